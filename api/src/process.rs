@@ -60,11 +60,13 @@ pub enum Cause {
     Calling,
     Queued,
     Blocked,
+    /// Only of a missed SLA. Work that is stuck for this reason is `queued`, `retrying` or `blocked`.
+    NoVendor,
 }
 
 impl Cause {
     /// Those that need a person come first.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::UnknownOutcome,
         Self::Exhausted,
         Self::Deadline,
@@ -74,6 +76,7 @@ impl Cause {
         Self::Calling,
         Self::Queued,
         Self::Blocked,
+        Self::NoVendor,
     ];
 
     pub fn as_str(self) -> &'static str {
@@ -87,6 +90,7 @@ impl Cause {
             Self::Calling => "calling",
             Self::Queued => "queued",
             Self::Blocked => "blocked",
+            Self::NoVendor => "no_vendor",
         }
     }
 
@@ -102,6 +106,7 @@ impl Cause {
             Self::Calling => "A call to a vendor was still under way",
             Self::Queued => "It waited its turn to be sent",
             Self::Blocked => "It waited for an earlier process",
+            Self::NoVendor => "No vendor was available",
         }
     }
 
@@ -116,6 +121,7 @@ impl Cause {
             Self::Calling => "A call to the vendor is under way",
             Self::Queued => "No vendor has taken it",
             Self::Blocked => "An earlier process must finish first",
+            Self::NoVendor => "No vendor is available",
         }
     }
 
@@ -132,6 +138,7 @@ impl Cause {
             Self::Calling => "Wait for the reply, which comes or times out shortly.",
             Self::Queued => "Look at the flow's vendors: resume a paused one, or enlarge a full pool.",
             Self::Blocked => "Open the process that blocks it and settle that one.",
+            Self::NoVendor => "Look at the flow's vendors, and resume one if it is paused.",
         }
     }
 }

@@ -91,7 +91,8 @@ impl<'a> Batch<'a> {
         self.shared.ledger.last_id = id;
         self.shared.ledger.tallies.flow(&submission.flow, self.now).arrived += 1;
         let flow = self.settings.flow(&submission.flow);
-        let process = lifecycle::accept(id, flow, submission, self.now, self.shared.ledger.clock_steps);
+        let mut process = lifecycle::accept(id, flow, submission, self.now, self.shared.ledger.clock_steps);
+        process.downtime_before = self.shared.downtime(&process.flow, self.now);
         let footprint = Footprint::of(&process);
         footprint.add_to(self.shared, &process.flow);
         let loaded = Loaded { process, stored: None, footprint, changed: true, entries: Vec::new() };

@@ -189,6 +189,7 @@ impl<'a> Batch<'a> {
     /// Ends the batch: notes where work still waits, and answers when a gate or an override next needs a batch.
     pub fn close(&mut self) -> Option<Ms> {
         let (settings, now) = (self.settings, self.now);
+        self.shared.follow_downtime(settings, now);
         let mut waits_for: BTreeMap<&str, bool> = settings.vendors.keys().map(|name| (name.as_str(), false)).collect();
         let (mut waits_to_publish, mut timers, mut lacks_connections) = (Vec::new(), Vec::new(), false);
         for lane in self.shared.ledger.lanes.keys() {

@@ -99,6 +99,9 @@ pub struct Heard {
     pub label: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub body: Option<String>,
+    /// The vendor's ids that this answer gave: its ref, or one for each part.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub refs: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ pub mod call;
 pub mod census;
 pub mod clock;
 pub mod dispatch;
+pub mod downtime;
 pub mod effects;
 pub mod entry;
 mod flaw;

@@ -104,6 +104,9 @@ pub struct Process {
     pub late_answer: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sla: Sla,
+    /// Its flow's downtime when it was accepted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub downtime_before: Ms,
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_action: Option<Acted>,
     /// The person who cancelled or resolved it.

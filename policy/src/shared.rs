@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use crate::census::Census;
+use crate::downtime::Downtime;
 use crate::gate::Gate;
 use crate::overrides::{Overridden, Revision};
 use crate::process::ProcessId;
@@ -41,6 +42,9 @@ pub struct Ledger {
     /// Tallies not yet added to the rollups. Keeping them here costs a batch one row instead of dozens.
     pub tallies: Tallies,
     pub rolled_up_at: Ms,
+    /// When the latest of the processes finished that retention has deleted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deleted_until: Option<Ms>,
     /// The sum of all the steps that the wall clock has made.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clock_steps: Ms,
@@ -79,6 +83,8 @@ pub struct FlowState {
     pub census: Census,
     #[serde(default, skip_serializing_if = "is_default")]
     pub receiver: Gate,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub downtime: Downtime,
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority: Option<(Vec<String>, Overridden)>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seawall_api::{Cause, Outcome};
+use seawall_api::{Cause, Outcome, State};
 use serde::{Deserialize, Serialize};
 
 use crate::histogram::Histogram;
@@ -77,6 +77,12 @@ pub struct Tally {
     pub left_out: u64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub time_to_finish: Histogram,
+    /// Those that have succeeded or failed, early or late. Format 1 did not count them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ended: BTreeMap<State, u64>,
+    /// Those of `met` whose answer was a failure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failed_in_time: u64,
 }
 
 impl Tally {
@@ -105,6 +111,8 @@ impl Tally {
         add_all(&mut self.missed, &other.missed);
         self.left_out += other.left_out;
         self.time_to_finish.merge(&other.time_to_finish);
+        add_all(&mut self.ended, &other.ended);
+        self.failed_in_time += other.failed_in_time;
     }
 
     pub fn sum<'a>(tallies: impl IntoIterator<Item = &'a Self>) -> Self {

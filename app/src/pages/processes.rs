@@ -23,7 +23,8 @@ pub fn page() -> AnyView {
     let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let vendors = overview.pick(|all| named_options("Any", all.vendors.iter().map(|one| one.name.clone()).collect()));
     let states = options(&State::ALL.map(|state| (state.as_str(), Status::of_state(state).word)));
-    let causes = options(&Cause::ALL.map(|cause| (cause.as_str(), cause.title())));
+    let causes = Cause::ALL.into_iter().filter(|cause| *cause != Cause::NoVendor);
+    let causes = options(&Vec::from_iter(causes.map(|cause| (cause.as_str(), cause.title()))));
     let orders: Options = vec![(String::new(), "Newest first".into()), ("oldest".into(), "Oldest first".into())];
     let list = List {
         path: memo(move || query.address()),

@@ -48,6 +48,7 @@ pub fn accept(id: ProcessId, flow: &FlowSettings, submission: Submission, now: M
         stuck: None,
         late_answer: false,
         sla: Sla::Open,
+        downtime_before: 0,
         last_action: None,
         decided_by: None,
         publications: Vec::new(),

@@ -51,6 +51,8 @@ impl Step<'_> {
             State::Cancelled => (Sla::LeftOut, &mut cohort.left_out),
             _ => {
                 cohort.time_to_finish.record(took);
+                *cohort.ended.entry(state).or_default() += 1;
+                cohort.failed_in_time += u64::from(state == State::Failed && self.process.sla == Sla::Open);
                 (Sla::Met, &mut cohort.met)
             }
         };
@@ -67,28 +69,5 @@ impl Step<'_> {
         self.process.reason = reason.clone();
         self.note(Happened::Entered { state, reason });
         self.publish();
-    }
-
-    /// A miss counts the moment that `within` passes, so that an outage shows at once.
-    pub(super) fn miss_sla_if_late(&mut self) {
-        if self.now >= self.process.started_at() + self.flow.sla.within
-            && let Some(cause) = self.process.holdup()
-        {
-            // A vendor that got the work with most of the time gone is not what made it late.
-            let halfway = self.process.started_at() + self.flow.sla.within / 2;
-            let was_sent_late = self.process.calls.first().is_some_and(|call| call.first_sent_at > halfway);
-            let blames_vendor = matches!(cause, Cause::Calling | Cause::Silent);
-            self.miss_sla(if blames_vendor && was_sent_late { Cause::Queued } else { cause });
-        }
-    }
-
-    fn miss_sla(&mut self, cause: Cause) {
-        if self.process.sla == Sla::Open {
-            self.process.sla = Sla::Missed(cause);
-            let cohort = self.shared.ledger.tallies.flow(&self.process.flow, self.process.created_at);
-            *cohort.missed.entry(cause).or_default() += 1;
-            let missed_at = self.now.min(self.process.started_at() + self.flow.sla.within);
-            self.shared.ledger.tallies.flow(&self.process.flow, missed_at).just_missed += 1;
-        }
     }
 }

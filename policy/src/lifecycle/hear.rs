@@ -49,6 +49,11 @@ impl Step<'_> {
             reason: answer.reason.clone(),
             label: answer.label.clone(),
             body,
+            refs: if answer.parts.is_empty() {
+                Vec::from_iter(answer.vendor_ref.clone())
+            } else {
+                answer.parts.clone()
+            },
         }));
         if !self.process.is_open() {
             if bearing == Bearing::Late {

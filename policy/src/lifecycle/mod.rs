@@ -6,6 +6,7 @@ mod attempt;
 mod conclude;
 mod hear;
 mod intervene;
+mod miss;
 mod news;
 mod order;
 mod poll;

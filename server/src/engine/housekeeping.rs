@@ -75,6 +75,7 @@ impl Housekeeping {
         self.cleared_up_to = retention::clear_hashes(tx, self.cleared_up_to, now - keep, walk.expired.len()).await?;
         for expired in &walk.expired {
             Footprint::of(&expired.process).take_from(shared, &expired.process.flow);
+            shared.ledger.deleted_until = shared.ledger.deleted_until.max(expired.process.finished_at);
         }
         self.swept_up_to = walk.next.unwrap_or(0);
         self.sweep_at = now + if walk.next.is_some() { SWEEP_EVERY } else { (keep / 10).clamp(SWEEP_EVERY, MINUTE) };

@@ -29,3 +29,11 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
     }
     format!("{text} {}", if count == 1 { one } else { many })
 }
+
+/// "a", "a and b", "a, b and c".
+fn listed(names: &[&str]) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,5 +1,7 @@
 //! A process in two sentences that a support agent can read out: what happened, and what happens next.
 
+use std::collections::BTreeSet;
+
 use seawall_api::{Cause, PublicationState, State, Story, Time, spoken_duration};
 use seawall_policy::call::Poll;
 use seawall_policy::entry::Unusable;
@@ -8,8 +10,8 @@ use seawall_policy::routing::{Lane, Route, lanes_to, route, unusable};
 use seawall_policy::settings::{Fallback, Settings};
 use seawall_policy::shared::Shared;
 
-use super::counted;
 use super::process::{publication, waiting};
+use super::{counted, listed};
 
 pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> Story {
     let vendor = process.vendor().unwrap_or("The vendor");
@@ -35,7 +37,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> S
             ),
         ),
         State::Retrying => (
-            format!("It has not gone through yet after {tries}, because {vendor} is having trouble."),
+            format!("It has not gone through yet after {tries}, because {} having trouble.", tried(process)),
             ("Seawall tries again by itself.".to_owned(), process.retry_at.map(Time)),
         ),
         State::Waiting => awaited(settings, process, vendor),
@@ -52,6 +54,12 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> S
 }
 
 type Next = (String, Option<Time>);
+
+/// "a is", or "a and b are".
+fn tried(process: &Process) -> String {
+    let tried = BTreeSet::from_iter(process.calls.iter().map(|call| call.vendor.as_str()));
+    format!("{} {}", listed(&Vec::from_iter(tried.iter().copied())), if tried.len() == 1 { "is" } else { "are" })
+}
 
 fn in_review(process: &Process, cause: Cause) -> Next {
     let next_poll = process.calls.iter().find_map(|call| match call.poll {
@@ -169,6 +177,7 @@ fn delay(process: &Process) -> Option<&'static str> {
     match cause {
         Cause::Queued => Some("it had to wait in a queue"),
         Cause::Blocked => Some("an earlier request in the same line had to finish first"),
+        Cause::NoVendor => Some("no vendor was available"),
         Cause::Retrying | Cause::Exhausted => Some("a vendor was having trouble"),
         Cause::Calling | Cause::Silent => Some("a vendor was slow to answer"),
         Cause::UnknownOutcome => Some("a vendor's reply was unclear"),

@@ -144,6 +144,7 @@ fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
         reason,
         label,
         body,
+        refs: _,
     } = heard;
     let said = match outcome {
         _ if asks_for_poll => "there is news, so Seawall asks for it",
