@@ -15,6 +15,8 @@ pub struct AuditEntry {
     pub target_kind: String,
     /// A process's id, or the name of what was changed.
     pub target: String,
+    /// That process's reference, which the entry keeps after the process is deleted.
+    pub reference: Option<String>,
     pub reason: String,
     pub forced: bool,
     pub before: Option<String>,
@@ -27,8 +29,10 @@ pub struct AuditEntry {
 #[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 #[serde(deny_unknown_fields)]
 pub struct AuditQuery {
+    /// A whole name, in any case.
     pub actor: Option<String>,
     pub action: Option<String>,
+    /// A whole name, or a process's id or reference, in any case.
     pub target: Option<String>,
     pub from: Option<Time>,
     pub to: Option<Time>,

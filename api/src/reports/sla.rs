@@ -26,6 +26,32 @@ impl SlaQuery {
     }
 }
 
+/// A flow's result over a range, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    NothingToJudge,
+    OnTarget,
+    /// On target, but a tenth or more of what finished failed, or half did in one step with 10 or more.
+    WithFailures,
+    BelowTarget,
+    /// 10 or more finished, and half or more of them failed, however quickly.
+    Failing,
+}
+
+impl Standing {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::NothingToJudge => "nothing_to_judge",
+            Self::OnTarget => "on_target",
+            Self::WithFailures => "with_failures",
+            Self::BelowTarget => "below_target",
+            Self::Failing => "failing",
+        }
+    }
+}
+
 /// How the processes accepted in a range fared. The counts are the sums over `flows`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -34,6 +60,10 @@ pub struct SlaReport {
     pub missed: u64,
     /// `met` out of `met` and `missed`. Null when both are 0.
     pub percent: Option<f64>,
+    /// Ended as `failed`. A rejection that came in time is in `met` too.
+    pub failed: u64,
+    /// The worst of the flows'.
+    pub standing: Standing,
     /// Cancelled inside `within`.
     pub left_out: u64,
     /// Open, and still inside `within`.
@@ -49,7 +79,9 @@ pub struct FlowSla {
     pub name: String,
     pub within_ms: i64,
     pub target_percent: f64,
+    /// By time alone. `standing` also weighs failures.
     pub on_target: bool,
+    pub standing: Standing,
     pub sentence: String,
     pub total: SlaFigures,
     /// The misses that the target allows, out of the processes decided.
@@ -79,6 +111,12 @@ pub struct SlaFigures {
     pub met: u64,
     pub missed: u64,
     pub percent: Option<f64>,
+    /// Ended as `failed`, early or late.
+    pub failed: u64,
+    /// Out of `finished`, less any that finished before Seawall counted failures. Null when that leaves none.
+    pub failed_percent: Option<f64>,
+    /// Those of `met` whose answer was a failure, such as a rejection.
+    pub failed_in_time: u64,
     pub left_out: u64,
     pub undecided: u64,
     /// Those that have succeeded or failed, early or late. The percentiles are of their times to finish.

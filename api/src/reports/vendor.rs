@@ -15,11 +15,22 @@ pub struct VendorReport {
     pub marks: Vec<Mark>,
     /// The latest that touch the range, newest first.
     pub outages: Vec<Outage>,
+    /// The starts and ends of up to 500 of them, for a chart.
+    pub downtime: Vec<Spell>,
     /// Attempts by outcome, the commonest first, like `errors`.
     pub outcomes: Vec<Occurrences>,
     pub errors: Vec<Occurrences>,
     /// The latest of the range's results that were marked, newest first.
     pub wrong_results: Vec<WrongResult>,
+    /// Set if the range has attempts that retention may have deleted. Its export is whole only from this time on.
+    pub attempts_kept_from: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Spell {
+    pub from: Time,
+    pub to: Time,
 }
 
 /// The answer of `GET /flows/{flow}/vendors`.
@@ -27,8 +38,10 @@ pub struct VendorReport {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Comparison {
     pub range: Covered,
-    /// In today's priority. A vendor's figures cover every flow that it serves.
+    /// In today's priority, and then the `former`. A vendor's figures cover every flow that it serves.
     pub vendors: Vec<VendorFigures>,
+    /// Those that the flow listed during the range, and lists no longer.
+    pub former: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -118,18 +118,18 @@ async fn carry_out(db: &Db, command: Command) -> anyhow::Result<()> {
             users::set_password(db, by, &name, &password.read()?).await?;
             println!("{name} has a new password, and is signed out everywhere.");
         }
-        Command::Role { name, role } => {
-            users::set_role(db, by, &name, role.into()).await?;
-            println!("{name} has the role {}.", role_name(role.into()));
-        }
-        Command::Disable { name } => {
-            users::set_disabled(db, by, &name, true).await?;
-            println!("{name} is disabled, and signed out everywhere.");
-        }
-        Command::Enable { name } => {
-            users::set_disabled(db, by, &name, false).await?;
-            println!("{name} can sign in.");
-        }
+        Command::Role { name, role } => match users::set_role(db, by, &name, role.into()).await? {
+            true => println!("{name} has the role {}.", role_name(role.into())),
+            false => println!("{name} has the role {} already. Nothing was changed.", role_name(role.into())),
+        },
+        Command::Disable { name } => match users::set_disabled(db, by, &name, true).await? {
+            true => println!("{name} is disabled, and signed out everywhere."),
+            false => println!("{name} is disabled already. Nothing was changed."),
+        },
+        Command::Enable { name } => match users::set_disabled(db, by, &name, false).await? {
+            true => println!("{name} can sign in."),
+            false => println!("{name} can sign in already. Nothing was changed."),
+        },
     }
     Ok(())
 }

@@ -36,25 +36,9 @@ pub async fn test(State(state): State<AppState>, Admin(caller): Admin) -> Result
         let detail = "No webhook is set. Add `alerts = { url = \"…\" }` to the config and restart Seawall.";
         return Err(ApiError::new(StatusCode::CONFLICT, "not_allowed", detail));
     };
-    let entry = Audited {
-        actor: caller.name.to_string(),
-        action: "test_alert",
-        target_kind: "alerts",
-        target: "webhook".to_owned(),
-        reason: "Sent a test alert".to_owned(),
-        ..Audited::default()
-    };
-    let mut tx = state.db.write().await?;
-    let now = tx.now().await?;
-    audit::record(&mut tx, now, &[entry]).await?;
-    tx.commit().await?;
-
-    let message = test_message(&caller.name, &state.config.public_url, now);
-    let body = serde_json::to_string(&message).expect("the API's shapes are JSON");
-    let outcome = match Client::new() {
-        Ok(client) => post(&client, &webhook.url, body).await.map_err(|refused| refused.why),
-        Err(error) => Err(error.to_string()),
-    };
+    // In a task of its own, so that a test that went out is audited even if the admin does not wait for it.
+    let sending = tokio::spawn(send_test(state.clone(), webhook.url.to_string(), caller.name.to_string()));
+    let outcome = sending.await.expect("sending a test does not panic")?;
     outcome.map(|()| StatusCode::NO_CONTENT).map_err(|why| {
         ApiError::new(
             StatusCode::FAILED_DEPENDENCY,
@@ -62,4 +46,34 @@ pub async fn test(State(state): State<AppState>, Admin(caller): Admin) -> Result
             format!("The webhook did not take the test: {why}."),
         )
     })
+}
+
+/// The inner error is why the webhook did not take it.
+async fn send_test(state: AppState, url: String, actor: String) -> sqlx::Result<Result<(), String>> {
+    let now = state.db.read().await?.now().await?;
+    let body = serde_json::to_string(&test_message(&actor, &state.config.public_url, now));
+    let outcome = match Client::new() {
+        Ok(client) => {
+            post(&client, &url, body.expect("the API's shapes are JSON")).await.map_err(|refused| refused.why)
+        }
+        Err(error) => Err(error.to_string()),
+    };
+    let (reason, after) = match &outcome {
+        Ok(()) => ("The webhook took the test".to_owned(), "delivered"),
+        Err(why) => (format!("The test failed: {why}"), "failed"),
+    };
+    let entry = Audited {
+        actor,
+        action: "test_alert",
+        target_kind: "alerts",
+        target: "webhook".to_owned(),
+        reason,
+        after: Some(after.to_owned()),
+        ..Audited::default()
+    };
+    let mut tx = state.db.write().await?;
+    let now = tx.now().await?;
+    audit::record(&mut tx, now, &[entry]).await?;
+    tx.commit().await?;
+    Ok(outcome)
 }

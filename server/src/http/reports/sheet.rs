@@ -1,12 +1,17 @@
 //! CSV as spreadsheets want it: a byte order mark, so that they read UTF-8; CRLF; and no cell that could be a formula.
 
+use std::ops::Range;
+
 use axum::body::Body;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream::{self, StreamExt, TryStreamExt};
+use jiff::tz::TimeZone;
+use seawall_policy::Ms;
 use tokio::sync::Semaphore;
 
 use crate::http::ApiError;
+use crate::view::reports::local_time;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// All exports together read one page at a time, which leaves the other connections to the dashboard.
@@ -50,6 +55,19 @@ async fn in_turn<T: Send + 'static>(page: impl Future<Output = T> + Send + 'stat
         page.await
     });
     reading.await.expect("reading a page does not panic")
+}
+
+pub fn header(columns: &str) -> Vec<String> {
+    columns.split(',').map(str::to_owned).collect()
+}
+
+/// A file's name, with the first and the last day of `range`.
+pub fn dated(name: &str, range: &Range<Ms>, zone: &TimeZone) -> String {
+    let day = |at: Ms| local_time(at, zone).split('T').next().unwrap_or_default().to_owned();
+    match (day(range.start), day(range.start.max(range.end - 1))) {
+        (first, last) if first == last => format!("seawall-{name}-{first}"),
+        (first, last) => format!("seawall-{name}-{first}-to-{last}"),
+    }
 }
 
 /// Empty for none.

@@ -1,10 +1,11 @@
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::extract::State;
 use seawall_api::reports::{FlowSla, SlaQuery, SlaReport};
 use seawall_policy::alert::rules::LONG_BURN_WINDOW;
 
 use super::Reading;
-use crate::http::overrides::flow_vendors;
 use crate::http::{ApiError, AppState, Params, Viewer};
 use crate::store::reports::history;
 use crate::store::rollups::Of;
@@ -24,19 +25,23 @@ pub async fn get(
 }
 
 pub(super) async fn read(state: &AppState, query: &SlaQuery) -> Result<(Calendar, Vec<FlowSla>), ApiError> {
-    query.flow.as_ref().map(|flow| flow_vendors(state, flow)).transpose()?;
-    let Reading { mut tx, shared, calendar } = Reading::begin(state, &query.range()).await?;
-    let (pending, now) = (&shared.ledger.tallies, calendar.now);
+    let reading = Reading::begin(state, &query.range()).await?;
+    query.flow.iter().try_for_each(|flow| reading.ensure_flow(state, flow))?;
+    let Reading { mut tx, shared, calendar, listings } = reading;
+    let (pending, now, configured) = (&shared.ledger.tallies, calendar.now, &state.config.settings.flows);
+    // A flow that has left the config is held to its last target.
+    let mut targets = BTreeMap::from_iter(listings.iter().map(|listing| (&listing.flow, listing.sla)));
+    targets.extend(configured.iter().map(|(name, flow)| (name, flow.sla)));
     let mut flows = Vec::new();
-    for (name, flow) in &state.config.settings.flows {
-        if query.flow.as_ref().is_none_or(|wanted| wanted == name) {
-            let (of, last_hour) = (Of::Flow(name), history::covering(now - LONG_BURN_WINDOW..now + 1, now));
-            let history = FlowHistory {
-                steps: history::sums(&mut tx, pending, of, &calendar.steps).await?,
-                last_hour: history::sum(&mut tx, pending, of, last_hour).await?,
-                at_risk: history::sum(&mut tx, pending, of, sla::at_risk_range(flow.sla, now)).await?,
-            };
-            flows.push(sla::flow(name, flow.sla, &calendar, &history));
+    for (name, target) in targets.into_iter().filter(|(name, _)| query.flow.as_ref().is_none_or(|flow| flow == *name)) {
+        let (of, last_hour) = (Of::Flow(name), history::covering(now - LONG_BURN_WINDOW..now + 1, now));
+        let history = FlowHistory {
+            steps: history::sums(&mut tx, pending, of, &calendar.steps).await?,
+            last_hour: history::sum(&mut tx, pending, of, last_hour).await?,
+            at_risk: history::sum(&mut tx, pending, of, sla::at_risk_range(target, now)).await?,
+        };
+        if query.flow.is_some() || configured.contains_key(name) || history.steps.iter().any(|step| step.arrived > 0) {
+            flows.push(sla::flow(name, target, &calendar, &history));
         }
     }
     Ok((calendar, flows))

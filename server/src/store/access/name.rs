@@ -1,5 +1,6 @@
 //! Users and keys share one set of names, so that an actor in the audit log is one of them and no other.
 
+use seawall_policy::overrides::AUTOMATION;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -26,8 +27,18 @@ pub(super) fn checked(name: &str) -> Result<String, AccessError> {
     )))
 }
 
+/// Also in wide letters, or with a dot after it, which a reader of the audit log would not notice.
+fn reads_as_automation(name: &str) -> bool {
+    name.nfkc().filter(|c| c.is_alphanumeric()).collect::<String>().eq_ignore_ascii_case(AUTOMATION)
+}
+
 /// A revoked key's name may go to the key that replaces it, and never to a user.
 pub(super) async fn ensure_free(tx: &mut Tx, name: &str, for_key: bool) -> Result<(), AccessError> {
+    if reads_as_automation(name) {
+        return Err(AccessError::Invalid(format!(
+            "{name:?} cannot be a name: the audit log says {AUTOMATION} for what the service does by itself"
+        )));
+    }
     let holder = Sql::new(
         "SELECT 'user', name FROM users WHERE folded = $1
          UNION ALL SELECT 'key', name FROM api_keys WHERE folded = $1 AND (revoked = 0 OR $2 = 0)",

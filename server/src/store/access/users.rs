@@ -85,15 +85,17 @@ pub async fn add(db: &Db, by: By<'_>, name: &str, role: Role, password: &str) ->
 
 pub async fn set_password(db: &Db, by: By<'_>, name: &str, password: &str) -> Result<(), AccessError> {
     let hash = password::checked_hash(password).await?;
-    change(db, by, name, "change_password", |user| user.password_hash = hash).await
+    change(db, by, name, "change_password", |user| user.password_hash = hash).await.map(drop)
 }
 
-pub async fn set_disabled(db: &Db, by: By<'_>, name: &str, disabled: bool) -> Result<(), AccessError> {
+/// Answers false, and records nothing, if it is so already.
+pub async fn set_disabled(db: &Db, by: By<'_>, name: &str, disabled: bool) -> Result<bool, AccessError> {
     let action = if disabled { "disable_user" } else { "enable_user" };
     change(db, by, name, action, |user| user.disabled = disabled).await
 }
 
-pub async fn set_role(db: &Db, by: By<'_>, name: &str, role: Role) -> Result<(), AccessError> {
+/// Answers false, and records nothing, if they have it already.
+pub async fn set_role(db: &Db, by: By<'_>, name: &str, role: Role) -> Result<bool, AccessError> {
     check_role(role)?;
     change(db, by, name, "change_role", |user| user.role = role).await
 }
@@ -104,13 +106,13 @@ async fn change(
     name: &str,
     action: &'static str,
     edit: impl FnOnce(&mut User),
-) -> Result<(), AccessError> {
+) -> Result<bool, AccessError> {
     let mut tx = begin(db).await?;
     let was = existing(&mut tx, name).await?;
     let mut user = was.clone();
     edit(&mut user);
     if user == was {
-        return Ok(());
+        return Ok(false);
     }
     if was.is_enabled_admin() && !user.is_enabled_admin() {
         let admins = list(&mut tx).await?.into_iter().filter(User::is_enabled_admin).count();
@@ -127,7 +129,8 @@ async fn change(
             .bind(user.disabled);
     tx.execute(update).await?;
     let (before, after) = Some((was.standing(), user.standing())).filter(|(before, after)| before != after).unzip();
-    Ok(by.commit(tx, Audited { before, after, ..audited(action, user.name) }).await?)
+    by.commit(tx, Audited { before, after, ..audited(action, user.name) }).await?;
+    Ok(true)
 }
 
 fn check_role(role: Role) -> Result<(), AccessError> {

@@ -4,6 +4,7 @@
 //! Only `serve` upgrades. Another command may run beside a server of the last release, which would go on writing the
 //! old format into a store that is marked as new.
 
+mod audit_to_2;
 mod to_2;
 
 use anyhow::{Context, ensure};
@@ -63,6 +64,7 @@ async fn run(mut tx: Tx) -> anyhow::Result<()> {
     let format = stored(&mut tx).await?;
     if format < 2 {
         to_2::run(&mut tx).await?;
+        audit_to_2::run(&mut tx).await?;
     }
     tx.execute(Sql::new(SAVE).bind(FORMAT.to_string())).await?;
     Ok(tx.commit().await?)

@@ -1,12 +1,13 @@
 //! The processes that have called one vendor, with their timelines, a page at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use seawall_policy::Ms;
 use seawall_policy::entry::Entry;
 use seawall_policy::process::{Process, ProcessId, first_id_at};
 
+use crate::store::damage::set_aside::SET_ASIDE;
 use crate::store::{Sql, Tx, id_rows, payloads, processes};
 
 /// Ids passed over in one page. Most are older than the range, and cost only a look at their row.
@@ -20,29 +21,35 @@ pub struct Caller {
     pub is_marked_wrong: bool,
 }
 
-/// Those after `after` that were open at some time in `range`, and where to go on from unless this was the end.
-pub async fn page(
-    tx: &mut Tx,
-    vendor: &str,
-    range: &Range<Ms>,
-    after: ProcessId,
-) -> sqlx::Result<(Vec<Caller>, Option<ProcessId>)> {
+pub struct Page {
+    pub callers: Vec<Caller>,
+    /// Processes that may have called the vendor, and cannot be read.
+    pub damaged: BTreeSet<ProcessId>,
+    /// Where to go on from, unless this was the end.
+    pub next: Option<ProcessId>,
+}
+
+/// Those after `after` that were open at some time in `range`.
+pub async fn page(tx: &mut Tx, vendor: &str, range: &Range<Ms>, after: ProcessId) -> sqlx::Result<Page> {
     let beyond = first_id_at(range.end);
     let select = "SELECT id FROM processes WHERE id > $1 AND id < $2 ORDER BY id LIMIT 1 OFFSET $3";
     let last_id = tx.fetch_optional(Sql::new(select).bind(after).bind(beyond).bind(PAGE_IDS)).await?;
     let last_id: Option<ProcessId> = last_id.map(|row| row.get(0)).transpose()?;
 
-    let select = "SELECT id, data, (SELECT count(*) FROM wrong_results WHERE process = processes.id) FROM processes
+    let select =
+        "SELECT id, data, (SELECT count(*) FROM wrong_results WHERE process = processes.id), state FROM processes
                   WHERE id > $1 AND id <= $2 AND vendor <> '' AND (settled_at IS NULL OR settled_at >= $3)
-                      AND state <> 'set_aside'
                   ORDER BY id LIMIT $4";
     let select = Sql::new(select).bind(after).bind(last_id.unwrap_or(beyond - 1)).bind(range.start);
     let rows = tx.fetch(select.bind(PAGE_PROCESSES)).await?;
     let next = rows.get(PAGE_PROCESSES as usize - 1).map(|row| row.get(0)).transpose()?.or(last_id);
 
-    let mut callers = BTreeMap::new();
+    let (mut callers, mut damaged) = (BTreeMap::new(), BTreeSet::new());
     for row in &rows {
-        let Some(process) = processes::readable(row) else { continue };
+        let Some(process) = Some(row).filter(|row| row.lossy_text(3) != SET_ASIDE).and_then(processes::readable) else {
+            damaged.insert(row.get(0)?);
+            continue;
+        };
         if process.calls.iter().any(|call| call.vendor == vendor) {
             callers
                 .insert(process.id, Caller { process, entries: Vec::new(), is_marked_wrong: row.get::<i64>(2)? > 0 });
@@ -55,8 +62,8 @@ pub async fn page(
         match payloads::readable_entries(id, &row) {
             Some(entries) => drop(callers.entry(id).and_modify(|caller| caller.entries.extend(entries))),
             // With a gap in its timeline, an answer could be put down to the wrong attempt.
-            None => drop(callers.remove(&id)),
+            None => damaged.extend(callers.remove(&id).map(|_| id)),
         }
     }
-    Ok((callers.into_values().collect(), next))
+    Ok(Page { callers: callers.into_values().collect(), damaged, next })
 }

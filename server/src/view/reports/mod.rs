@@ -3,6 +3,7 @@
 pub mod attempts;
 mod calendar;
 pub mod sla;
+mod standing;
 pub mod vendor;
 
 pub use calendar::{Calendar, local_time, zone};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use seawall_api::reports::{FlowSla, Misses, SlaFigures, SlaReport};
+use seawall_api::reports::{FlowSla, Misses, SlaFigures, SlaReport, Standing};
 use seawall_api::{Time, spoken_duration};
 use seawall_policy::Ms;
 use seawall_policy::alert::rules::verdicts;
@@ -11,7 +11,7 @@ use seawall_policy::settings::SlaSettings;
 use seawall_policy::sla::Budget;
 use seawall_policy::tally::{Tally, span_start};
 
-use super::Calendar;
+use super::{Calendar, standing};
 use crate::store::reports::history;
 use crate::view::counted;
 use crate::view::vendor::percent;
@@ -44,7 +44,8 @@ pub fn flow(name: &str, sla: SlaSettings, calendar: &Calendar, history: &FlowHis
         within_ms: sla.within,
         target_percent: sla.percent,
         on_target: budget.is_kept(),
-        sentence: sentence(sla, budget),
+        standing: standing::judge(budget, &total, &history.steps),
+        sentence: sentence(sla, budget) + &uncounted(&total),
         total: figures(calendar.range.start, &total),
         budget: budget.allowed(),
         budget_left_percent: budget.left_percent(),
@@ -61,34 +62,31 @@ pub fn flow(name: &str, sla: SlaSettings, calendar: &Calendar, history: &FlowHis
 pub fn report(calendar: &Calendar, flows: Vec<FlowSla>) -> SlaReport {
     let sum = |count: fn(&SlaFigures) -> u64| flows.iter().map(|flow| count(&flow.total)).sum::<u64>();
     let (met, missed) = (sum(|total| total.met), sum(|total| total.missed));
-    let below: Vec<&str> = flows.iter().filter(|flow| !flow.on_target).map(|flow| flow.name.as_str()).collect();
-    let sentence = match (&below[..], &flows[..]) {
-        _ if met + missed == 0 => "Nothing has met or missed an SLA in this range.".to_owned(),
-        ([], [only]) => format!("{} is on target.", only.name),
-        ([], _) => "Every flow is on target.".to_owned(),
-        ([one], _) => format!("{one} is below its target."),
-        ([others @ .., last], _) => format!("{} and {last} are below their targets.", others.join(", ")),
-    };
     SlaReport {
         met,
         missed,
         percent: percent(met, met + missed),
+        failed: sum(|total| total.failed),
+        standing: flows.iter().map(|flow| flow.standing).max().unwrap_or(Standing::NothingToJudge),
         left_out: sum(|total| total.left_out),
         undecided: sum(|total| total.undecided),
-        sentence,
+        sentence: standing::sentence(&flows),
         range: calendar.covered(),
         flows,
     }
 }
 
 fn figures(at: Ms, tally: &Tally) -> SlaFigures {
-    let missed = tally.all_missed();
+    let (missed, (failed, ended)) = (tally.all_missed(), standing::failures(tally));
     SlaFigures {
         at: Time(at),
         accepted: tally.arrived,
         met: tally.met,
         missed,
         percent: percent(tally.met, tally.met + missed),
+        failed,
+        failed_percent: percent(failed, ended),
+        failed_in_time: tally.failed_in_time,
         left_out: tally.left_out,
         undecided: tally.undecided(),
         finished: tally.time_to_finish.count(),
@@ -106,5 +104,13 @@ fn sentence(sla: SlaSettings, budget: Budget) -> String {
         _ => {
             format!("A target of {target} allows {} in {decided}.", counted(budget.allowed() as u64, "miss", "misses"))
         }
+    }
+}
+
+/// Format 1 kept no count of failures, and they must not pass for none.
+fn uncounted(total: &Tally) -> String {
+    match total.time_to_finish.count().saturating_sub(standing::failures(total).1) {
+        0 => String::new(),
+        count => format!(" {} finished before Seawall counted failures.", counted(count, "process", "processes")),
     }
 }

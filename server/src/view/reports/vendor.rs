@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use seawall_api::reports::{Occurrences, Outage, VendorFigures, Verdict};
+use seawall_api::reports::{Occurrences, Outage, Spell, VendorFigures, Verdict};
 use seawall_api::{Mark, MarkKind, Outcome, Time, VendorPoint, spoken_duration};
 use seawall_policy::Ms;
 use seawall_policy::tally::Tally;
@@ -82,6 +82,16 @@ pub fn outage(stored: &outages::Stored, affected: &Range<Ms>, vendor: &Tally, fl
         accepted: flows.arrived,
         missed: flows.all_missed(),
     }
+}
+
+/// Cut to the range.
+pub fn downtime(outages: &[outages::Stored], calendar: &Calendar) -> Vec<Spell> {
+    let Range { start, end } = calendar.elapsed();
+    let spell = |outage: &outages::Stored| Spell {
+        from: Time(outage.began_at.max(start)),
+        to: Time(outage.ended_at.unwrap_or(end).min(end)),
+    };
+    outages.iter().map(spell).collect()
 }
 
 /// People's marks, and the starts and ends of outages in place of the breaker's own.

@@ -99,7 +99,11 @@ async fn lists_exports_reviews_and_bulk_jobs_pass_over_a_damaged_process() {
     assert!(page["items"] == json!([]) && page["next"].is_string(), "{page}");
     world.cut_data(&ids[2]).await;
     let export = world.app.viewer.get("/vendors/a/attempts.csv").await.expect(200).text;
-    assert_eq!(Vec::from_iter(ids.iter().filter(|id| export.contains(*id))), [&ids[3], &ids[4]]);
+    let among = |gaps: bool| {
+        let lines: String = export.lines().filter(|line| line.contains("is damaged") == gaps).collect();
+        Vec::from_iter(ids.iter().filter(|id| lines.contains(*id)).cloned())
+    };
+    assert_eq!([among(true), among(false)], [&ids[..3], &ids[3..]]);
     for query in ["order=oldest", "order=oldest&q=same", "order=oldest&state=review", "order=oldest&stuck=true"] {
         assert_eq!(world.list(query).await, ids[3..]);
     }

@@ -56,7 +56,13 @@ async fn an_admin_sends_a_test_and_learns_whether_it_arrived() {
 
     chat.always(Reply::status(404));
     admin.post("/alerts/test", json!({})).await.assert_problem(424, "404");
-    assert_eq!(items(&read(&admin, "/audit?action=test_alert").await["items"]).len(), 2);
+    let audit = read(&admin, "/audit?action=test_alert").await;
+    let [failed, taken] = items(&audit["items"]) else { panic!("{audit}") };
+    assert_eq!([&failed["after"], &taken["after"]], ["failed", "delivered"]);
+    assert!(
+        failed["reason"].as_str().unwrap().contains("404") && !audit.to_string().contains("secret-path"),
+        "{audit}"
+    );
 }
 
 #[tokio::test]

@@ -1,10 +1,15 @@
 //! SLA and vendor reports, wrong results, exports and alerts.
 
 mod alerts;
+mod attempts;
+mod audit;
 mod conditions;
 mod day;
 mod exports;
+mod failures;
+mod former;
 mod history;
+mod no_vendor;
 mod stage;
 mod wrong;
 

@@ -16,6 +16,8 @@ impl Released {
             assert_eq!(length(&now), length(then), "{path}");
         }
 
+        self.read_reports(app).await;
+
         let anonymous = app.anonymous();
         anonymous.sign_in("JOE", PASSWORD).await.expect(200);
         anonymous.sign_in("gone", PASSWORD).await.expect(401);
@@ -24,6 +26,20 @@ impl Released {
         anonymous.with_key(self.text("keys", "sms")).post("/processes", paid.clone()).await.expect(403);
         let repeat = app.app.with_header("idempotency-key", "paid").post("/processes", paid).await;
         assert_eq!(repeat.expect(200).body["id"], self.id("paid"));
+    }
+
+    /// What reports have gained since is found in the old rows, or said to be unknown.
+    async fn read_reports(&self, app: &TestApp) {
+        let read = async |path: &str| app.viewer.get(path).await.expect(200).body;
+        let all = read("/audit?limit=500").await;
+        let mut of_processes =
+            all["items"].as_array().unwrap().iter().filter(|entry| entry["target_kind"] == "process");
+        let entry = of_processes.next().unwrap();
+        let [actor, reference] = ["actor", "reference"].map(|name| entry[name].as_str().unwrap().to_uppercase());
+        assert_eq!(&read(&format!("/audit?actor={actor}&target={reference}")).await["items"][0], entry);
+
+        let flow = &read("/sla?flow=payment").await["flows"][0];
+        assert!(flow["sentence"].as_str().unwrap().contains("before Seawall counted failures"), "{flow}");
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use crate::reports::{items, ms};
+use super::script::{B_DOWN, MIDNIGHT, QUARTER};
+use crate::reports::{at, items, ms};
 
 /// The error that the docs state for a percentile: 4%, and half a millisecond of rounding.
 #[track_caller]
@@ -47,7 +48,7 @@ pub enum Verdict {
 /// The verdict, and when it fell.
 pub fn verdict(process: &Value, now: i64) -> (Verdict, i64) {
     let due = ms(&process["created_at"]) + if process["flow"] == "notices" { 30_000 } else { 600_000 };
-    let finished = process["finished_at"].as_str().map(crate::reports::at);
+    let finished = process["finished_at"].as_str().map(at);
     match finished.filter(|at| *at < due) {
         Some(at) if process["state"] == "cancelled" => (Verdict::LeftOut, at),
         Some(at) if process["reason"] == "Every vendor was tried and failed" => (Verdict::Missed("exhausted"), at),
@@ -71,7 +72,12 @@ fn holdup_at(process: &Value, due: i64) -> &'static str {
     }
     let first_sent = items(&process["timeline"]).iter().find(|entry| entry["kind"] == "attempt");
     let was_sent_late = first_sent.is_some_and(|entry| 2 * ms(&entry["at"]) > ms(&process["created_at"]) + due);
-    if was_sent_late && matches!(holdup, "calling" | "silent") { "queued" } else { holdup }
+    let had_no_vendor = process["flow"] == "notices" && B_DOWN.contains(&((due - at(MIDNIGHT)) / QUARTER));
+    match holdup {
+        "queued" | "retrying" if had_no_vendor => "no_vendor",
+        "calling" | "silent" if was_sent_late => "queued",
+        _ => holdup,
+    }
 }
 
 pub fn accepted<'p>(processes: &'p [Value], flow: &Value, range: &Range<i64>) -> Vec<&'p Value> {
@@ -83,9 +89,12 @@ pub fn assert_sla_figures(reported: &Value, cohort: &[&Value], now: i64) {
     let (met, missed) = (count(|v| v == Verdict::Met), count(|v| matches!(v, Verdict::Missed(_))));
     let done = cohort.iter().filter(|process| process["state"] == "succeeded" || process["state"] == "failed");
     let times: Vec<i64> = done.map(|process| ms(&process["finished_at"]) - ms(&process["created_at"])).collect();
+    let failed = Vec::from_iter(cohort.iter().filter(|process| process["state"] == "failed"));
     let expected = json!({
         "accepted": cohort.len(), "met": met, "missed": missed, "percent": share(met, met + missed),
         "left_out": count(|v| v == Verdict::LeftOut), "undecided": count(|v| v == Verdict::Undecided), "finished": times.len(),
+        "failed": failed.len(), "failed_percent": share(failed.len(), times.len()),
+        "failed_in_time": failed.iter().filter(|process| verdict(process, now).0 == Verdict::Met).count(),
     });
     assert_holds(reported, expected);
     for percent in [50, 95, 99] {

@@ -31,7 +31,7 @@ async fn every_figure_of_a_scripted_day_equals_a_count_of_the_raw_processes() {
         processes.push(read(&day.stage.app, &format!("/processes/{id}")).await);
     }
     let verdicts = occurrences(processes.iter().map(|process| format!("{:?}", verdict(process, now()).0)));
-    for wanted in ["Met", "LeftOut", "Undecided", "queued", "calling", "silent", "exhausted"] {
+    for wanted in ["Met", "LeftOut", "Undecided", "no_vendor", "calling", "silent", "exhausted"] {
         assert!(verdicts.keys().any(|seen| seen.contains(wanted)), "the script brought no {wanted}: {verdicts:?}");
     }
 
@@ -96,7 +96,7 @@ async fn check_sla(day: &Day, processes: &[Value], query: &str) {
         let at_risk = of_flow().filter(|(verdict, due)| *verdict == Verdict::Undecided && due - now < half).count();
         assert_eq!((&flow["at_risk"], at_risk > 0), (&json!(at_risk), flow["name"] == "checks"));
 
-        assert_eq!(items(&flow["misses"]).len(), causes.len());
+        assert_eq!(items(&flow["misses"]).len(), causes.len(), "{} and {causes:?}", flow["misses"]);
         for misses in items(&flow["misses"]) {
             let (name, cause) = (flow["name"].as_str().unwrap(), misses["cause"].as_str().unwrap());
             assert_eq!(misses["count"], causes[cause], "{cause}");

@@ -15,7 +15,8 @@ use crate::reports::{MINUTE, SECOND, at, items, read};
 pub const MIDNIGHT: &str = "2026-12-23T18:15:00Z";
 pub const QUARTER: i64 = 15 * MINUTE;
 pub const A_DOWN: Range<i64> = 8..16;
-const B_DOWN: Range<i64> = 12..14;
+/// Inside `A_DOWN`.
+pub const B_DOWN: Range<i64> = 12..14;
 const SLOW_HOUR: Range<i64> = 40..44;
 const A_PAUSED: Range<i64> = 60..62;
 const REVIEWS_AT: [i64; 2] = [20, 80];
