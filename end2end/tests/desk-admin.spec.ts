@@ -11,6 +11,9 @@ test("an admin adds, promotes and disables a user, and the audit log shows it", 
   await page.getByLabel("Password").fill(PASSWORD);
   await confirm(page, "Add the user", "New colleague");
   await button(row(page, "lee"), "Change role").click();
+  await page.getByLabel("Reason").fill("Trained");
+  await button(page, "Change the role").click();
+  await expect(page.getByRole("dialog")).toContainText("lee has the role Viewer already");
   await page.getByRole("combobox").selectOption("Operator");
   await confirm(page, "Change the role", "Trained");
   await button(row(page, "lee"), "Set password").click();
@@ -47,7 +50,10 @@ test("a new key is shown once and works until it is revoked", async ({ page, des
   await page.getByLabel("Name").fill("shop");
   await page.getByLabel("May use").selectOption("notice");
   await confirm(page, "Add the key", "The new shop");
-  const shop = Api.withKey(desk.seawall.url, await page.locator(".new-key").innerText());
+  await button(page, "Copy").click();
+  await expect(page.locator(".toast")).toHaveText("Copied.");
+  await page.context().grantPermissions(["clipboard-read"]);
+  const shop = Api.withKey(desk.seawall.url, await page.evaluate(() => navigator.clipboard.readText()));
   const submit = async (flow: string): Promise<number> =>
     (await shop.send("POST", "/processes", { flow, input: {} })).status;
   expect([await submit("notice"), await submit("check")]).toEqual([202, 403]);

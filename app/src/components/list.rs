@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::states::{Failure, Loading};
 use super::table::{Column, table};
-use super::text::Link;
+use super::text::{Link, Text};
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
 use crate::reactive::{Live, Value, When, memo};
@@ -28,7 +28,7 @@ impl<T: Value + DeserializeOwned> List<T> {
         let next = data.pick(|page| page.as_ref().and_then(|page| page.next.clone()).unwrap_or_default());
         let length = data.pick(|page| page.as_ref().map(|page| page.items.len()));
         let table = ViewFn::from(move || table(rows, self.key, self.columns));
-        frame(length, problem, table, self.empty, self.paged_by.map(|query| pager(query, next)))
+        frame(length, problem, table, self.empty, self.paged_by, next)
     }
 }
 
@@ -37,14 +37,27 @@ fn frame(
     problem: Live<Option<Problem>>,
     table: ViewFn,
     empty: ViewFn,
-    pager: Option<AnyView>,
+    paged_by: Option<Query>,
+    next: Live<String>,
 ) -> AnyView {
+    let cursor = paged_by.map(|query| query.value("cursor")).unwrap_or_default();
+    // Paper has no pager to show that there is more.
+    let partial = memo(move || {
+        let missing = match (cursor.read().is_empty(), next.read().is_empty()) {
+            (true, true) => return String::new(),
+            (true, false) => "after",
+            (false, true) => "before",
+            (false, false) => "before and after",
+        };
+        format!("Incomplete: this is one page of a longer list. The rows {missing} these are not printed.")
+    });
     view! {
+        <Text class="on-paper" text=partial />
         <Failure word="This list could not be read" detail=problem.pick(detail) />
         <When is=memo(move || length.get().is_none() && problem.read().is_none())><Loading /></When>
         <When is=length.pick(|length| *length == Some(0))>{empty.run()}</When>
         <When is=length.pick(|length| *length > Some(0))>{table.run()}</When>
-        {pager}
+        {paged_by.map(|query| pager(query, next))}
     }
     .into_any()
 }

@@ -2,6 +2,7 @@
 
 pub mod button;
 pub mod chart;
+pub mod copy;
 pub mod dialog;
 pub mod fields;
 pub mod filters;

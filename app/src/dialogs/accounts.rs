@@ -58,12 +58,17 @@ pub fn add_user() {
     }));
 }
 
-pub fn change_role(Account { name, role, .. }: Account) {
+pub fn change_role(Account { name, role: held, .. }: Account) {
     plain::open(Box::new(move || {
-        let ((role, field), path) = (role_field(role, Role::App), user_path(&name, "role"));
+        let ((role, field), path, user) = (role_field(held, Role::App), user_path(&name, "role"), name.clone());
         let prepare = move |reason| {
+            // A colleague may have given the same role a moment ago, so this claims no change.
+            let has_role = format!("{user} has the role {}", format::role(role.get()));
+            if role.get() == held {
+                return Err(format!("{has_role} already. Choose another, or go back."));
+            }
             let request = Request::json(Method::PUT, path.clone(), &SetRole { reason, role: role.get() });
-            Ok((request, "The role is changed.".to_owned()))
+            Ok((request, has_role + "."))
         };
         let consequence = "They are signed out at once, and have the new role when they sign in again.";
         let title = format!("Change the role of {name}?");

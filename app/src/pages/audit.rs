@@ -75,7 +75,7 @@ fn or_none(value: &Option<String>) -> String {
 }
 
 fn target(entry: Live<AuditEntry>) -> AnyView {
-    let AuditEntry { target_kind, target, .. } = entry.get_untracked();
+    let AuditEntry { target_kind, target, reference, .. } = entry.get_untracked();
     let to = match target_kind.as_str() {
         "process" => links::process(&target),
         "bulk" => links::bulk(&target),
@@ -83,7 +83,32 @@ fn target(entry: Live<AuditEntry>) -> AnyView {
         "vendor" => links::vendor(&target),
         _ => links::audit(&target),
     };
-    view! { <Text class="muted" text=format!("{target_kind} ") /><Link to=to text=target /> }.into_any()
+    let (name, id) = match reference {
+        Some(reference) => (reference, target),
+        None => (target, String::new()),
+    };
+    view! {
+        <Text class="muted" text=format!("{target_kind} ") />
+        <Link to=to text=name />
+        <Text class="small" text=id />
+    }
+    .into_any()
+}
+
+/// The filters in words, for paper, where their controls are hidden.
+fn printed_filters(query: Query) -> Live<String> {
+    let filters = [("actor", "Who"), ("action", "Action"), ("target", "Target"), ("from", "From"), ("to", "Before")];
+    let filters = filters.map(|(name, label)| (label, query.value(name)));
+    memo(move || {
+        let set = filters.iter().filter(|(_, value)| !value.read().is_empty()).map(|(label, value)| match *label {
+            "From" | "Before" => format!("{label}: {}", value.read().parse().map_or(value.get(), format::full_time)),
+            _ => format!("{label}: {}", value.read()),
+        });
+        match Vec::from_iter(set).join(" · ") {
+            none if none.is_empty() => none,
+            set => format!("Only the entries that match {set}"),
+        }
+    })
 }
 
 pub fn page() -> AnyView {
@@ -109,11 +134,12 @@ pub fn page() -> AnyView {
         <div class="filters">
             <TextFilter query=query name="actor" label="Who" />
             <ChoiceFilter query=query name="action" label="Action" options=actions />
-            <TextFilter query=query name="target" label="Target" />
+            <TextFilter query=query name="target" label="Target or reference" />
             <TimeFilter query=query name="from" label="From" />
             <TimeFilter query=query name="to" label="Before" />
         </div>
-        <div class="panel flush">{list.view()}</div>
+        <Text class="on-paper" text=printed_filters(query) />
+        <div class="panel flush audit">{list.view()}</div>
     }
     .into_any()
 }

@@ -1,9 +1,9 @@
 use leptos::prelude::*;
 use seawall_api::{Answers, Mark, Vendor};
 
-use super::reports::history;
+use super::named;
 use super::reports::range::default_period;
-use super::{named, not_found};
+use super::reports::{former_vendor, history};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::chart::RecentChart;
 use crate::components::icon::Icon;
@@ -24,9 +24,7 @@ pub fn page() -> AnyView {
     let vendor = live::vendor(named());
     view! {
         {when_some(vendor, found)}
-        <When is=vendor.pick(Option::is_none)>
-            {not_found::missing("No vendor has this name", "It may have been removed from the config.".into())}
-        </When>
+        <When is=vendor.pick(Option::is_none)>{former_vendor::page(named(), events_panel)}</When>
     }
     .into_any()
 }

@@ -2,12 +2,14 @@
 
 mod plot;
 mod recent;
+mod time_axis;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 pub use plot::{Plot, PlotMark, Series, Shape, Unit};
 pub use recent::RecentChart;
+use seawall_api::reports::Spell;
 
 use super::text::Text;
 use crate::reactive::{Live, by_position, each, memo};
@@ -15,7 +17,13 @@ use crate::reactive::{Live, by_position, each, memo};
 type Pair = (String, String);
 
 #[component]
-pub fn Chart(plot: Live<Plot>, #[prop(default = "chart")] class: &'static str) -> AnyView {
+pub fn Chart(
+    plot: Live<Plot>,
+    #[prop(default = "chart")] class: &'static str,
+    /// Outages, which are shaded.
+    #[prop(optional)]
+    downtime: Live<Vec<Spell>>,
+) -> AnyView {
     let area = NodeRef::<Div>::new();
     let chosen = RwSignal::new(None::<usize>);
     let last = move || plot.read().times.len().saturating_sub(1);
@@ -46,10 +54,12 @@ pub fn Chart(plot: Live<Plot>, #[prop(default = "chart")] class: &'static str) -
         Some(_) => "cursor".to_owned(),
     });
     let measure = plot.pick(|plot| plot.measure.to_owned());
+    let keys = memo(move || legend(&plot.read(), !downtime.read().is_empty()));
+    let axis_class = plot.pick(|plot| if plot.is_dated() { "x-axis dated" } else { "x-axis" }.to_owned());
 
     view! {
         <figure class=class>
-            <figcaption><Text class="measure" text=measure /> {labels(plot.pick(legend))}</figcaption>
+            <figcaption><Text class="measure" text=measure /> {labels(keys)}</figcaption>
             <div class="y-axis" aria-hidden="true">{labels(plot.pick(y_axis))}</div>
             <div
                 class="plot"
@@ -66,31 +76,31 @@ pub fn Chart(plot: Live<Plot>, #[prop(default = "chart")] class: &'static str) -
                 on:blur=move |_| chosen.set(None)
                 on:keydown=press
             >
-                {drawing(plot)}
+                {drawing(plot, downtime)}
                 <div class=cursor_class style:left=cursor_at><div class="readout">{labels(readings)}</div></div>
             </div>
-            <div class="x-axis" aria-hidden="true">{placed(plot.pick(Plot::ticks), false)}</div>
+            <div class=axis_class aria-hidden="true">{placed(plot.pick(Plot::ticks), false)}</div>
         </figure>
     }
     .into_any()
 }
 
-fn drawing(plot: Live<Plot>) -> AnyView {
+fn drawing(plot: Live<Plot>, downtime: Live<Vec<Spell>>) -> AnyView {
     let path = |path: Live<Pair>| view! { <path class=path.pick(first) d=path.pick(second) /> }.into_any();
-    let marks =
-        plot.pick(|plot| plot.marks.iter().map(|mark| (plot.position(mark.at), mark.tone.class("mark"))).collect());
     view! {
         <svg viewBox="0 0 10000 10000" preserveAspectRatio="none" aria-hidden="true">
+            <path class="outage" d=memo(move || plot.read().bands(&downtime.read())) />
             <path class="grid" d="M0 0H10000M0 5000H10000M0 10000H10000" />
             {each(plot.pick(Plot::paths), by_position, path)}
         </svg>
-        {placed(marks, true)}
+        {placed(plot.pick(Plot::drawn_marks), true)}
     }
     .into_any()
 }
 
-fn legend(plot: &Plot) -> Vec<Pair> {
-    plot.series.iter().map(|series| (format!("key {}", series.class()), series.label.to_owned())).collect()
+fn legend(plot: &Plot, has_outage: bool) -> Vec<Pair> {
+    let series = plot.series.iter().map(|series| (format!("key {}", series.class()), series.label.to_owned()));
+    series.chain(has_outage.then(|| ("key outage".to_owned(), "Outage".to_owned()))).collect()
 }
 
 fn y_axis(plot: &Plot) -> Vec<Pair> {

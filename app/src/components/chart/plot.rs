@@ -12,15 +12,11 @@ const SIDE: f64 = 10_000.0;
 /// The part of a step left empty at each side of its bar.
 const BAR_GAP: f64 = 0.12;
 
-const MINUTE_MS: i64 = 60_000;
-const DAY_MS: i64 = 1440 * MINUTE_MS;
+pub(super) const MINUTE_MS: i64 = 60_000;
+pub(super) const DAY_MS: i64 = 1440 * MINUTE_MS;
 
-/// Spacings of the time axis, of which the first that gives at most [`MAX_TICKS`] is used.
-const TICK_MINUTES: [i64; 10] = [1, 2, 5, 15, 30, 60, 180, 360, 720, 1440];
 /// Tops of an axis of long durations.
 const ROUND_MINUTES: [i64; 12] = [1, 2, 4, 10, 20, 30, 60, 120, 240, 480, 720, 1440];
-/// More labels than this collide at phone width.
-const MAX_TICKS: i64 = 5;
 
 #[derive(Clone, PartialEq)]
 pub struct Plot {
@@ -101,11 +97,11 @@ impl Plot {
         self
     }
 
-    fn start(&self) -> i64 {
+    pub(super) fn start(&self) -> i64 {
         self.times.first().map_or(0, |at| at.0)
     }
 
-    fn range_ms(&self) -> i64 {
+    pub(super) fn range_ms(&self) -> i64 {
         (self.times.len() as i64 * self.step_ms).max(1)
     }
 
@@ -113,24 +109,28 @@ impl Plot {
         self.times.iter().take_while(|start| **start <= at).count().saturating_sub(1)
     }
 
-    /// How far along the time axis `at` lies, as a CSS percentage.
-    pub fn position(&self, at: Time) -> String {
+    /// How far along the time axis `at` lies, in thousandths.
+    pub(super) fn along(&self, at: Time) -> i64 {
         let step = self.step_at(at);
         let start = self.times.get(step).map_or(0, |start| start.0);
         let length = self.times.get(step + 1).map_or(self.step_ms, |next| next.0 - start);
-        self.position_in(step, (at.0 - start) * 1000 / length)
+        self.along_step(step, (at.0 - start) * 1000 / length)
+    }
+
+    fn along_step(&self, step: usize, thousandths_of_step: i64) -> i64 {
+        ((step as i64 * 1000 + thousandths_of_step) / self.times.len().max(1) as i64).clamp(0, 1000)
+    }
+
+    /// The same, as a CSS percentage.
+    pub fn position(&self, at: Time) -> String {
+        percentage(self.along(at))
     }
 
     pub fn middle_of(&self, step: usize) -> String {
-        self.position_in(step, 500)
+        percentage(self.along_step(step, 500))
     }
 
-    fn position_in(&self, step: usize, thousandths_of_step: i64) -> String {
-        let thousandths = ((step as i64 * 1000 + thousandths_of_step) / self.times.len().max(1) as i64).clamp(0, 1000);
-        format!("{}.{}%", thousandths / 10, thousandths % 10)
-    }
-
-    fn name_of(&self, start: Time) -> String {
+    pub(super) fn name_of(&self, start: Time) -> String {
         match self.step_ms / DAY_MS {
             0 => format::moment(start),
             1..28 => format::day(start),
@@ -190,22 +190,6 @@ impl Plot {
         self.series.iter().enumerate().map(|(number, series)| (series.class(), path(number, series))).collect()
     }
 
-    /// The position and label of each round local time on the axis.
-    pub fn ticks(&self) -> Vec<(String, String)> {
-        if self.step_ms >= DAY_MS {
-            // Names of months are long, so they get one label fewer.
-            let named = self.times.iter().enumerate().step_by(self.times.len().div_ceil(MAX_TICKS as usize - 1).max(1));
-            return named.map(|(step, start)| (self.middle_of(step), self.name_of(*start))).collect();
-        }
-        let mut spacings = TICK_MINUTES.iter().map(|minutes| minutes * MINUTE_MS);
-        let spacing = spacings.find(|spacing| self.range_ms() / spacing <= MAX_TICKS).unwrap_or(self.range_ms());
-        let zone_ms = js_sys::Date::new_0().get_timezone_offset() as i64 * MINUTE_MS;
-        let first = self.start() + (zone_ms - self.start()).rem_euclid(spacing);
-        let label = if spacing < DAY_MS { format::hour_minute } else { format::day };
-        let times = (0..=MAX_TICKS).map(|tick| Time(first + tick * spacing));
-        times.filter(|at| at.0 < self.start() + self.range_ms()).map(|at| (self.position(at), label(at))).collect()
-    }
-
     /// The class and text of each line of the read-out for one step.
     pub fn readings(&self, step: usize) -> Vec<(String, String)> {
         let Some(start) = self.times.get(step) else { return Vec::new() };
@@ -220,4 +204,8 @@ impl Plot {
         }
         lines
     }
+}
+
+fn percentage(thousandths: i64) -> String {
+    format!("{}.{}%", thousandths / 10, thousandths % 10)
 }

@@ -5,6 +5,7 @@ use seawall_api::Role;
 use seawall_api::desk::{Account, NewKey};
 
 use crate::components::button::Button;
+use crate::components::copy::Copyable;
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::list::List;
@@ -116,7 +117,7 @@ pub fn page() -> AnyView {
         <Panel class="panel flush" title="API keys" about="Programs, which send a key." aside=add_key>
             <When is=key.pick(|key| !key.is_empty())>
                 <Notice status=Status::new(Tone::Progress, Icon::LOCK, "Copy the new key now. It is not shown again.")>
-                    <Text class="new-key" text=key />
+                    <Copyable class="new-key" text=key />
                     <Button label="I have copied it" press=move || new_key.set(String::new()) />
                 </Notice>
             </When>

@@ -26,7 +26,8 @@ pub fn SideBySide(flow: Live<String>) -> AnyView {
         polled_every::<Comparison>(memo(move || format!("{}/vendors{}", page.read(), range.read())), REFRESH_MS);
     let range_in_address = range::in_address(query);
     let rows = memo(move || {
-        data.read().iter().flat_map(|all| &all.vendors).map(|one| row(one, &range_in_address.read())).collect()
+        let Some(Comparison { vendors, former, .. }) = &*data.read() else { return Vec::new() };
+        vendors.iter().map(|one| row(one, former.contains(&one.name), &range_in_address.read())).collect()
     });
     view! {
         <div class="filters ranged compared">
@@ -54,9 +55,10 @@ const COLUMNS: &[Column<Row>] = &[
     column::<8>("Time down", "w-n wrap"),
 ];
 
-fn row(vendor: &VendorFigures, range: &str) -> Row {
+fn row(vendor: &VendorFigures, has_left: bool, range: &str) -> Row {
+    let name = vendor.name.clone() + if has_left { " (removed)" } else { "" };
     let cells = vec![
-        Cell::Link { text: vendor.name.clone(), to: links::vendor(&vendor.name) + range },
+        Cell::Link { text: name, to: links::vendor(&vendor.name) + range },
         if vendor.wrong > 0 { Cell::Alarming(wrong_rate(vendor)) } else { Cell::Text(wrong_rate(vendor)) },
         Cell::Text(verdicts(vendor)),
         Cell::Text(format::count(vendor.attempts)),

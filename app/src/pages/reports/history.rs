@@ -1,15 +1,18 @@
 //! A vendor's record over a chosen range.
 
 use leptos::prelude::*;
-use seawall_api::Mark;
-use seawall_api::reports::{Occurrences, Outage, VendorReport, WrongResult};
+use seawall_api::reports::{Occurrences, VendorReport};
+use seawall_api::{Mark, Time};
 
-use super::parts::{self, Cell, Count, Figure, Row, column};
+use super::history_rows::{OUTAGE_COLUMNS, WRONG_COLUMNS, out_of, outage_row, wrong_row};
+use super::parts::{self, Count, Figure};
 use super::range::{self, Export, REFRESH_MS, RangeFilter};
+use crate::components::button::Button;
 use crate::components::chart::{Chart, Unit};
+use crate::components::icon::Icon;
 use crate::components::layout::Panel;
-use crate::components::status::Tone;
-use crate::components::table::Column;
+use crate::components::status::{Notice, Status, Tone};
+use crate::components::text::Text;
 use crate::components::vendor::{self, CALLS, LATENCY, Line, RETRY_RATE, is_notable};
 use crate::data::links;
 use crate::data::polled::{Polled, polled_every};
@@ -23,24 +26,54 @@ pub fn view(query: Query, name: Live<String>, events: fn(Live<Vec<Mark>>) -> Any
     let path = move |file: &'static str| memo(move || format!("{}{file}{}", links::vendor(&name.read()), range.read()));
     let Polled { data, problem } = polled_every::<VendorReport>(path("/report"), REFRESH_MS);
     view! {
-        <div class="filters ranged">
+        <div class="filters ranged history">
             <RangeFilter query=query />
             <Export label="Export attempts" path=path("/attempts.csv") />
+            <Button label="Print" press=|| drop(window().print()) />
         </div>
+        {when_some(data.pick(|report| report.as_ref()?.attempts_kept_from), partial_export)}
         {parts::progress(data.pick(Option::is_some), problem)}
         {when_some(data, move |report| (record(report), events(report.pick(|report| report.marks.clone()))).into_any())}
     }
     .into_any()
 }
 
+fn partial_export(kept_from: Live<Time>) -> AnyView {
+    let text = kept_from.pick(|at| {
+        let at = format::full_time(*at);
+        format!("It lacks attempts from before {at}, where retention has deleted their processes. The figures below count them all.")
+    });
+    let status = Status::new(Tone::Warn, Icon::INFO, "The export of this range is incomplete");
+    view! { <div class="off-paper"><Notice status=status><Text text=text /></Notice></div> }.into_any()
+}
+
+/// What heads the page on paper, in place of how the vendor is doing now.
+fn summary(VendorReport { total, .. }: &VendorReport) -> String {
+    let calls = match total.attempts {
+        0 => "No calls.".to_owned(),
+        all => format!(
+            "{}, of which {} ended in an error.",
+            format::counted(all, "call", "calls"),
+            format::percent(total.error_percent)
+        ),
+    };
+    match total.outages {
+        0 => format!("No outage. {calls}"),
+        all => {
+            format!("Down for {} in {}. {calls}", vendor::time_down(total), format::counted(all, "outage", "outages"))
+        }
+    }
+}
+
 fn record(report: Live<VendorReport>) -> AnyView {
+    let downtime = report.pick(|report| report.downtime.clone());
     let chart = move |class: &'static str, measure: Option<&'static str>, show: Unit, lines: &'static [Line]| {
         let plot = memo(move || {
             let report = report.read();
             let (step_ms, _, calls) = range::describe_step(report.range.step);
             vendor::plot(&report.points, &report.marks, step_ms, measure.unwrap_or(calls), show, lines)
         });
-        view! { <Chart class=class plot=plot /> }.into_any()
+        view! { <Chart class=class plot=plot downtime=downtime /> }.into_any()
     };
     let counts = move |title: &'static str, lines: fn(&VendorReport) -> Vec<Count>, none: &'static str| {
         view! { <Panel title=title>{parts::counts(report.pick(lines), none)}</Panel> }.into_any()
@@ -58,6 +91,10 @@ fn record(report: Live<VendorReport>) -> AnyView {
         )
     });
     view! {
+        <div class="on-paper">
+            <h2>{report.pick(|report| format!("History, {}", report.range.text))}</h2>
+            <Text text=report.pick(summary) />
+        </div>
         <Panel title="Calls" about=report.pick(|report| report.range.text.clone())>
             {parts::figures(report.pick(figures))}
             {chart("chart", None, Unit::Number, &CALLS)}
@@ -133,49 +170,4 @@ fn verdicts(report: &VendorReport) -> Vec<Count> {
         ..Count::default()
     });
     lines.collect()
-}
-
-const OUTAGE_COLUMNS: &[Column<Row>] = &[
-    column::<0>("Began", "rest wrap"),
-    column::<1>("Lasted", "rest wrap"),
-    column::<2>("Failed calls", "w-m"),
-    column::<3>("Moved away", "w-m"),
-    column::<4>("Missed the SLA", "w-l"),
-];
-
-fn outage_row(outage: &Outage) -> Row {
-    let going_on = if outage.ended_at.is_none() { " so far" } else { "" };
-    let flapping = if outage.trips > 1 { format!(", on and off ({} stops)", outage.trips) } else { String::new() };
-    let cells = vec![
-        Cell::Text(format::full_time(outage.began_at)),
-        Cell::Text(format!("{}{going_on}{flapping}", format::span(outage.length_ms))),
-        Cell::Text(format::count(outage.failures)),
-        Cell::Text(format::count(outage.moved_away)),
-        Cell::Link {
-            text: out_of(outage.missed, outage.accepted),
-            to: links::with_query("/sla", &[("from", &outage.from.to_string()), ("to", &outage.to.to_string())]),
-        },
-    ];
-    Row { key: outage.began_at.to_string(), cells }
-}
-
-fn out_of(part: u64, whole: u64) -> String {
-    format!("{} of {}", format::count(part), format::count(whole))
-}
-
-const WRONG_COLUMNS: &[Column<Row>] = &[
-    column::<0>("Process", "w-l"),
-    column::<1>("Marked", "w-l"),
-    column::<2>("By", "w-m wrap"),
-    column::<3>("Reason", "rest wrap"),
-];
-
-fn wrong_row(wrong: &WrongResult) -> Row {
-    let cells = vec![
-        Cell::Link { text: wrong.process.clone(), to: links::process(&wrong.process) },
-        Cell::Text(format::moment(wrong.at)),
-        Cell::Text(wrong.by.clone()),
-        Cell::Text(wrong.reason.clone()),
-    ];
-    Row { key: wrong.process.clone(), cells }
 }

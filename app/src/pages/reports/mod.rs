@@ -2,7 +2,9 @@
 
 mod alerts;
 pub mod comparison;
+pub mod former_vendor;
 pub mod history;
+mod history_rows;
 mod parts;
 pub mod range;
 mod sla;

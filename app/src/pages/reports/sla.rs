@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::reports::{Covered, FlowSla, SlaFigures, SlaReport};
+use seawall_api::reports::{Covered, FlowSla, SlaFigures, SlaReport, Standing};
 
 use super::parts::{self, Count, Figure};
 use super::range::{self, Export, REFRESH_MS, RangeFilter};
@@ -19,7 +19,8 @@ use crate::reactive::{Live, each, memo, when_some};
 
 const DEFINITIONS: &str = "A process counts where it was accepted. It meets the SLA if a vendor or a person answers it in \
     time. It misses the moment that time runs out, or if it fails by deadline or because every vendor failed. One that \
-    is cancelled in time is left out.\n\
+    is cancelled in time is left out. A rejection is an answer, so a process can be on time and still fail. Failed is the \
+    share of the finished processes that did.\n\
     The error budget is the misses that the target allows; at a burn rate of 1× it just lasts. At risk: open, with over \
     half of its time gone. Times to finish are of finished processes, and within 4% of exact. Links list only the \
     processes that retention has not deleted.";
@@ -49,7 +50,7 @@ pub fn page() -> AnyView {
 
 fn report(report: Live<SlaReport>) -> AnyView {
     let range = report.pick(|report| report.range.clone());
-    let status = report.pick(|report| status(report.percent, report.flows.iter().all(|flow| flow.on_target)));
+    let status = report.pick(|report| status(report.standing));
     view! {
         <Notice look="headline" status=status>
             <Text class="sentence" text=report.pick(|report| report.sentence.clone()) />
@@ -60,23 +61,25 @@ fn report(report: Live<SlaReport>) -> AnyView {
     .into_any()
 }
 
-fn status(percent: Option<f64>, on_target: bool) -> Status {
-    match percent {
-        None => Status::new(Tone::Calm, Icon::INFO, "Nothing to judge"),
-        Some(_) if on_target => Status::new(Tone::Calm, Icon::CHECK, "On target"),
-        Some(_) => Status::new(Tone::Bad, Icon::WARNING, "Below target"),
+fn status(standing: Standing) -> Status {
+    match standing {
+        Standing::NothingToJudge => Status::new(Tone::Calm, Icon::INFO, "Nothing to judge"),
+        Standing::OnTarget => Status::new(Tone::Calm, Icon::CHECK, "On target"),
+        Standing::WithFailures => Status::new(Tone::Warn, Icon::WARNING, "On time, with failures"),
+        Standing::BelowTarget => Status::new(Tone::Bad, Icon::WARNING, "Below target"),
+        Standing::Failing => Status::new(Tone::Bad, Icon::CROSS, "Failing"),
     }
 }
 
 fn panel(flow: Live<FlowSla>, range: Live<Covered>) -> AnyView {
-    let badge = view! { <Badge status=flow.pick(|flow| status(flow.total.percent, flow.on_target)) /> }.into_any();
+    let badge = view! { <Badge status=flow.pick(|flow| status(flow.standing)) /> }.into_any();
     let chart = move |class: &'static str, measure: Option<&'static str>, show: Unit, lines: &'static [Line]| {
         view! { <Chart class=class plot=memo(move || plot(&flow.read(), &range.read(), measure, show, lines)) /> }
             .into_any()
     };
     view! {
         <Panel class="panel sla" title=flow.pick(|flow| flow.name.clone()) about=flow.pick(|flow| flow.sentence.clone()) aside=badge>
-            {parts::figures(flow.pick(figures))}
+            {parts::figures(memo(move || figures(&flow.read(), &range.read())))}
             <div class="halves">
                 {chart("chart", None, Unit::Number, &VERDICTS)}
                 {chart("chart", Some("Time to finish"), Unit::Milliseconds, &TIMES)}
@@ -88,7 +91,7 @@ fn panel(flow: Live<FlowSla>, range: Live<Covered>) -> AnyView {
     .into_any()
 }
 
-fn figures(flow: &FlowSla) -> Vec<Figure> {
+fn figures(flow: &FlowSla, range: &Covered) -> Vec<Figure> {
     let total = &flow.total;
     let burn = |label, rate: Option<f64>| {
         let value = rate.map_or(format::NONE.into(), |rate| format!("{}×", format::decimal(rate)));
@@ -101,14 +104,24 @@ fn figures(flow: &FlowSla) -> Vec<Figure> {
     let (from, to) = (flow.at_risk_from.to_string(), flow.at_risk_to.to_string());
     let at_risk =
         links::processes(&[("flow", &flow.name), ("open", "true"), ("from", &from), ("to", &to), ("order", "oldest")]);
+    let (from, to) = (range.from.to_string(), range.to.to_string());
+    let failed = links::processes(&[("flow", &flow.name), ("state", "failed"), ("from", &from), ("to", &to)]);
+    let has_failures = flow.standing >= Standing::WithFailures && total.failed > 0;
     vec![
         Figure::new("On time", format::exact_percent(total.percent)).toned(Tone::Bad, !flow.on_target),
+        Figure::new("Failed", format::exact_percent(total.failed_percent))
+            .toned(status(flow.standing).tone, has_failures)
+            .linked(failed),
         Figure::new("Target", format::exact_percent(Some(flow.target_percent))),
         Figure::new("Error budget left", budget_left).toned(Tone::Bad, !flow.on_target),
         burn("Burn rate", flow.burn_rate),
         burn("Last hour's burn", flow.burn_rate_last_hour),
         Figure::new("At risk now", format::count(flow.at_risk)).toned(Tone::Warn, flow.at_risk > 0).linked(at_risk),
         Figure::new("Met", format::count(total.met)),
+        Figure::new(
+            "Met, but failed",
+            total.failed_percent.map_or(format::NONE.into(), |_| format::count(total.failed_in_time)),
+        ),
         Figure::new("Missed", format::count(total.missed)),
         Figure::new("Cancelled in time", format::count(total.left_out)),
         Figure::new("Typical, p50", format::latency(total.p50_ms)),
@@ -131,9 +144,10 @@ fn misses(flow: &FlowSla, range: &Covered) -> Vec<Count> {
 type Line = (&'static str, Tone, Shape, fn(&SlaFigures) -> Option<i64>);
 
 /// Misses lie on the axis, where a few among thousands can still be seen.
-const VERDICTS: [Line; 3] = [
+const VERDICTS: [Line; 4] = [
     ("Missed", Tone::Bad, Shape::Bars, |point| Some(point.missed as i64)),
-    ("Met", Tone::Calm, Shape::Bars, |point| Some(point.met as i64)),
+    ("Met, but failed", Tone::Warn, Shape::Bars, |point| Some(point.failed_in_time as i64)),
+    ("Met", Tone::Calm, Shape::Bars, |point| Some(point.met as i64 - point.failed_in_time as i64)),
     ("Open", Tone::Progress, Shape::Bars, |point| Some(point.undecided as i64)),
 ];
 const TIMES: [Line; 3] = [
