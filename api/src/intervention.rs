@@ -86,6 +86,18 @@ pub struct SetPriority {
     pub version: Option<u32>,
 }
 
+/// The body of `DELETE /flows/{flow}/priority`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct RestorePriority {
+    pub reason: String,
+    pub version: Option<u32>,
+    /// Ends only the order in force, as its `until` would, so that the first of `covered_priorities` returns.
+    #[serde(default)]
+    pub only_latest: bool,
+}
+
 /// The body of `POST /vendors/{vendor}/pause`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -111,7 +123,7 @@ pub struct SetPool {
     pub version: Option<u32>,
 }
 
-/// The body of `resume`, and of the `DELETE` that restores the config's priority or pool.
+/// The body of `resume`, and of the `DELETE` that restores the config's pool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
@@ -128,4 +140,13 @@ pub struct Override {
     pub at: Time,
     pub reason: String,
     pub until: Option<Time>,
+}
+
+/// An order of vendors that a person set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Priority {
+    pub vendors: Vec<String>,
+    #[serde(rename = "override")]
+    pub overridden: Override,
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::reports::Alert;
-use crate::{Breaker, Cause, Override, State, Time, Vendor};
+use crate::{Breaker, Cause, Override, Priority, State, Time, Vendor};
 
 /// The answer of `GET /overview`, and the data of each event of `GET /live`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +83,8 @@ pub struct Flow {
     pub vendors: Vec<String>,
     pub configured_vendors: Vec<String>,
     pub priority_override: Option<Override>,
+    /// Earlier orders that outlast the one in force. The first returns when that ends.
+    pub covered_priorities: Vec<Priority>,
     /// Grows with each change of priority.
     pub version: u32,
     /// The vendor that new work goes to now.
@@ -90,6 +92,8 @@ pub struct Flow {
     /// Stored processes by state, zeros included.
     pub counts: BTreeMap<State, u64>,
     pub stuck: u64,
+    /// The same processes by cause, those that need a person first.
+    pub stuck_causes: Vec<StuckCount>,
     pub safe_to_repeat: bool,
     /// Null if the flow does not publish.
     pub receiver: Option<Receiver>,

@@ -21,6 +21,7 @@ pub mod histogram;
 pub mod lifecycle;
 pub mod overrides;
 pub mod pool;
+pub mod priority;
 pub mod process;
 pub mod publication;
 pub mod recount;

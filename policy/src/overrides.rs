@@ -16,6 +16,13 @@ pub struct Overridden {
     pub until: Option<Ms>,
 }
 
+impl Overridden {
+    /// Whether it is still in force at `end`. None is never.
+    pub(crate) fn outlasts(&self, end: Option<Ms>) -> bool {
+        end.is_some_and(|end| self.until.is_none_or(|until| until > end))
+    }
+}
+
 /// The latest change to a flow's or a vendor's overrides, so that a conflict can say who acted first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
@@ -29,6 +36,10 @@ pub enum Order {
     Priority {
         flow: String,
         vendors: Option<Vec<String>>,
+    },
+    /// Back to the priority that the one in force covers, or else to the config's.
+    EndPriority {
+        flow: String,
     },
     Pause {
         vendor: String,
@@ -81,8 +92,14 @@ impl Batch<'_> {
                 let flow = self.shared.flow(flow);
                 (&flow.revision, vendors.is_none() && flow.priority.is_none())
             }
+            Order::EndPriority { flow } => {
+                (&self.shared.flow(flow).revision, self.shared.flow(flow).priority.is_none())
+            }
+            // A longer pause replaces a shorter one, which would let work through while it is still unwanted.
             Order::Pause { vendor } => {
-                (&self.shared.vendor(vendor).revision, self.shared.vendor(vendor).pause.is_some())
+                let vendor = self.shared.vendor(vendor);
+                let is_enough = |pause: &Overridden| pause.until == command.until || pause.outlasts(command.until);
+                (&vendor.revision, vendor.pause.as_ref().is_some_and(is_enough))
             }
             Order::Resume { vendor } => {
                 (&self.shared.vendor(vendor).revision, self.shared.vendor(vendor).pause.is_none())
@@ -96,7 +113,14 @@ impl Batch<'_> {
             return Err(Conflict::Stale(revision.text.clone()));
         }
         if is_already_so {
-            return Err(Conflict::AlreadySo((revision.version > 0).then(|| revision.text.clone())));
+            // The vendor's latest change may be to its pool.
+            let paused = match &command.order {
+                Order::Pause { vendor } => {
+                    self.shared.vendor(vendor).pause.as_ref().map(|pause| format!("{} paused {vendor}", pause.by))
+                }
+                _ => None,
+            };
+            return Err(Conflict::AlreadySo(paused.or((revision.version > 0).then(|| revision.text.clone()))));
         }
         if command.until.is_some_and(|until| until <= self.now) {
             return Err(Conflict::UntilHasPassed);
@@ -118,7 +142,7 @@ impl Batch<'_> {
         let priorities =
             self.shared.flows.iter().filter(|(_, flow)| flow.priority.as_ref().is_some_and(|(_, by)| has_run_out(by)));
         let orders: Vec<Order> = (pauses.map(|(name, _)| Order::Resume { vendor: name.clone() }))
-            .chain(priorities.map(|(name, _)| Order::Priority { flow: name.clone(), vendors: None }))
+            .chain(priorities.map(|(name, _)| Order::EndPriority { flow: name.clone() }))
             .collect();
         for order in orders {
             let by = Overridden { by: AUTOMATION.to_owned(), at: self.now, reason: String::new(), until: None };
@@ -131,16 +155,13 @@ impl Batch<'_> {
         let actor = by.by.clone();
         let (vendor, action, kind, before, after, text) = match order {
             Order::Priority { flow, vendors } => return self.set_priority(flow, vendors.clone(), by),
+            Order::EndPriority { flow } => return self.end_priority(flow, &actor),
             Order::Pause { vendor } => {
-                self.shared.vendor_mut(vendor).pause = Some(by);
-                (
-                    vendor,
-                    "pause",
-                    MarkKind::Paused,
-                    "running".to_owned(),
-                    "paused".to_owned(),
-                    format!("{actor} paused {vendor}"),
-                )
+                let earlier = self.shared.vendor_mut(vendor).pause.replace(by);
+                let before = earlier
+                    .and_then(|pause| pause.until)
+                    .map_or("running".to_owned(), |at| format!("paused, until {}", Time(at)));
+                (vendor, "pause", MarkKind::Paused, before, "paused".to_owned(), format!("{actor} paused {vendor}"))
             }
             Order::Resume { vendor } => {
                 let state = self.shared.vendor_mut(vendor);
@@ -171,22 +192,10 @@ impl Batch<'_> {
         self.effects.marks.push(Mark { vendor: vendor.clone(), kind, text });
         Change { action, target_kind: "vendor", target: vendor.clone(), before, after }
     }
-
-    fn set_priority(&mut self, flow: &str, vendors: Option<Vec<String>>, by: Overridden) -> Change {
-        let (actor, before) = (by.by.clone(), self.shared.priority(self.settings, flow).join(", "));
-        self.shared.flow_mut(flow).priority = vendors.map(|vendors| (vendors, by));
-        let order = self.shared.priority(self.settings, flow);
-        let after = order.join(", ");
-        let text = format!("{actor} set the priority of {flow} to {after}");
-        self.shared.flow_mut(flow).revision.advance(&text);
-        let mark = |vendor: &str| Mark { vendor: vendor.to_owned(), kind: MarkKind::Priority, text: text.clone() };
-        self.effects.marks.extend(order.into_iter().map(mark));
-        Change { action: "priority", target_kind: "flow", target: flow.to_owned(), before, after }
-    }
 }
 
 impl Revision {
-    fn advance(&mut self, text: &str) {
+    pub(crate) fn advance(&mut self, text: &str) {
         *self = Self { version: self.version + 1, text: text.to_owned() };
     }
 }

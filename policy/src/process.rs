@@ -109,6 +109,12 @@ pub struct Process {
     pub downtime_before: Ms,
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_action: Option<Acted>,
+    /// The latest cancel, retry or resolve, once a republish has taken its place in `last_action`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_decision: Option<Box<Acted>>,
+    /// While it is being tried: the version since which nothing has happened but tries and the waits between them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tried_since: u32,
     /// The person who cancelled or resolved it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub decided_by: Option<String>,
@@ -157,6 +163,11 @@ impl Process {
     /// Whether Seawall itself is still working on it.
     pub fn is_running(&self) -> bool {
         self.is_open() && self.state != State::Review
+    }
+
+    /// A person's latest action but for republishing, which decides nothing.
+    pub fn last_decision(&self) -> Option<&Acted> {
+        self.last_action.as_ref().filter(|acted| acted.action != Action::Republish).or(self.earlier_decision.as_deref())
     }
 
     /// When it was accepted, as today's clock would put it. Its age counts from here.

@@ -9,6 +9,7 @@ use crate::census::Census;
 use crate::downtime::Downtime;
 use crate::gate::Gate;
 use crate::overrides::{Overridden, Revision};
+use crate::priority::in_order;
 use crate::process::ProcessId;
 use crate::routing::Lane;
 use crate::settings::{GateSettings, PoolSettings, Settings};
@@ -87,6 +88,9 @@ pub struct FlowState {
     pub downtime: Downtime,
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority: Option<(Vec<String>, Overridden)>,
+    /// Those that outlast `priority`. The last returns first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub covered_priorities: Vec<(Vec<String>, Overridden)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub revision: Revision,
 }
@@ -127,13 +131,10 @@ impl Shared {
         }
     }
 
-    /// The flow's vendors in today's priority. One that the config gained after an override comes last.
+    /// The flow's vendors in today's priority.
     pub fn priority<'s>(&self, settings: &'s Settings, flow: &str) -> Vec<&'s str> {
-        let mut vendors: Vec<&str> = settings.flow(flow).vendors.iter().map(String::as_str).collect();
-        if let Some((order, _)) = &self.flow(flow).priority {
-            vendors.sort_by_key(|vendor| order.iter().position(|name| name == vendor).unwrap_or(usize::MAX));
-        }
-        vendors
+        let order = self.flow(flow).priority.as_ref().map_or(&[][..], |(order, _)| order);
+        in_order(&settings.flow(flow).vendors, order)
     }
 
     /// How many more processes the flow's `queue` takes.

@@ -50,6 +50,8 @@ pub fn accept(id: ProcessId, flow: &FlowSettings, submission: Submission, now: M
         sla: Sla::Open,
         downtime_before: 0,
         last_action: None,
+        earlier_decision: None,
+        tried_since: 0,
         decided_by: None,
         publications: Vec::new(),
         published: 0,

@@ -3,6 +3,7 @@
 use seawall_api::{Action, State};
 
 use super::Step;
+use super::staleness::has_changed_since;
 use crate::entry::Happened;
 use crate::process::{Acted, Process};
 use crate::publication::Delivery;
@@ -74,7 +75,7 @@ impl Step<'_> {
     pub fn intervene(&mut self, intervention: &Intervention) -> Result<bool, Refusal> {
         let Intervention { request, actor, reason, version, force } = intervention;
         let action = request.action();
-        if let Some(seen) = version.filter(|seen| *seen != self.process.version) {
+        if let Some(seen) = version.filter(|seen| has_changed_since(self.process, *seen)) {
             return Err(Refusal::Stale { seen });
         }
         permits(self.process, self.flow, action)?;
@@ -104,6 +105,8 @@ impl Step<'_> {
         if matches!(action, Action::Cancel | Action::Resolve) {
             self.process.decided_by = Some(actor.clone());
         }
+        self.process.earlier_decision =
+            self.process.last_decision().filter(|_| action == Action::Republish).cloned().map(Box::new);
         self.process.last_action =
             Some(Acted { actor: actor.clone(), action, at: self.now, version: self.process.version });
         Ok(forced)

@@ -15,6 +15,7 @@ mod publish;
 mod reply;
 mod setback;
 mod silence;
+mod staleness;
 mod timers;
 
 pub use accept::{Submission, accept};
@@ -52,12 +53,14 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     /// The event goes before the timers: an answer that was held up on our side still beats the deadline.
     pub(crate) fn run<R>(&mut self, event: impl FnOnce(&mut Self) -> R) -> R {
+        let before = staleness::Standing::of(self.process);
         self.miss_sla_if_late();
         let answer = event(self);
         self.fire_timers();
         self.poll_in_review();
         self.release_key_if_done();
         self.flag_if_stuck();
+        self.compare_standing(before);
         self.process.wake_at = self.next_timer();
         answer
     }

@@ -3,7 +3,7 @@
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use seawall_api::{Overview, Pause, Restore, SetPool, SetPriority, Time};
+use seawall_api::{Overview, Pause, Restore, RestorePriority, SetPool, SetPriority, Time};
 use seawall_policy::overrides::{Command, Conflict, Order};
 use seawall_policy::settings::{MAX_POOL_CALLS, PoolSettings};
 
@@ -28,17 +28,19 @@ pub async fn set_priority(
     command(&state, &caller, Order::Priority { flow, vendors: Some(vendors) }, Restore { reason, version }, until).await
 }
 
-/// Go back to the config's order of vendors
-#[utoipa::path(delete, path = "/flows/{flow}/priority", tag = "interventions", params(("flow" = String, Path)), request_body = Restore,
+/// Go back to the config's order of vendors, or to the one that a timed order covers
+#[utoipa::path(delete, path = "/flows/{flow}/priority", tag = "interventions", params(("flow" = String, Path)), request_body = RestorePriority,
     responses((status = 200, description = "The overview afterwards", body = Overview)))]
 pub async fn restore_priority(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(flow): Path<String>,
-    Body(body): Body<Restore>,
+    Body(body): Body<RestorePriority>,
 ) -> Answer {
+    let RestorePriority { reason, version, only_latest } = body;
     flow_vendors(&state, &flow)?;
-    command(&state, &caller, Order::Priority { flow, vendors: None }, body, None).await
+    let order = if only_latest { Order::EndPriority { flow } } else { Order::Priority { flow, vendors: None } };
+    command(&state, &caller, order, Restore { reason, version }, None).await
 }
 
 /// Stop submitting to a vendor

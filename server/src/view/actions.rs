@@ -80,7 +80,9 @@ pub fn refusal(process: &Process, action: Action, refusal: Refusal) -> (&'static
     match refusal {
         Refusal::Stale { seen } => {
             let first = who_was_first(seen).unwrap_or_else(|| "Seawall has moved it on since you looked.".to_owned());
-            ("stale_version", format!("{first} It {now}."))
+            let doubt = process.calls.iter().find(|call| process.is_open() && call.may_be_done());
+            let doubt = doubt.map_or_else(String::new, |call| format!(", and {} may have done it", call.vendor));
+            ("stale_version", format!("{first} It {now}{doubt}."))
         }
         Refusal::WrongState => {
             let first = who_was_first(process.version - 1).map_or_else(String::new, |first| format!(" {first}"));

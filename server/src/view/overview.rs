@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use seawall_api::reports::Alert;
 use seawall_api::{
-    Backlog, Breaker, CHART_STEP_MS, Cause, Flow, FlowPoint, Mark, Override, Overview, Receiver, State, StuckCount,
-    Time,
+    Backlog, Breaker, CHART_STEP_MS, Cause, Flow, FlowPoint, Mark, Override, Overview, Priority, Receiver, State,
+    StuckCount, Time,
 };
 use seawall_policy::Ms;
 use seawall_policy::overrides::Overridden;
+use seawall_policy::priority::in_order;
 use seawall_policy::routing::{Lane, Route, route};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
@@ -77,10 +78,17 @@ fn flow(settings: &Settings, recent: &Recent, name: &str, series: &Series) -> Fl
         vendors: shared.priority(settings, name).into_iter().map(str::to_owned).collect(),
         configured_vendors: flow.vendors.clone(),
         priority_override: state.priority.as_ref().map(|(_, by)| overridden(by)),
+        covered_priorities: (state.covered_priorities.iter().rev())
+            .map(|(order, by)| Priority {
+                vendors: in_order(&flow.vendors, order).into_iter().map(str::to_owned).collect(),
+                overridden: overridden(by),
+            })
+            .collect(),
         version: state.revision.version,
         serving,
         counts: State::ALL.into_iter().map(|each| (each, state.census.count(each))).collect(),
         stuck: state.census.stuck.values().sum(),
+        stuck_causes: state.census.stuck.iter().map(|(&cause, &count)| StuckCount { cause, count }).collect(),
         safe_to_repeat: flow.safe_to_repeat,
         receiver: flow.receiver.map(|_| Receiver {
             breaker: breaker.status(),

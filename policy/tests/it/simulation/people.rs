@@ -50,6 +50,7 @@ impl World {
         match self.dice.0.u8(..4) {
             0 => command(Order::Pause { vendor }, until),
             1 => command(Order::Resume { vendor }, None),
+            2 if self.dice.chance(15) => command(Order::EndPriority { flow }, None),
             2 => command(Order::Priority { flow, vendors: self.dice.maybe(80, &[reordered]) }, until),
             _ => command(
                 Order::Pool { vendor, pool: self.dice.chance(80).then(|| scenario::pool(&mut self.dice)) },

@@ -17,8 +17,10 @@ mod pool;
 mod publications;
 mod refs;
 mod retries;
+mod staleness;
 mod story;
 mod submit;
+mod timed_overrides;
 
 use futures_util::stream::{self, StreamExt};
 use serde_json::{Value, json};

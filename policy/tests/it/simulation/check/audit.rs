@@ -12,17 +12,21 @@ use seawall_policy::settings::PoolSettings;
 use crate::simulation::world::World;
 use crate::support::turn::Done;
 
+type Priority = (Vec<String>, Option<Ms>);
+
 /// What people have ordered, each with the time at which it ends.
 #[derive(Default)]
 pub struct Overrides {
     pub pauses: BTreeMap<String, Option<Ms>>,
-    pub priorities: BTreeMap<String, (Vec<String>, Option<Ms>)>,
+    /// Each flow's, in the order in which they were set. The last is in force.
+    pub priorities: BTreeMap<String, Vec<Priority>>,
     pub pools: BTreeMap<String, PoolSettings>,
 }
 
 impl World {
     pub fn ordered_priority(&self, flow: &str) -> &[String] {
-        self.overrides.priorities.get(flow).map_or(&self.settings.flow(flow).vendors, |(vendors, _)| vendors)
+        let latest = self.overrides.priorities.get(flow).and_then(|all| all.last());
+        latest.map_or(&self.settings.flow(flow).vendors, |(vendors, _)| vendors)
     }
 
     pub fn ordered_pool(&self, vendor: &str) -> PoolSettings {
@@ -47,13 +51,19 @@ pub fn overrides(world: &mut World, done: &Done) {
     let (now, Overrides { pauses, priorities, pools }) = (world.wall(), &mut world.overrides);
     let has_ended = |until: &Option<Ms>| until.is_some_and(|until| until <= now);
     let ended = pauses.extract_if(.., |_, until| has_ended(until)).count()
-        + priorities.extract_if(.., |_, (_, until)| has_ended(until)).count();
+        + priorities.values().filter(|all| all.last().is_some_and(|(_, until)| has_ended(until))).count();
+    priorities.values_mut().for_each(|all| all.retain(|(_, until)| !has_ended(until)));
     assert!(ended == done.expired.len(), "promise 5: {ended} overrides ended, and {:?} was recorded", done.expired);
     for (command, _) in done.commands.iter().filter(|(_, outcome)| outcome.is_ok()) {
         match command.order.clone() {
             Order::Pause { vendor } => drop(pauses.insert(vendor, command.until)),
             Order::Resume { vendor } => drop(pauses.remove(&vendor)),
-            Order::Priority { flow, vendors: Some(vendors) } => drop(priorities.insert(flow, (vendors, command.until))),
+            Order::Priority { flow, vendors: Some(vendors) } => {
+                let all = priorities.entry(flow).or_default();
+                all.retain(|(_, until)| until.unwrap_or(Ms::MAX) > command.until.unwrap_or(Ms::MAX));
+                all.push((vendors, command.until));
+            }
+            Order::EndPriority { flow } => drop(priorities.entry(flow).or_default().pop()),
             Order::Priority { flow, vendors: None } => drop(priorities.remove(&flow)),
             Order::Pool { vendor, pool: Some(pool) } => drop(pools.insert(vendor, pool)),
             Order::Pool { vendor, pool: None } => drop(pools.remove(&vendor)),
