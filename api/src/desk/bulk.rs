@@ -54,14 +54,20 @@ pub struct Bulk {
     pub query: Option<String>,
     /// The size of the frozen set.
     pub count: u64,
-    /// At the preview, how many were in a state that does not allow the action.
+    /// At the preview, how many were in a state that does not allow the action, or `claimed`.
     pub would_skip: u64,
+    /// The commonest first. Past 50 reasons, further ones are not listed.
+    pub would_skip_reasons: Vec<SkipCount>,
+    /// At the preview, how many a colleague was reviewing. A cancel or a retry leaves those to them.
+    pub claimed: u64,
     /// At the preview, how many more would be skipped without `force`.
     pub needs_force: u64,
     /// Completed or stopped.
     pub finished: bool,
     pub done: u64,
     pub skipped: u64,
+    /// Like `would_skip_reasons`, for those that were skipped.
+    pub skip_reasons: Vec<SkipCount>,
     pub created_at: Time,
     /// When the preview, or the record of the finished job, is deleted.
     pub expires_at: Option<Time>,
@@ -78,6 +84,25 @@ pub struct Skip {
     pub id: String,
     pub reference: Option<String>,
     pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SkipCount {
+    pub reason: String,
+    pub count: u64,
+}
+
+/// The query of `GET /bulk/{id}/skips`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+#[serde(deny_unknown_fields)]
+pub struct SkipQuery {
+    /// Exactly this one of the job's `skip_reasons`.
+    pub reason: Option<String>,
+    #[cfg_attr(feature = "openapi", param(minimum = 1, maximum = 500))]
+    pub limit: Option<u32>,
+    pub cursor: Option<String>,
 }
 
 /// The query of a list that has no filters.

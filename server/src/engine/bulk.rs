@@ -6,13 +6,14 @@ use std::sync::atomic::Ordering;
 use seawall_api::desk::BulkState;
 use seawall_api::{Action, Breaker};
 use seawall_policy::Ms;
-use seawall_policy::lifecycle::{Intervention, Request, needs_force, permits};
 use seawall_policy::routing::Work;
 
 use super::turn::Turn;
-use super::{Engine, Intervened, Unavailable};
+use super::{Engine, Unavailable};
 use crate::store::audit::Audited;
 use crate::store::desk::bulk::{self, Confirmation, Item, Job, JobId};
+use crate::store::desk::reviews;
+use crate::store::receipts::Receipt;
 use crate::view::{self, bulk_id};
 
 /// A few milliseconds of work, which is all that a live request waits for.
@@ -41,14 +42,34 @@ impl Engine {
         self.errand(move |turn| Box::pin(turn.change_job(id, BulkState::Preview, start, entry))).await
     }
 
-    pub async fn stop_bulk(&self, id: JobId, actor: String, reason: String) -> Result<BulkChange, Unavailable> {
-        let entry = Audited { actor: actor.clone(), action: "stop_bulk", reason, ..Audited::default() };
-        let stop = |job: &mut Job| (job.state, job.stopped_by) = (BulkState::Stopped, Some(actor));
-        self.errand(move |turn| Box::pin(turn.change_job(id, BulkState::Running, stop, entry))).await
+    pub async fn stop_bulk(
+        &self,
+        id: JobId,
+        actor: String,
+        reason: String,
+        receipt: Receipt,
+    ) -> Result<BulkChange, Unavailable> {
+        self.errand(move |turn| Box::pin(turn.stop_job(id, actor, reason, receipt))).await
     }
 }
 
 impl Turn<'_> {
+    async fn stop_job(
+        &mut self,
+        id: JobId,
+        actor: String,
+        reason: String,
+        receipt: Receipt,
+    ) -> sqlx::Result<BulkChange> {
+        let entry = Audited { actor: actor.clone(), action: "stop_bulk", reason, ..Audited::default() };
+        let stop = |job: &mut Job| (job.state, job.stopped_by) = (BulkState::Stopped, Some(actor));
+        match self.change_job(id, BulkState::Running, stop, entry).await? {
+            BulkChange::Made(job) => receipt.record(self.tx, self.batch.now).await.map(|()| BulkChange::Made(job)),
+            BulkChange::Refused(job) if receipt.done_at(self.tx).await?.is_some() => Ok(BulkChange::Made(job)),
+            refused => Ok(refused),
+        }
+    }
+
     async fn change_job(
         &mut self,
         id: JobId,
@@ -110,9 +131,11 @@ impl Turn<'_> {
 
     async fn step_job(&mut self, mut job: Job, items: &[Item]) -> sqlx::Result<()> {
         self.load(items.iter().map(Item::process).collect()).await?;
-        let skips: Vec<(i64, String)> =
-            items.iter().filter_map(|item| Some((item.place, self.apply(&job, item).err()?))).collect();
+        let claims = reviews::claims(self.tx, self.batch.now).await?;
+        let skip = |item: &Item| Some((item.place, self.apply(&job, item, claims.get(&item.process())).err()?));
+        let skips: Vec<(i64, String)> = items.iter().filter_map(skip).collect();
         bulk::save_skips(self.tx, job.id, &skips).await?;
+        skips.iter().for_each(|(_, reason)| job.skip_reasons.count(reason));
         job.skipped += skips.len() as u64;
         job.done += (items.len() - skips.len()) as u64;
         job.reached = items.last().map(|item| item.place).or(job.reached);
@@ -120,41 +143,5 @@ impl Turn<'_> {
             job.state = BulkState::Completed;
         }
         self.save_job(&mut job).await
-    }
-
-    /// Acts on one item, or says why it is skipped.
-    fn apply(&mut self, job: &Job, item: &Item) -> Result<(), String> {
-        const GONE: &str = "It no longer exists.";
-        let Confirmation { actor, reason, force } = job.confirmed.clone().expect("a running job was confirmed");
-        if let Some(damage) = self.damaged.processes.get(&item.process()) {
-            return Err(view::set_aside(damage));
-        }
-        let process = self.batch.get(item.process()).ok_or(GONE)?;
-        let (flow, action) = (self.batch.settings.flow(&process.flow), job.action);
-        permits(process, flow, action).map_err(|refusal| view::refusal(process, action, refusal).1)?;
-        // A decision made with the one process in view outranks one made about thousands. Republishing decides nothing.
-        if let Some(acted) = &process.last_action
-            && acted.at > job.created_at
-            && ![acted.action, action].contains(&Action::Republish)
-        {
-            return Err(format!("{} acted on it after the preview.", acted.actor));
-        }
-        if needs_force(process, flow, action) && !(force && item.needs_force) {
-            let since = if item.needs_force { "" } else { " That was not so at the preview." };
-            let vendor = process.vendor().unwrap_or("A vendor");
-            return Err(format!("It needs force: {vendor} may have done it, and it is not safe to repeat.{since}"));
-        }
-        let request = match action {
-            Action::Cancel => Request::Cancel,
-            Action::Republish => Request::Republish,
-            Action::Retry => Request::Retry { vendor: None },
-            Action::Resolve => return Err("It can only be resolved on its own.".to_owned()),
-        };
-        match self.intervene(item.process(), &Intervention { request, actor, reason, version: None, force }) {
-            Intervened::Done => Ok(()),
-            Intervened::Refused(process, refusal) => Err(view::refusal(&process, action, refusal).1),
-            Intervened::Damaged(damage) => Err(view::set_aside(&damage)),
-            Intervened::NoSuchProcess => Err(GONE.to_owned()),
-        }
     }
 }

@@ -13,10 +13,11 @@ use crate::store::damage::Damage;
 use crate::store::desk::notes;
 use crate::store::desk::resends::{self, Resend};
 use crate::store::desk::reviews::{self, Queue};
+use crate::store::receipts::Receipt;
 
 /// An open page renews it. Short, so that an item comes back soon when its holder has walked away.
 const CLAIM_LASTS: Ms = 5 * 60_000;
-/// The same person asking again within this time has clicked twice, or lost the answer.
+/// For a program that sends no `Idempotency-Key`: the same request again within this time has lost its answer.
 const SAME_REQUEST_WITHIN: Ms = 30_000;
 
 /// Why the desk did not do what was asked.
@@ -56,8 +57,8 @@ impl Engine {
         let _ = self.errand(|_| Box::pin(async { Ok(()) })).await;
     }
 
-    pub async fn add_note(&self, id: ProcessId, author: String, text: String) -> Answer<Note> {
-        self.errand(move |turn| Box::pin(turn.add_note(id, author, text))).await
+    pub async fn add_note(&self, id: ProcessId, author: String, text: String, receipt: Receipt) -> Answer<Note> {
+        self.errand(move |turn| Box::pin(turn.add_note(id, author, text, receipt))).await
     }
 
     /// Takes or renews a claim, and gives up the person's other one.
@@ -80,18 +81,28 @@ impl Engine {
     }
 
     /// Answers the new process, and whether this request made it.
-    pub async fn send_again(&self, repeat: Repeat) -> Answer<(ProcessId, bool)> {
-        self.errand(move |turn| Box::pin(turn.send_again(repeat))).await
+    pub async fn send_again(&self, repeat: Repeat, receipt: Receipt) -> Answer<(ProcessId, bool)> {
+        self.errand(move |turn| Box::pin(turn.send_again(repeat, receipt))).await
     }
 }
 
 impl Turn<'_> {
-    async fn add_note(&mut self, id: ProcessId, author: String, text: String) -> sqlx::Result<Result<Note, Declined>> {
+    async fn add_note(
+        &mut self,
+        id: ProcessId,
+        author: String,
+        text: String,
+        receipt: Receipt,
+    ) -> sqlx::Result<Result<Note, Declined>> {
         if let Err(why) = self.existing(id).await? {
             return Ok(Err(why));
         }
-        let note = Note { author, at: Time(self.batch.now), text };
-        Ok(notes::add_if_room(self.tx, id, &note).await?.then_some(note).ok_or(Declined::TooManyNotes))
+        let added_at = receipt.done_at(self.tx).await?;
+        let note = Note { author, at: Time(added_at.unwrap_or(self.batch.now)), text };
+        if added_at.is_none() && !notes::add_if_room(self.tx, id, &note).await? {
+            return Ok(Err(Declined::TooManyNotes));
+        }
+        receipt.record(self.tx, note.at.0).await.map(|()| Ok(note))
     }
 
     async fn claim(&mut self, id: ProcessId, actor: String, force: bool) -> sqlx::Result<Result<Claim, Declined>> {
@@ -132,13 +143,18 @@ impl Turn<'_> {
         }
     }
 
-    async fn send_again(&mut self, repeat: Repeat) -> sqlx::Result<Result<(ProcessId, bool), Declined>> {
+    async fn send_again(
+        &mut self,
+        repeat: Repeat,
+        receipt: Receipt,
+    ) -> sqlx::Result<Result<(ProcessId, bool), Declined>> {
         let (Repeat { process, state, work, actor, reason, forced }, now) = (repeat, self.batch.now);
         if let Err(why) = self.existing(process).await? {
             return Ok(Err(why));
         }
         if let Some(earlier) = resends::of(self.tx, process).await? {
             let is_same = earlier.actor == actor && earlier.reason == reason && now - earlier.at < SAME_REQUEST_WITHIN;
+            let is_same = is_same || receipt.done_at(self.tx).await?.is_some();
             return Ok(if is_same { Ok((earlier.again, false)) } else { Err(Declined::AlreadySentAgain(earlier)) });
         }
         let Some(again) = self.batch.accept(work.submission.clone()) else { return Ok(Err(Declined::QueueFull)) };
@@ -154,6 +170,7 @@ impl Turn<'_> {
             after: Some(format!("sent again as {}", process_id(again))),
         });
         resends::add(self.tx, Resend { process, again, at: now, actor, reason }).await?;
+        receipt.record(self.tx, now).await?;
         Ok(Ok((again, true)))
     }
 }

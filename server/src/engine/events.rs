@@ -12,6 +12,7 @@ use tokio::sync::oneshot;
 use super::errand::Errand;
 use crate::ids::CallName;
 use crate::store::damage::Damage;
+use crate::store::receipts::Receipt;
 use crate::store::terms::Term;
 use crate::vendor::{Input, Notice};
 
@@ -22,8 +23,8 @@ pub(super) enum Request {
     Submit(Box<NewWork>, Ack<Submitted>),
     Callback { vendor: String, notices: Vec<Addressed>, ack: Ack<CallbackOutcome> },
     RefusedCallback { vendor: String },
-    Intervene(ProcessId, Intervention, Ack<Intervened>),
-    Command(Command, Ack<Result<(), Conflict>>),
+    Intervene(ProcessId, Intervention, Receipt, Ack<Intervened>),
+    Command(Command, Receipt, Ack<Result<(), Conflict>>),
     Errand(Errand),
 }
 

@@ -8,7 +8,7 @@ use seawall_policy::shared::Shared;
 use super::Context;
 use crate::store::damage::register;
 use crate::store::rollups::{self, DAY, HISTORY, MINUTE};
-use crate::store::{Tx, early, marks, reports, retention};
+use crate::store::{Tx, early, marks, receipts, reports, retention};
 
 const ROLL_UP_EVERY: Ms = 1_000;
 const SWEEP_EVERY: Ms = 100;
@@ -53,6 +53,7 @@ impl Housekeeping {
             rollups::expire(tx, shared, now).await?;
             marks::expire(tx, now - HISTORY).await?;
             reports::expire(tx, now - HISTORY).await?;
+            receipts::expire(tx, now).await?;
             register::expire(tx, now - context.config.retention).await?;
         }
         if now >= self.expire_callbacks_at {

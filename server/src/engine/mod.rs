@@ -3,6 +3,8 @@
 
 mod admit;
 mod bulk;
+mod bulk_item;
+mod buttons;
 mod callbacks;
 mod damage;
 mod desk;
@@ -37,6 +39,7 @@ pub use events::{Addressed, Answered, CallbackOutcome, Intervened, NewWork, Subm
 use crate::config::Config;
 use crate::ids::Ids;
 use crate::store::Db;
+use crate::store::receipts::Receipt;
 
 /// The database is failing, or the service is stopping. The request may or may not have been stored.
 #[derive(Clone, Copy, Debug)]
@@ -118,12 +121,17 @@ impl Engine {
         let _ = self.requests.try_send(Request::RefusedCallback { vendor: vendor.to_owned() });
     }
 
-    pub async fn intervene(&self, id: ProcessId, intervention: Intervention) -> Result<Intervened, Unavailable> {
-        self.ask(|ack| Request::Intervene(id, intervention, ack)).await
+    pub async fn intervene(
+        &self,
+        id: ProcessId,
+        intervention: Intervention,
+        receipt: Receipt,
+    ) -> Result<Intervened, Unavailable> {
+        self.ask(|ack| Request::Intervene(id, intervention, receipt, ack)).await
     }
 
-    pub async fn command(&self, command: Command) -> Result<Result<(), Conflict>, Unavailable> {
-        self.ask(|ack| Request::Command(command, ack)).await
+    pub async fn command(&self, command: Command, receipt: Receipt) -> Result<Result<(), Conflict>, Unavailable> {
+        self.ask(|ack| Request::Command(command, receipt, ack)).await
     }
 
     /// A batch that fails drops its acknowledgements unsent.

@@ -6,18 +6,16 @@ use std::sync::atomic::Ordering;
 use seawall_policy::Ms;
 use seawall_policy::batch::{Batch, Loaded};
 use seawall_policy::effects::Mark;
-use seawall_policy::lifecycle::Intervention;
 use seawall_policy::process::ProcessId;
 
 use super::Context;
 use super::admit::Admitted;
 use super::damage::{Damaged, Released};
-use super::events::{Ack, Answered, Intervened, NewWork, Request};
+use super::events::{Ack, Answered, NewWork, Request};
 use super::order::Keys;
 use super::recent::Recent;
 use super::send::Outgoing;
 use super::waiting_room::{Applicant, WaitingRoom};
-use crate::ids::process_id;
 use crate::store::audit::{self, Audited};
 use crate::store::{Tx, lines, marks, payloads, processes, terms};
 
@@ -93,13 +91,12 @@ impl<'a> Turn<'a> {
                 Request::RefusedCallback { vendor } => {
                     self.batch.shared.ledger.tallies.vendor(&vendor, self.batch.now).refused_callbacks += 1
                 }
-                Request::Intervene(id, intervention, ack) => interventions.push((id, intervention, ack)),
+                Request::Intervene(id, intervention, receipt, ack) => {
+                    interventions.push((id, intervention, receipt, ack))
+                }
                 Request::Errand(errand) => errand(self).await?,
-                Request::Command(command, ack) => {
-                    let outcome = self
-                        .batch
-                        .command(&command)
-                        .map(|change| self.audited.push(Audited::change(change, &command.actor, &command.reason)));
+                Request::Command(command, receipt, ack) => {
+                    let outcome = self.command_once(&command, &receipt).await?;
                     self.acknowledge(ack, outcome);
                 }
             }
@@ -110,8 +107,8 @@ impl<'a> Turn<'a> {
         self.take_callbacks(callbacks).await?;
         answers().for_each(|answered| self.take_answer(answered));
         self.match_early_callbacks().await?;
-        for (id, intervention, ack) in interventions {
-            let intervened = self.intervene(id, &intervention);
+        for (id, intervention, receipt, ack) in interventions {
+            let intervened = self.intervene_once(id, &intervention, &receipt).await?;
             self.acknowledge(ack, intervened);
         }
         self.line_up(&order_keys).await?;
@@ -153,31 +150,6 @@ impl<'a> Turn<'a> {
             }
             Answered::BadInput { .. } | Answered::BadResult { .. } => {}
         });
-    }
-
-    pub fn intervene(&mut self, id: ProcessId, intervention: &Intervention) -> Intervened {
-        if let Some(damage) = self.damaged.processes.get(&id) {
-            return Intervened::Damaged(damage.clone());
-        }
-        let before = self.batch.get(id).map(|process| process.state);
-        let outcome = self.batch.step(id, |step| step.intervene(intervention));
-        let Some((outcome, process)) = outcome.zip(self.batch.get(id)) else { return Intervened::NoSuchProcess };
-        match outcome {
-            Err(refusal) => Intervened::Refused(Box::new(process.clone()), refusal),
-            Ok(forced) => {
-                self.audited.push(Audited {
-                    actor: intervention.actor.clone(),
-                    action: intervention.request.action().as_str(),
-                    target_kind: "process",
-                    target: process_id(id),
-                    reason: intervention.reason.clone(),
-                    forced,
-                    before: before.map(|state| state.as_str().to_owned()),
-                    after: Some(process.state.as_str().to_owned()),
-                });
-                Intervened::Done
-            }
-        }
     }
 
     async fn fire_timers(&mut self) -> sqlx::Result<()> {

@@ -58,7 +58,7 @@ async fn collect(body: axum::body::Body) -> Result<Bytes, ApiError> {
     Ok(bytes.into())
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
     let text = str::from_utf8(bytes).map_err(|error| malformed(format!("The body is not UTF-8: {error}.")))?;
     let text = text.trim_start_matches('\u{feff}');
     let text = if text.trim_ascii().is_empty() { "{}" } else { text };

@@ -7,8 +7,9 @@ use seawall_api::{self as api, Intervene, Process, Resolve, Retry};
 use seawall_policy::lifecycle::{Intervention, Refusal, Request};
 
 use super::processes::{id_in_path, no_such_process, read_as};
-use super::{ApiError, AppState, Body, Caller, Operator, text};
+use super::{ApiError, AppState, Caller, Keyed, Operator, text};
 use crate::engine::Intervened;
+use crate::store::receipts::Receipt;
 use crate::view;
 
 type Answer = Result<Json<Process>, ApiError>;
@@ -20,9 +21,9 @@ pub async fn cancel(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Intervene>,
+    Keyed(body, receipt): Keyed<Intervene>,
 ) -> Answer {
-    intervene(&state, &caller, &id, Request::Cancel, body).await
+    intervene(&state, &caller, &id, Request::Cancel, body, receipt).await
 }
 
 /// Tell the application the outcome again
@@ -32,9 +33,9 @@ pub async fn republish(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Intervene>,
+    Keyed(body, receipt): Keyed<Intervene>,
 ) -> Answer {
-    intervene(&state, &caller, &id, Request::Republish, body).await
+    intervene(&state, &caller, &id, Request::Republish, body, receipt).await
 }
 
 /// Send a process that is in review or retrying again now
@@ -44,10 +45,10 @@ pub async fn retry(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Retry>,
+    Keyed(body, receipt): Keyed<Retry>,
 ) -> Answer {
     let Retry { reason, version, force, vendor } = body;
-    intervene(&state, &caller, &id, Request::Retry { vendor }, Intervene { reason, version, force }).await
+    intervene(&state, &caller, &id, Request::Retry { vendor }, Intervene { reason, version, force }, receipt).await
 }
 
 /// Settle a process that is in review
@@ -57,7 +58,7 @@ pub async fn resolve(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Resolve>,
+    Keyed(body, receipt): Keyed<Resolve>,
 ) -> Answer {
     let Resolve { reason, version, force, state: outcome, result } = body;
     if !matches!(outcome, api::State::Succeeded | api::State::Failed) {
@@ -65,7 +66,7 @@ pub async fn resolve(
     }
     let result = result.map(|json| json.as_str().to_owned());
     let request = Request::Resolve { succeeded: outcome == api::State::Succeeded, result, label: None };
-    intervene(&state, &caller, &id, request, Intervene { reason, version, force }).await
+    intervene(&state, &caller, &id, request, Intervene { reason, version, force }, receipt).await
 }
 
 pub(super) async fn intervene(
@@ -74,12 +75,13 @@ pub(super) async fn intervene(
     id: &str,
     request: Request,
     body: Intervene,
+    receipt: Receipt,
 ) -> Answer {
     let (id, action) = (id_in_path(id)?, request.action());
     let reason = state.config.blank(&text::reason(&body.reason)?);
     let intervention =
         Intervention { request, actor: caller.name.to_string(), reason, version: body.version, force: body.force };
-    match state.engine.intervene(id, intervention).await? {
+    match state.engine.intervene(id, intervention, receipt).await? {
         Intervened::Done => read_as(state, caller, id).await,
         Intervened::Damaged(damage) => Err(damage.into()),
         Intervened::NoSuchProcess => Err(no_such_process(id)),

@@ -11,6 +11,7 @@ mod error;
 mod guard;
 mod head_timer;
 mod interventions;
+mod keyed;
 mod metrics;
 mod openapi;
 mod overrides;
@@ -37,6 +38,7 @@ use tokio_util::sync::CancellationToken;
 pub use auth::{Admin, App, AppOrViewer, Auth, Caller, Operator, Viewer};
 pub use body::{Body, MAX_BODY_BYTES, MAX_JSON_DEPTH, RawBody};
 pub use error::ApiError;
+pub use keyed::Keyed;
 pub use params::Params;
 
 use crate::config::Config;

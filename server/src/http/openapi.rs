@@ -4,12 +4,12 @@ use axum::Json;
 use axum::extract::State;
 use seawall_api::{Order, Problem};
 use utoipa::OpenApi;
-use utoipa::openapi::path::Operation;
+use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{self, Content, Ref, RefOr, Required, ResponseBuilder, Schema};
+use utoipa::openapi::{self, Content, ObjectBuilder, Ref, RefOr, Required, ResponseBuilder, Schema, Type};
 
 use super::error::PROBLEM_JSON;
-use super::text::MAX_REASON_BYTES;
+use super::text::{MAX_NAME_BYTES, MAX_REASON_BYTES};
 use super::{AppState, audit, interventions, overrides, overview, processes, session, submit};
 
 #[derive(OpenApi)]
@@ -68,6 +68,9 @@ const PROBLEMS_OF_CHANGES: &[(&str, &str)] = &[
 /// An absent body reads as `{}`, which is all that these need.
 const WITH_OPTIONAL_BODY: [&str; 2] = ["claim", "take_next"];
 
+/// Like all that are tagged as interventions, their handlers take a `Keyed` body.
+const WITH_IDEMPOTENCY_KEY: [&str; 4] = ["add_note", "send_again", "verdict", "stop_bulk"];
+
 pub async fn document(State(state): State<AppState>) -> Json<openapi::OpenApi> {
     let mut document = Document::openapi();
     document.info.license = None;
@@ -83,6 +86,7 @@ pub async fn document(State(state): State<AppState>) -> Json<openapi::OpenApi> {
         for change in [&mut path.post, &mut path.put, &mut path.patch, &mut path.delete].into_iter().flatten() {
             add_problems(change, PROBLEMS_OF_ALL);
             add_problems(change, PROBLEMS_OF_CHANGES);
+            add_idempotency_key(change);
             if WITH_OPTIONAL_BODY.contains(&change.operation_id.as_deref().unwrap_or_default())
                 && let Some(RefOr::T(body)) = &mut change.request_body
             {
@@ -106,6 +110,19 @@ fn bound_reason(schema: &mut RefOr<Schema>) {
     {
         (reason.min_length, reason.max_length) = (Some(1), Some(MAX_REASON_BYTES));
         reason.pattern = Some(r"\S".to_owned());
+    }
+}
+
+fn add_idempotency_key(change: &mut Operation) {
+    let is_intervention = change.tags.iter().flatten().any(|tag| tag == "interventions");
+    if is_intervention || WITH_IDEMPOTENCY_KEY.contains(&change.operation_id.as_deref().unwrap_or_default()) {
+        let text = ObjectBuilder::new().schema_type(Type::String).min_length(Some(1)).max_length(Some(MAX_NAME_BYTES));
+        let header = ParameterBuilder::new()
+            .name("Idempotency-Key")
+            .parameter_in(ParameterIn::Header)
+            .description(Some("Makes a repeat of this request harmless"))
+            .schema(Some(text));
+        change.parameters.get_or_insert_default().push(header.build().into());
     }
 }
 

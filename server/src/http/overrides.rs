@@ -7,7 +7,8 @@ use seawall_api::{Overview, Pause, Restore, RestorePriority, SetPool, SetPriorit
 use seawall_policy::overrides::{Command, Conflict, Order};
 use seawall_policy::settings::{MAX_POOL_CALLS, PoolSettings};
 
-use super::{ApiError, AppState, Body, Caller, Operator, overview, text};
+use super::{ApiError, AppState, Caller, Keyed, Operator, overview, text};
+use crate::store::receipts::Receipt;
 
 type Answer = Result<Response, ApiError>;
 
@@ -18,14 +19,15 @@ pub async fn set_priority(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(flow): Path<String>,
-    Body(body): Body<SetPriority>,
+    Keyed(body, receipt): Keyed<SetPriority>,
 ) -> Answer {
     let SetPriority { reason, vendors, until, version } = body;
     let configured = flow_vendors(&state, &flow)?;
     if vendors.len() != configured.len() || !configured.iter().all(|vendor| vendors.contains(vendor)) {
         return Err(ApiError::invalid(format!("`vendors` must name each of these once: {}.", configured.join(", "))));
     }
-    command(&state, &caller, Order::Priority { flow, vendors: Some(vendors) }, Restore { reason, version }, until).await
+    let order = Order::Priority { flow, vendors: Some(vendors) };
+    command(&state, &caller, receipt, order, Restore { reason, version }, until).await
 }
 
 /// Go back to the config's order of vendors, or to the one that a timed order covers
@@ -35,12 +37,12 @@ pub async fn restore_priority(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(flow): Path<String>,
-    Body(body): Body<RestorePriority>,
+    Keyed(body, receipt): Keyed<RestorePriority>,
 ) -> Answer {
     let RestorePriority { reason, version, only_latest } = body;
     flow_vendors(&state, &flow)?;
     let order = if only_latest { Order::EndPriority { flow } } else { Order::Priority { flow, vendors: None } };
-    command(&state, &caller, order, Restore { reason, version }, None).await
+    command(&state, &caller, receipt, order, Restore { reason, version }, None).await
 }
 
 /// Stop submitting to a vendor
@@ -50,11 +52,11 @@ pub async fn pause(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(vendor): Path<String>,
-    Body(body): Body<Pause>,
+    Keyed(body, receipt): Keyed<Pause>,
 ) -> Answer {
     let Pause { reason, until, version } = body;
-    command(&state, &caller, Order::Pause { vendor: known_vendor(&state, vendor)? }, Restore { reason, version }, until)
-        .await
+    let order = Order::Pause { vendor: known_vendor(&state, vendor)? };
+    command(&state, &caller, receipt, order, Restore { reason, version }, until).await
 }
 
 /// Submit to a paused vendor again
@@ -64,9 +66,9 @@ pub async fn resume(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(vendor): Path<String>,
-    Body(body): Body<Restore>,
+    Keyed(body, receipt): Keyed<Restore>,
 ) -> Answer {
-    command(&state, &caller, Order::Resume { vendor: known_vendor(&state, vendor)? }, body, None).await
+    command(&state, &caller, receipt, Order::Resume { vendor: known_vendor(&state, vendor)? }, body, None).await
 }
 
 /// Resize a vendor's pool
@@ -76,7 +78,7 @@ pub async fn set_pool(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(vendor): Path<String>,
-    Body(body): Body<SetPool>,
+    Keyed(body, receipt): Keyed<SetPool>,
 ) -> Answer {
     let (SetPool { reason, core, max, version }, vendor) = (body, known_vendor(&state, vendor)?);
     if core == 0 || core > max || max > MAX_POOL_CALLS {
@@ -84,14 +86,8 @@ pub async fn set_pool(
             "`core` must be at least 1, and `max` from `core` to {MAX_POOL_CALLS}."
         )));
     }
-    command(
-        &state,
-        &caller,
-        Order::Pool { vendor, pool: Some(PoolSettings { core, max }) },
-        Restore { reason, version },
-        None,
-    )
-    .await
+    let order = Order::Pool { vendor, pool: Some(PoolSettings { core, max }) };
+    command(&state, &caller, receipt, order, Restore { reason, version }, None).await
 }
 
 /// Go back to the config's pool
@@ -101,9 +97,10 @@ pub async fn restore_pool(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(vendor): Path<String>,
-    Body(body): Body<Restore>,
+    Keyed(body, receipt): Keyed<Restore>,
 ) -> Answer {
-    command(&state, &caller, Order::Pool { vendor: known_vendor(&state, vendor)?, pool: None }, body, None).await
+    let order = Order::Pool { vendor: known_vendor(&state, vendor)?, pool: None };
+    command(&state, &caller, receipt, order, body, None).await
 }
 
 pub(super) fn flow_vendors<'s>(state: &'s AppState, flow: &str) -> Result<&'s [String], ApiError> {
@@ -124,7 +121,14 @@ pub(super) fn known_vendor(state: &AppState, vendor: String) -> Result<String, A
     }
 }
 
-async fn command(state: &AppState, caller: &Caller, order: Order, body: Restore, until: Option<Time>) -> Answer {
+async fn command(
+    state: &AppState,
+    caller: &Caller,
+    receipt: Receipt,
+    order: Order,
+    body: Restore,
+    until: Option<Time>,
+) -> Answer {
     let reason = state.config.blank(&text::reason(&body.reason)?);
     let command = Command {
         order,
@@ -134,7 +138,7 @@ async fn command(state: &AppState, caller: &Caller, order: Order, body: Restore,
         version: body.version,
     };
     let conflict = |code: &'static str, detail: String| Err(ApiError::new(StatusCode::CONFLICT, code, detail));
-    match state.engine.command(command).await? {
+    match state.engine.command(command, receipt).await? {
         Ok(()) => overview::answer(state).await,
         Err(Conflict::Stale(first)) => conflict("stale_version", format!("It has changed since you looked: {first}.")),
         Err(Conflict::AlreadySo(Some(first))) => conflict("not_allowed", format!("It is so already: {first}.")),

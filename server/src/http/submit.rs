@@ -6,6 +6,7 @@ use axum::http::{HeaderMap, StatusCode};
 use seawall_api::{Process, Submit};
 use seawall_policy::lifecycle::Submission;
 
+use super::keyed::idempotency_key;
 use super::processes::{id_in_path, read_as};
 use super::text::{MAX_NAME_BYTES, bounded};
 use super::{ApiError, App, AppState, Body, trace};
@@ -45,14 +46,6 @@ pub async fn submit(
 /// An empty string, which is what many clients send for "none", would otherwise put unrelated work in one line.
 fn optional(field: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
     text.filter(|text| !text.trim().is_empty()).map(|text| bounded(field, text, MAX_NAME_BYTES)).transpose()
-}
-
-fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, ApiError> {
-    let Some(value) = headers.get("idempotency-key") else { return Ok(None) };
-    match str::from_utf8(value.as_bytes()) {
-        Ok("") | Err(_) => Err(ApiError::invalid("The Idempotency-Key header must be text, and not empty.")),
-        Ok(key) => bounded("Idempotency-Key", key.to_owned(), MAX_NAME_BYTES).map(Some),
-    }
 }
 
 pub(super) fn new_work(

@@ -17,6 +17,7 @@ pub mod marks;
 pub mod payloads;
 mod postgres;
 pub mod processes;
+pub mod receipts;
 pub mod recount;
 pub mod refs;
 pub mod reports;

@@ -25,6 +25,7 @@ pub fn bulk(job: Job) -> Bulk {
         state: job.state,
         count: job.count,
         would_skip: job.would_skip,
+        claimed: job.claimed,
         needs_force: job.needs_force,
         finished: matches!(job.state, BulkState::Completed | BulkState::Stopped),
         done: job.done,
@@ -34,9 +35,18 @@ pub fn bulk(job: Job) -> Bulk {
         confirmed_by: job.confirmed.as_ref().map(|confirmed| confirmed.actor.clone()),
         forced: job.confirmed.as_ref().is_some_and(|confirmed| confirmed.force),
         reason: job.confirmed.map(|confirmed| confirmed.reason),
+        would_skip_reasons: job.would_skip_reasons.commonest_first(),
+        skip_reasons: job.skip_reasons.commonest_first(),
         query: job.query,
         stopped_by: job.stopped_by,
     }
+}
+
+/// Why a job skips an item.
+pub const GONE: &str = "It no longer exists.";
+
+pub fn under_review(reviewer: &str) -> String {
+    format!("{reviewer} has taken it for review.")
 }
 
 /// For the audit log. The filter is left out, since it may name a customer.

@@ -13,7 +13,7 @@ mod vendor;
 
 pub use actions::refusal;
 pub use damage::{MAX_NAMED_DAMAGE, set_aside};
-pub use desk::{bulk, bulk_id, bulk_standing, parse_bulk_id, send_again_offer};
+pub use desk::{GONE, bulk, bulk_id, bulk_standing, parse_bulk_id, send_again_offer, under_review};
 pub use overview::{CHART_RANGE, Recent, overview};
 pub use process::{Detail, detail, publication_body, summary};
 

@@ -2,12 +2,12 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use seawall_api::desk::{Because, Bulk, BulkState, ConfirmBulk, PageQuery, Skip};
+use seawall_api::desk::{Because, Bulk, BulkState, ConfirmBulk, PageQuery, Skip, SkipQuery};
 use seawall_api::{Page, spoken_duration};
 
 use super::{conflict, reason};
 use crate::engine::BulkChange;
-use crate::http::{ApiError, AppState, Body, Operator, Params, paging};
+use crate::http::{ApiError, AppState, Body, Keyed, Operator, Params, paging};
 use crate::ids::{parse_process_id, process_id};
 use crate::store::desk::bulk::{self, Confirmation, Job, JobId, KEEP_FINISHED, KEEP_PREVIEW};
 use crate::store::{Tx, processes};
@@ -81,10 +81,10 @@ pub async fn stop(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Because>,
+    Keyed(body, receipt): Keyed<Because>,
 ) -> Result<Json<Bulk>, ApiError> {
     let reason = reason(&state, &body.reason)?;
-    match state.engine.stop_bulk(id_in_path(&id)?, caller.name.to_string(), reason).await? {
+    match state.engine.stop_bulk(id_in_path(&id)?, caller.name.to_string(), reason, receipt).await? {
         BulkChange::Made(job) => Ok(Json(view::bulk(job))),
         BulkChange::NoSuchJob => Err(no_such_job()),
         BulkChange::Refused(job) => Err(conflict(
@@ -99,18 +99,18 @@ pub async fn stop(
 }
 
 /// List the items that a job skipped, each with its reason
-#[utoipa::path(get, path = "/bulk/{id}/skips", operation_id = "list_bulk_skips", tag = "bulk", params(("id" = String, Path), PageQuery),
+#[utoipa::path(get, path = "/bulk/{id}/skips", operation_id = "list_bulk_skips", tag = "bulk", params(("id" = String, Path), SkipQuery),
     responses((status = 200, description = "A page, in the order in which the job met them", body = Page<Skip>)))]
 pub async fn skips(
     State(state): State<AppState>,
     _: Operator,
     Path(id): Path<String>,
-    Params(query): Params<PageQuery>,
+    Params(query): Params<SkipQuery>,
 ) -> Result<Json<Page<Skip>>, ApiError> {
     let (limit, after) = (paging::limit(query.limit)?, paging::cursor(query.cursor.as_deref(), parse_process_id)?);
     let tx = &mut state.db.read().await?;
     let job = existing(tx, &id).await?;
-    let skips = bulk::skips(tx, &job, after, limit + 1).await?;
+    let skips = bulk::skips(tx, &job, query.reason.as_deref(), after, limit + 1).await?;
     let found = processes::get_many(tx, skips.iter().map(|(id, _)| *id)).await?;
     let reference = |id| found.iter().find(|process| process.id == id).and_then(|process| process.reference.clone());
     let skips = skips.into_iter().map(|(id, reason)| Skip { id: process_id(id), reference: reference(id), reason });

@@ -9,7 +9,7 @@ use seawall_policy::process::ProcessId;
 
 use super::declined;
 use crate::http::processes::{id_in_path, no_such_process, summaries};
-use crate::http::{ApiError, AppState, Body, Operator, Viewer, text};
+use crate::http::{ApiError, AppState, Keyed, Operator, Viewer, text};
 use crate::ids::process_id;
 use crate::store::desk::resends::{self, Resend};
 use crate::store::desk::{notes, related, reviews};
@@ -76,13 +76,13 @@ pub async fn add_note(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<AddNote>,
+    Keyed(body, receipt): Keyed<AddNote>,
 ) -> Result<(StatusCode, Json<Note>), ApiError> {
     let id = id_in_path(&id)?;
     let note = text::bounded("text", body.text.trim().to_owned(), MAX_NOTE_BYTES)?;
     if note.is_empty() {
         return Err(ApiError::invalid("`text` is empty. Write the note first."));
     }
-    let added = state.engine.add_note(id, caller.name.to_string(), state.config.blank(&note)).await?;
+    let added = state.engine.add_note(id, caller.name.to_string(), state.config.blank(&note), receipt).await?;
     Ok((StatusCode::CREATED, Json(added.map_err(|why| declined(id, why))?)))
 }

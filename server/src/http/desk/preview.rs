@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use seawall_api::desk::{Bulk, PreviewBulk};
 use seawall_api::{Action, ProcessQuery, RawJson};
 use seawall_policy::lifecycle::{needs_force, permits};
-use seawall_policy::process::ProcessId;
+use seawall_policy::process::{Process, ProcessId};
 use serde_json::Value;
 use url::form_urlencoded;
 
@@ -16,6 +16,7 @@ use super::bulk::no_such_job;
 use crate::http::processes::{id_in_search, ids_in_field};
 use crate::http::{ApiError, AppState, Body, Operator, Params, text};
 use crate::store::desk::bulk::{self, Item, Job};
+use crate::store::desk::reviews;
 use crate::store::list::{self, Listing};
 use crate::store::{self, Tx, processes};
 use crate::view::{self, counted};
@@ -114,14 +115,29 @@ async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>, ApiError> 
 
 /// Counts these processes into the job.
 async fn assess(state: &AppState, job: &mut Job, ids: &[ProcessId]) -> sqlx::Result<Vec<Item>> {
-    let found = processes::get_many(&mut state.db.read().await?, ids.iter().copied()).await?;
-    let allowed = found.iter().filter_map(|process| {
-        let flow = state.config.settings.flow(&process.flow);
-        permits(process, flow, job.action).ok().map(|()| (process.id, needs_force(process, flow, job.action)))
-    });
-    let forced: HashMap<ProcessId, bool> = allowed.collect();
-    job.count += ids.len() as u64;
-    job.would_skip += (ids.len() - forced.len()) as u64;
-    job.needs_force += forced.values().filter(|forced| **forced).count() as u64;
-    Ok(ids.iter().map(|id| Item { place: job.place_of(*id), needs_force: forced.get(id) == Some(&true) }).collect())
+    let tx = &mut state.db.read().await?;
+    let now = tx.now().await?;
+    let (found, claims) = (processes::get_many(tx, ids.iter().copied()).await?, reviews::claims(tx, now).await?);
+    let found: HashMap<ProcessId, &Process> = found.iter().map(|process| (process.id, process)).collect();
+    let mut items = Vec::new();
+    for id in ids {
+        let mut item = Item { place: job.place_of(*id), ..Item::default() };
+        let outcome = found.get(id).ok_or_else(|| view::GONE.to_owned()).and_then(|process| {
+            let (flow, action) = (state.config.settings.flow(&process.flow), job.action);
+            item.version = Some(process.version);
+            permits(process, flow, action).map_err(|refusal| view::refusal(process, action, refusal).1)?;
+            item.claimed_by = job.gives_way_to(process, claims.get(id), &job.author).map(str::to_owned);
+            item.needs_force = item.claimed_by.is_none() && needs_force(process, flow, action);
+            item.claimed_by.as_deref().map(view::under_review).map_or(Ok(()), Err)
+        });
+        job.count += 1;
+        job.needs_force += u64::from(item.needs_force);
+        job.claimed += u64::from(item.claimed_by.is_some());
+        if let Err(reason) = outcome {
+            job.would_skip += 1;
+            job.would_skip_reasons.count(&reason);
+        }
+        items.push(item);
+    }
+    Ok(items)
 }

@@ -10,7 +10,7 @@ use seawall_policy::lifecycle::Request;
 use super::{declined, known_flow};
 use crate::http::interventions::intervene;
 use crate::http::processes::{id_in_path, ids_in_field, no_such_process, summaries};
-use crate::http::{ApiError, AppState, Body, Operator, Params, Viewer, paging};
+use crate::http::{ApiError, AppState, Body, Keyed, Operator, Params, Viewer, paging};
 use crate::ids::process_id;
 use crate::store::desk::reviews::{self, Place, Queue};
 use crate::store::{self, processes};
@@ -88,7 +88,7 @@ pub async fn verdict(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(path): Path<String>,
-    Body(GiveVerdict { reason, version, force, verdict: label }): Body<GiveVerdict>,
+    Keyed(GiveVerdict { reason, version, force, verdict: label }, receipt): Keyed<GiveVerdict>,
 ) -> Result<Json<Process>, ApiError> {
     let id = id_in_path(&path)?;
     let flow = processes::get(&mut state.db.read().await?, id).await?.ok_or_else(|| no_such_process(id))?.flow;
@@ -102,5 +102,5 @@ pub async fn verdict(
     };
     let succeeded = verdict.state == api::State::Succeeded;
     let request = Request::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
-    intervene(&state, &caller, &path, request, Intervene { reason, version, force }).await
+    intervene(&state, &caller, &path, request, Intervene { reason, version, force }, receipt).await
 }

@@ -8,7 +8,7 @@ use super::{conflict, declined, reason};
 use crate::engine::Repeat;
 use crate::http::processes::{id_in_path, no_such_process, read_as};
 use crate::http::submit::new_work;
-use crate::http::{ApiError, AppState, Body, Operator};
+use crate::http::{ApiError, AppState, Keyed, Operator};
 use crate::store::damage::examine;
 use crate::store::{payloads, processes};
 
@@ -16,24 +16,25 @@ use crate::store::{payloads, processes};
 #[utoipa::path(post, path = "/processes/{id}/send-again", tag = "desk", params(("id" = String, Path)), request_body = Intervene,
     responses(
         (status = 202, description = "The new process", body = Process),
-        (status = 200, description = "The process that the same request made a moment ago", body = Process)))]
+        (status = 200, description = "The process that the same request has made already", body = Process)))]
 pub async fn send_again(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<Intervene>,
+    Keyed(body, receipt): Keyed<Intervene>,
 ) -> Result<(StatusCode, Json<Process>), ApiError> {
     let (id, reason) = (id_in_path(&id)?, reason(&state, &body.reason)?);
     let mut tx = state.db.read().await?;
     let found = processes::get(&mut tx, id).await?.zip(payloads::inputs(&mut tx, [id]).await?.remove(&id));
     examine::explain(&mut tx, id).await?;
+    let is_repeat = receipt.done_at(&mut tx).await?.is_some();
     drop(tx);
     // A final state never changes, so these checks still hold when the batch runs.
     let (process, input) = found.ok_or_else(|| no_such_process(id))?;
     if process.is_open() {
         return Err(conflict("not_allowed", "It has not finished, so it cannot be sent again. Retry or cancel it."));
     }
-    if body.version.is_some_and(|seen| seen != process.version) {
+    if !is_repeat && body.version.is_some_and(|seen| seen != process.version) {
         return Err(conflict("stale_version", "It has changed since you looked."));
     }
     let submission = Submission { flow: process.flow, reference: process.reference, order_key: process.order_key };
@@ -44,6 +45,6 @@ pub async fn send_again(
         return Err(conflict("needs_force", detail));
     }
     let repeat = Repeat { process: id, state: process.state, work, actor: caller.name.to_string(), reason, forced };
-    let (again, is_new) = state.engine.send_again(repeat).await?.map_err(|why| declined(id, why))?;
+    let (again, is_new) = state.engine.send_again(repeat, receipt).await?.map_err(|why| declined(id, why))?;
     Ok((if is_new { StatusCode::ACCEPTED } else { StatusCode::OK }, read_as(&state, &caller, again).await?))
 }

@@ -7,10 +7,11 @@ use seawall_api::reports::{MarkResult, ResultCheck};
 use seawall_policy::sla::answered_by;
 
 use crate::http::processes::{id_in_path, no_such_process};
-use crate::http::{ApiError, AppState, Body, Caller, Operator, Viewer, text};
+use crate::http::{ApiError, AppState, Caller, Keyed, Operator, Viewer, text};
 use crate::ids::process_id;
 use crate::store::audit::{self, Audited};
 use crate::store::processes;
+use crate::store::receipts::Receipt;
 use crate::store::reports::wrong;
 
 type Answer = Result<Json<ResultCheck>, ApiError>;
@@ -32,9 +33,9 @@ pub async fn mark(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<MarkResult>,
+    Keyed(body, receipt): Keyed<MarkResult>,
 ) -> Answer {
-    set(&state, &caller, &id, &body.reason, true).await
+    set(&state, &caller, &id, &body.reason, true, receipt).await
 }
 
 /// Take back the mark on a result
@@ -45,12 +46,12 @@ pub async fn unmark(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(body): Body<MarkResult>,
+    Keyed(body, receipt): Keyed<MarkResult>,
 ) -> Answer {
-    set(&state, &caller, &id, &body.reason, false).await
+    set(&state, &caller, &id, &body.reason, false, receipt).await
 }
 
-async fn set(state: &AppState, caller: &Caller, id: &str, reason: &str, is_wrong: bool) -> Answer {
+async fn set(state: &AppState, caller: &Caller, id: &str, reason: &str, is_wrong: bool, receipt: Receipt) -> Answer {
     let (id, reason) = (id_in_path(id)?, state.config.blank(&text::reason(reason)?));
     let conflict = |detail: String| Err(ApiError::new(StatusCode::CONFLICT, "not_allowed", detail));
     let mut tx = state.db.write().await?;
@@ -59,6 +60,9 @@ async fn set(state: &AppState, caller: &Caller, id: &str, reason: &str, is_wrong
     let Some((vendor, at)) = answered_by(&process).zip(process.finished_at) else {
         return conflict("No vendor's answer has finished this process, so it has no result to mark.".to_owned());
     };
+    if receipt.done_at(&mut tx).await?.is_some() {
+        return Ok(Json(ResultCheck { vendor: Some(vendor.to_owned()), wrong: wrong::get(&mut tx, id).await? }));
+    }
     let answer = wrong::Answer { process: id, vendor, label: process.label.as_deref(), at };
     let is_changed = match is_wrong {
         true => wrong::mark_once(&mut tx, &answer, &caller.name, &reason, now).await?,
@@ -81,6 +85,7 @@ async fn set(state: &AppState, caller: &Caller, id: &str, reason: &str, is_wrong
         ..Audited::default()
     };
     audit::record(&mut tx, now, &[entry]).await?;
+    receipt.record(&mut tx, now).await?;
     tx.commit().await?;
     Ok(Json(ResultCheck { vendor: Some(vendor.to_owned()), wrong: mark }))
 }

@@ -1,11 +1,12 @@
 //! Bulk jobs and their frozen sets. A job's row exists before its items and outlives them, so none is ever orphaned.
 
-use seawall_api::Action;
-use seawall_api::desk::BulkState;
+use seawall_api::desk::{BulkState, Claim};
+use seawall_api::{Action, State};
 use seawall_policy::Ms;
-use seawall_policy::process::{ProcessId, first_id_at};
+use seawall_policy::process::{Process, ProcessId, first_id_at};
 use serde::{Deserialize, Serialize};
 
+use super::skip_reasons::SkipReasons;
 use crate::store::rollups::{DAY, MINUTE};
 use crate::store::{Row, Rows, Sql, Tx, damage, to_json};
 
@@ -31,12 +32,19 @@ pub struct Job {
     pub created_at: Ms,
     pub count: u64,
     pub would_skip: u64,
+    #[serde(default, skip_serializing_if = "SkipReasons::is_empty")]
+    pub would_skip_reasons: SkipReasons,
+    /// Those of `would_skip` that a colleague was reviewing.
+    #[serde(default)]
+    pub claimed: u64,
     pub needs_force: u64,
     pub confirmed: Option<Confirmation>,
     /// The place of the last item that was done or skipped.
     pub reached: Option<i64>,
     pub done: u64,
     pub skipped: u64,
+    #[serde(default, skip_serializing_if = "SkipReasons::is_empty")]
+    pub skip_reasons: SkipReasons,
     pub stopped_by: Option<String>,
     /// When it last changed.
     pub changed_at: Ms,
@@ -49,10 +57,14 @@ pub struct Confirmation {
     pub force: bool,
 }
 
+/// A process as the preview found it.
+#[derive(Default)]
 pub struct Item {
     pub place: i64,
-    /// As the preview found it.
     pub needs_force: bool,
+    pub version: Option<u32>,
+    /// The preview promised to leave it to this colleague.
+    pub claimed_by: Option<String>,
 }
 
 impl Item {
@@ -72,11 +84,14 @@ impl Job {
             created_at: now,
             count: 0,
             would_skip: 0,
+            would_skip_reasons: SkipReasons::default(),
+            claimed: 0,
             needs_force: 0,
             confirmed: None,
             reached: None,
             done: 0,
             skipped: 0,
+            skip_reasons: SkipReasons::default(),
             stopped_by: None,
             changed_at: now,
         }
@@ -85,6 +100,12 @@ impl Job {
     /// Cancelling takes the newest first: cancelling the head of an order key would let the next one go out.
     pub fn place_of(&self, process: ProcessId) -> i64 {
         if self.action == Action::Cancel { -process } else { process }
+    }
+
+    /// The colleague of `actor` who is reviewing the process, if the job would take the decision from them.
+    pub fn gives_way_to<'c>(&self, process: &Process, claim: Option<&'c Claim>, actor: &str) -> Option<&'c str> {
+        let decides = self.action != Action::Republish && process.state == State::Review;
+        claim.map(|claim| claim.by.as_str()).filter(|by| decides && *by != actor)
     }
 
     pub fn expires_at(&self) -> Option<Ms> {
@@ -149,16 +170,27 @@ pub async fn running(tx: &mut Tx, limit: i64) -> sqlx::Result<Vec<Job>> {
 
 /// Adds nothing to a job that is gone.
 pub async fn add_items(tx: &mut Tx, job: JobId, items: &[Item]) -> sqlx::Result<()> {
-    let rows: Rows = items.iter().map(|item| (item.place, item.needs_force)).collect();
-    let insert = "INSERT INTO bulk_items (job, place, needs_force) SELECT $2, place, needs_force FROM given
+    let rows: Rows = items.iter().map(|item| (item.place, item.needs_force, item.version, &item.claimed_by)).collect();
+    let insert = "INSERT INTO bulk_items (job, place, needs_force, version, claimed_by)
+                  SELECT $2, place, needs_force, version, claimed_by FROM given
                   WHERE EXISTS (SELECT 1 FROM bulk_jobs WHERE id = $2)";
-    tx.execute(Sql::with_rows("place BIGINT, needs_force BIGINT", rows, insert).bind(job)).await.map(drop)
+    let columns = "place BIGINT, needs_force BIGINT, version BIGINT, claimed_by TEXT";
+    tx.execute(Sql::with_rows(columns, rows, insert).bind(job)).await.map(drop)
 }
 
 pub async fn next_items(tx: &mut Tx, job: &Job, limit: usize) -> sqlx::Result<Vec<Item>> {
-    let select = "SELECT place, needs_force FROM bulk_items WHERE job = $1 AND place > $2 ORDER BY place LIMIT $3";
+    let select = "SELECT place, needs_force, version, claimed_by FROM bulk_items
+                  WHERE job = $1 AND place > $2 ORDER BY place LIMIT $3";
     let rows = tx.fetch(Sql::new(select).bind(job.id).bind(job.reached.unwrap_or(i64::MIN)).bind(limit as i64)).await?;
-    rows.iter().map(|row| Ok(Item { place: row.get(0)?, needs_force: row.get::<i64>(1)? != 0 })).collect()
+    let item = |row: &Row| {
+        Ok(Item {
+            place: row.get(0)?,
+            needs_force: row.get::<i64>(1)? != 0,
+            version: row.get::<Option<i64>>(2)?.map(|version| version as u32),
+            claimed_by: row.lossy_text_or_null(3),
+        })
+    };
+    rows.iter().map(item).collect()
 }
 
 /// Takes each skipped item's place and reason.
@@ -175,13 +207,15 @@ pub async fn save_skips(tx: &mut Tx, job: JobId, skips: &[(i64, String)]) -> sql
 pub async fn skips(
     tx: &mut Tx,
     job: &Job,
+    reason: Option<&str>,
     after: Option<ProcessId>,
     limit: usize,
 ) -> sqlx::Result<Vec<(ProcessId, String)>> {
     let select = "SELECT abs(place), skipped_because FROM bulk_items
-                  WHERE job = $1 AND place > $2 AND skipped_because IS NOT NULL ORDER BY place LIMIT $3";
+                  WHERE job = $1 AND place > $2 AND skipped_because IS NOT NULL
+                  AND skipped_because = coalesce($4, skipped_because) ORDER BY place LIMIT $3";
     let after = after.map_or(i64::MIN, |process| job.place_of(process));
-    let rows = tx.fetch(Sql::new(select).bind(job.id).bind(after).bind(limit as i64)).await?;
+    let rows = tx.fetch(Sql::new(select).bind(job.id).bind(after).bind(limit as i64).bind(reason)).await?;
     rows.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
 }
 

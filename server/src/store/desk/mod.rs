@@ -5,6 +5,7 @@ pub mod notes;
 pub mod related;
 pub mod resends;
 pub mod reviews;
+mod skip_reasons;
 
 use std::ops::RangeInclusive;
 

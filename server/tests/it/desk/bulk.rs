@@ -22,12 +22,12 @@ impl World {
     }
 
     /// Answers how many were done and skipped.
-    async fn run_job(&self, job: &Value, force: bool) -> Value {
+    pub(super) async fn run_job(&self, job: &Value, force: bool) -> Value {
         self.tell_job(job, "confirm", json!({"force": force})).await.expect(200);
         fields(&self.await_job(job, |job| job["finished"] == true).await, "done skipped")
     }
 
-    async fn skip_reason(&self, job: &Value, id: &str) -> String {
+    pub(super) async fn skip_reason(&self, job: &Value, id: &str) -> String {
         let skips = items(&self.app.operator.get(&format!("/bulk/{}/skips", id_of(job))).await.expect(200).body);
         skips.iter().find(|skip| skip["id"] == id).unwrap()["reason"].as_str().unwrap().to_owned()
     }

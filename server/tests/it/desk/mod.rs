@@ -3,8 +3,10 @@
 mod admin;
 mod bulk;
 mod bulk_progress;
+mod bulk_skips;
 mod case;
 mod config;
+mod repeats;
 mod reviews;
 mod send_again;
 

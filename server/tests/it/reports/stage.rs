@@ -5,6 +5,7 @@ use std::time::Duration;
 use seawall::config::Config;
 use seawall::service::{Service, listen};
 use seawall::store::access::{By, keys};
+use seawall::store::receipts::Receipt;
 use seawall::store::{clock, shared};
 use seawall_api::{Role, State};
 use seawall_policy::lifecycle::{Intervention, Request};
@@ -59,7 +60,7 @@ impl Stage {
         clock::stop_at(now() + time);
         let (actor, reason) = (String::new(), String::new());
         let nudge = Intervention { request: Request::Cancel, actor, reason, version: None, force: false };
-        self.service.state().engine.intervene(0, nudge).await.unwrap();
+        self.service.state().engine.intervene(0, nudge, Receipt(None)).await.unwrap();
     }
 
     /// Waits until no call is in flight, and moves the clock through backoffs.
