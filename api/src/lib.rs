@@ -14,6 +14,7 @@ pub mod reports;
 mod time;
 mod timeline;
 mod vendor;
+mod writing;
 
 pub use access::*;
 pub use audit::*;
@@ -27,3 +28,4 @@ pub use raw_json::*;
 pub use time::*;
 pub use timeline::*;
 pub use vendor::*;
+pub use writing::*;

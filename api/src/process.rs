@@ -182,7 +182,7 @@ pub struct Process {
     pub waiting: Option<Waiting>,
     /// Why it failed, was cancelled or is in review.
     pub reason: Option<String>,
-    /// The verdict that the matching rule named.
+    /// The verdict that the matching rule named, or that a reviewer gave.
     pub label: Option<String>,
     /// A vendor sent news after the final state. The timeline has it.
     pub late_answer: bool,
@@ -239,7 +239,10 @@ pub enum PublicationState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Publication {
+    /// `delivered` once every publication is.
     pub state: PublicationState,
+    /// The latest publication is delivered. An earlier one may still be owed.
+    pub told: bool,
     /// Failed deliveries of the oldest publication that is still owed.
     pub failures: u32,
     pub next_at: Option<Time>,

@@ -124,6 +124,9 @@ pub struct Process {
     pub publications: Vec<Publication>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub published: u32,
+    /// Its flow stopped publishing before the application had the latest news, so `published` proves nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unpublished: bool,
     /// Counts timeline entries.
     #[serde(default, skip_serializing_if = "is_default")]
     pub entries: u32,
@@ -230,6 +233,13 @@ impl Process {
             State::Review => self.ended_by,
             State::Succeeded | State::Failed | State::Cancelled => None,
         }
+    }
+
+    /// The owed publications that are newer than any delivered one. The others can tell the application nothing new.
+    pub fn untold(&self) -> &[Publication] {
+        let newest_first = self.publications.iter().rev().zip((1..=self.published).rev());
+        let count = newest_first.take_while(|(owed, number)| owed.number == *number).count();
+        &self.publications[self.publications.len() - count..]
     }
 
     /// Whether nothing more will happen to it by itself, so that retention may delete it.

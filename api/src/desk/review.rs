@@ -60,6 +60,9 @@ pub struct TakeClaim {
     /// Take it from the colleague who has it.
     #[serde(default)]
     pub force: bool,
+    /// Only prolong your own claim, also one that has run out. Refused once you have given it up or somebody took it.
+    #[serde(default)]
+    pub renew: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -55,6 +55,7 @@ pub fn accept(id: ProcessId, flow: &FlowSettings, submission: Submission, now: M
         decided_by: None,
         publications: Vec::new(),
         published: 0,
+        unpublished: false,
         entries: 0,
     }
 }

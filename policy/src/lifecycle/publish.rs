@@ -12,6 +12,7 @@ use crate::{Ms, backoff};
 
 impl Step<'_> {
     pub(super) fn publish(&mut self) {
+        self.process.unpublished = self.flow.receiver.is_none() && self.process.published > 0;
         if self.flow.receiver.is_none() {
             return;
         }
@@ -33,7 +34,9 @@ impl Step<'_> {
 
     pub(super) fn start_delivery(&mut self) {
         let Some(limits) = &self.flow.receiver else {
-            self.process.publications.retain(|publication| matches!(publication.delivery, Delivery::Out(_)));
+            let is_out = |publication: &Publication| matches!(publication.delivery, Delivery::Out(_));
+            self.process.unpublished |= self.process.untold().last().is_some_and(|latest| !is_out(latest));
+            self.process.publications.retain(is_out);
             return self.note(Happened::PublicationDropped);
         };
         if let Some(publication) =
@@ -72,8 +75,8 @@ impl Step<'_> {
             Delivery::Due | Delivery::At(_) | Delivery::GivenUp => {}
         }
         if answer.outcome == Outcome::Succeeded {
-            let Publication { state, version, .. } = self.process.publications.remove(index);
-            self.process.publications.retain(|older| older.delivery != Delivery::GivenUp || older.version > version);
+            let Publication { state, .. } = self.process.publications.remove(index);
+            self.forget_overtaken();
             return self.note(Happened::Published { state });
         }
         publication.failures += 1;
@@ -99,5 +102,12 @@ impl Step<'_> {
                 self.note(Happened::PublicationGivenUp);
             }
         }
+        self.forget_overtaken();
+    }
+
+    /// A publication that was given up needs no person once a later one is delivered, whichever came first.
+    fn forget_overtaken(&mut self) {
+        let first_untold = self.process.untold().first().map_or(u32::MAX, |untold| untold.number);
+        self.process.publications.retain(|owed| owed.delivery != Delivery::GivenUp || owed.number >= first_untold);
     }
 }

@@ -62,11 +62,11 @@ impl Step<'_> {
         self.process.resend_until.filter(|_| self.process.flight.is_none())
     }
 
-    /// When it has been open too long, and when its oldest publication has been undelivered too long.
+    /// When it has been open too long, and when the application has gone untold too long.
     fn stuck_timers(&self) -> [Option<Ms>; 2] {
         let process = &self.process;
         let opened_at = process.is_running().then(|| process.renewed_at.unwrap_or(process.started_at()));
-        let owed_since = process.publications.first().map(|publication| publication.at);
+        let owed_since = process.untold().first().map(|publication| publication.at);
         [opened_at, owed_since].map(|since| since.map(|at| at + self.flow.stuck_after))
     }
 

@@ -1,6 +1,6 @@
 //! A person's action on a process, a flow or a vendor. It commits with its audit entry and its receipt.
 
-use seawall_policy::lifecycle::Intervention;
+use seawall_policy::lifecycle::{Intervention, Request};
 use seawall_policy::overrides::{Command, Conflict};
 use seawall_policy::process::ProcessId;
 
@@ -48,6 +48,10 @@ impl Turn<'_> {
         match outcome {
             Err(refusal) => Intervened::Refused(Box::new(process.clone()), refusal),
             Ok(forced) => {
+                let after = match &intervention.request {
+                    Request::Resolve { label: Some(verdict), .. } => format!("verdict “{verdict}”"),
+                    _ => process.state.as_str().to_owned(),
+                };
                 self.audited.push(Audited {
                     actor: intervention.actor.clone(),
                     action: intervention.request.action().as_str(),
@@ -56,7 +60,7 @@ impl Turn<'_> {
                     reason: intervention.reason.clone(),
                     forced,
                     before: before.map(|state| state.as_str().to_owned()),
-                    after: Some(process.state.as_str().to_owned()),
+                    after: Some(after),
                 });
                 Intervened::Done
             }

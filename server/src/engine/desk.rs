@@ -27,6 +27,7 @@ pub enum Declined {
     TooManyNotes,
     NotInReview,
     Claimed(Claim),
+    NotHeld,
     AlreadySentAgain(Resend),
     QueueFull,
 }
@@ -64,6 +65,11 @@ impl Engine {
     /// Takes or renews a claim, and gives up the person's other one.
     pub async fn claim(&self, id: ProcessId, actor: String, force: bool) -> Answer<Claim> {
         self.errand(move |turn| Box::pin(turn.claim(id, actor, force))).await
+    }
+
+    /// Never takes anything, so a renewal that arrives late cannot undo a skip or a release.
+    pub async fn renew_claim(&self, id: ProcessId, actor: String) -> Answer<Claim> {
+        self.errand(move |turn| Box::pin(turn.renew_claim(id, actor))).await
     }
 
     pub async fn release(&self, id: ProcessId, actor: String) -> Result<(), Unavailable> {
@@ -114,6 +120,13 @@ impl Turn<'_> {
         match reviews::claims(self.tx, self.batch.now).await?.remove(&id) {
             Some(held) if held.by != actor && !force => Ok(Err(Declined::Claimed(held))),
             Some(_) | None => self.grant_claim(id, actor).await.map(Ok),
+        }
+    }
+
+    async fn renew_claim(&mut self, id: ProcessId, actor: String) -> sqlx::Result<Result<Claim, Declined>> {
+        match reviews::was_last_with(self.tx, id, &actor).await? {
+            true => self.claim(id, actor, false).await,
+            false => Ok(Err(Declined::NotHeld)),
         }
     }
 

@@ -9,7 +9,7 @@ use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, Secur
 use utoipa::openapi::{self, Content, ObjectBuilder, Ref, RefOr, Required, ResponseBuilder, Schema, Type};
 
 use super::error::PROBLEM_JSON;
-use super::text::{MAX_NAME_BYTES, MAX_REASON_BYTES};
+use super::text::MAX_NAME_BYTES;
 use super::{AppState, audit, interventions, overrides, overview, processes, session, submit};
 
 #[derive(OpenApi)]
@@ -108,7 +108,7 @@ fn bound_reason(schema: &mut RefOr<Schema>) {
         && request.additional_properties.is_some()
         && let Some(RefOr::T(Schema::Object(reason))) = request.properties.get_mut("reason")
     {
-        (reason.min_length, reason.max_length) = (Some(1), Some(MAX_REASON_BYTES));
+        (reason.min_length, reason.max_length) = (Some(1), Some(seawall_api::MAX_REASON_BYTES));
         reason.pattern = Some(r"\S".to_owned());
     }
 }

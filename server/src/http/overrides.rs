@@ -24,7 +24,10 @@ pub async fn set_priority(
     let SetPriority { reason, vendors, until, version } = body;
     let configured = flow_vendors(&state, &flow)?;
     if vendors.len() != configured.len() || !configured.iter().all(|vendor| vendors.contains(vendor)) {
-        return Err(ApiError::invalid(format!("`vendors` must name each of these once: {}.", configured.join(", "))));
+        return Err(ApiError::invalid(format!(
+            "The order must name each of these vendors once: {}.",
+            configured.join(", ")
+        )));
     }
     let order = Order::Priority { flow, vendors: Some(vendors) };
     command(&state, &caller, receipt, order, Restore { reason, version }, until).await
@@ -145,6 +148,8 @@ async fn command(
         Err(Conflict::AlreadySo(None)) => {
             conflict("not_allowed", "It is so already: nobody has changed it.".to_owned())
         }
-        Err(Conflict::UntilHasPassed) => Err(ApiError::invalid("`until` must be in the future.")),
+        Err(Conflict::UntilHasPassed) => {
+            Err(ApiError::invalid("It would last until a time that has passed. Choose a later one."))
+        }
     }
 }

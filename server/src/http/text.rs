@@ -1,11 +1,13 @@
 //! Bounds on the strings that people and programs send, so that none can fail its batch.
 
+use seawall_api::{MAX_REASON_BYTES, check_writing};
+
 use super::ApiError;
 
 /// For a reference, an order key and an idempotency key, which are indexed.
 pub const MAX_NAME_BYTES: usize = 256;
-pub const MAX_REASON_BYTES: usize = 2000;
 
+/// For a field that only programs fill in.
 pub fn bounded(field: &str, text: String, max_bytes: usize) -> Result<String, ApiError> {
     if text.len() > max_bytes {
         return Err(ApiError::invalid(format!(
@@ -19,9 +21,14 @@ pub fn bounded(field: &str, text: String, max_bytes: usize) -> Result<String, Ap
     Ok(text)
 }
 
+/// For what a person may have typed into a form, where it goes by `name`.
+pub fn written(name: &str, text: String, max_bytes: usize) -> Result<String, ApiError> {
+    check_writing(name, &text, max_bytes).map(|()| text).map_err(ApiError::invalid)
+}
+
 pub fn reason(text: &str) -> Result<String, ApiError> {
     match text.trim() {
-        "" => Err(ApiError::invalid("`reason` is empty. Say why, for the audit log.")),
-        reason => bounded("reason", reason.to_owned(), MAX_REASON_BYTES),
+        "" => Err(ApiError::invalid("Give a reason. Your colleagues will read it in the audit log.")),
+        reason => written("reason", reason.to_owned(), MAX_REASON_BYTES),
     }
 }

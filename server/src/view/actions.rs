@@ -72,7 +72,10 @@ fn state_phrase(state: State) -> &'static str {
 
 /// The problem's code and detail.
 pub fn refusal(process: &Process, action: Action, refusal: Refusal) -> (&'static str, String) {
-    let now = state_phrase(process.state);
+    let now = match &process.label {
+        Some(verdict) => format!("already has the verdict “{verdict}”"),
+        None => state_phrase(process.state).to_owned(),
+    };
     let who_was_first = |since: u32| {
         let acted = process.last_action.as_ref().filter(|acted| acted.version > since)?;
         Some(format!("{} {} it first.", acted.actor, past_tense(acted.action)))
@@ -88,17 +91,17 @@ pub fn refusal(process: &Process, action: Action, refusal: Refusal) -> (&'static
             let first = who_was_first(process.version - 1).map_or_else(String::new, |first| format!(" {first}"));
             ("not_allowed", format!("It {now}, so it cannot be {}.{first}", past_tense(action)))
         }
-        Refusal::DoesNotPublish => ("not_allowed", format!("The flow {} has no `publish` address.", process.flow)),
+        Refusal::DoesNotPublish => ("not_allowed", format!("The flow {} has no address to publish to.", process.flow)),
         Refusal::TooManyPublications => {
             ("not_allowed", "Many publications of it are still waiting for the application to take them.".to_owned())
         }
-        Refusal::NotItsVendor => ("invalid", format!("`vendor` must be one of the vendors of {}.", process.flow)),
+        Refusal::NotItsVendor => ("invalid", format!("That is not one of the vendors of {}.", process.flow)),
         Refusal::NeedsForce => {
             let vendor = process.vendor().unwrap_or("A vendor");
             (
                 "needs_force",
                 format!(
-                    "{vendor} may have done this already, and the flow is not safe to repeat. Check with them, then confirm with `force`."
+                    "{vendor} may have done this already, and the flow is not safe to repeat. Check with them, then force it."
                 ),
             )
         }

@@ -64,7 +64,9 @@ pub fn send_again_offer(process: &Process, flow: &FlowSettings) -> SendAgainOffe
                            so the customer may be contacted or charged again. This process stays as it is."
         .to_owned();
     let vendor = process.vendor().unwrap_or("The vendor");
-    if process.state == State::Succeeded {
+    if let Some(verdict) = &process.label {
+        consequence += &format!(" It already has the verdict “{verdict}”.");
+    } else if process.state == State::Succeeded {
         consequence += " It has succeeded once already.";
     } else if process.may_be_done() {
         consequence.extend([" ", vendor, " may have done it already."]);

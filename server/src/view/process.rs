@@ -60,10 +60,14 @@ pub(super) fn waiting(process: &Process) -> Option<api::Waiting> {
 }
 
 pub(super) fn publication(process: &Process) -> Option<api::Publication> {
+    if process.unpublished {
+        return None;
+    }
     let pending = process.publications.iter().find(|publication| publication.delivery != Delivery::GivenUp);
     let Some(owed) = pending.or(process.publications.first()) else {
         return (process.published > 0).then_some(api::Publication {
             state: PublicationState::Delivered,
+            told: true,
             failures: 0,
             next_at: None,
         });
@@ -73,7 +77,7 @@ pub(super) fn publication(process: &Process) -> Option<api::Publication> {
         Delivery::Due | Delivery::Out(_) => (PublicationState::Pending, None),
         Delivery::GivenUp => (PublicationState::GivenUp, None),
     };
-    Some(api::Publication { state, failures: owed.failures, next_at })
+    Some(api::Publication { state, told: process.untold().is_empty(), failures: owed.failures, next_at })
 }
 
 /// All that is read for one process's page.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use seawall_api::{Cause, PublicationState, State, Story, Time, spoken_duration};
+use seawall_api::{Action, Cause, PublicationState, State, Story, Time, spoken_duration};
 use seawall_policy::call::Poll;
 use seawall_policy::entry::Unusable;
 use seawall_policy::process::{Process, Sla};
@@ -154,10 +154,12 @@ fn outcome(process: &Process, vendor: &str, tries: &str) -> String {
     let took = spoken_duration(process.finished_at.unwrap_or(process.created_at) - process.started_at());
     let reason = process.reason.as_deref().unwrap_or_default().trim_end_matches('.');
     let verdict = process.label.as_ref().map_or_else(String::new, |label| format!(" The verdict is “{label}”."));
+    // "Succeeded" would sound, of a forgery, as if it had passed.
+    if let (Some(person), Some(label)) = (&process.decided_by, &process.label) {
+        return format!("The verdict is “{label}”, given by {person}.");
+    }
     match (&process.decided_by, process.state, process.ended_by) {
         (Some(person), State::Cancelled, _) => format!("{person} cancelled it: {reason}."),
-        // "Succeeded" would sound, of a forgery, as if it had passed.
-        (Some(person), ..) if process.label.is_some() => format!("{person} reviewed it.{verdict}"),
         (Some(person), state, _) => format!("{person} reviewed it and marked it as {}: {reason}.", state.as_str()),
         (None, State::Succeeded, _) => {
             let effort = if process.attempts() > 1 { format!(" It took {tries}.") } else { String::new() };
@@ -187,14 +189,24 @@ fn delay(process: &Process) -> Option<&'static str> {
 
 fn aftermath(process: &Process) -> Next {
     let publication = publication(process);
+    let untold = publication.as_ref().filter(|publication| !publication.told);
+    let is_republished = process
+        .last_action
+        .as_ref()
+        .is_some_and(|acted| acted.action == Action::Republish && acted.version == process.version);
     let told = match publication.as_ref().map(|publication| publication.state) {
         None => "Nothing more will happen.",
         Some(PublicationState::Delivered) => "Your application has been told. Nothing more will happen.",
+        Some(_) if untold.is_none() => "Your application has been told.",
+        // It may well have had the outcome the first time.
+        Some(PublicationState::Pending) if is_republished => {
+            "The republished outcome has not reached your application yet. Seawall keeps trying."
+        }
         Some(PublicationState::Pending) => "Your application has not been told yet. Seawall keeps trying.",
         Some(PublicationState::GivenUp) => {
             "Your application could not be told for three days. Republish once it works again."
         }
     };
     let late = if process.late_answer { " A vendor sent news after it had finished; see the timeline." } else { "" };
-    ([told, late].concat(), publication.and_then(|publication| publication.next_at))
+    ([told, late].concat(), untold.and_then(|publication| publication.next_at))
 }

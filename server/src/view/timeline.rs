@@ -1,6 +1,6 @@
 //! Timeline entries in plain words.
 
-use seawall_api::{EntryKind, Outcome, State, Time, TimelineEntry, spoken_duration};
+use seawall_api::{Action, EntryKind, Outcome, State, Time, TimelineEntry, spoken_duration};
 use seawall_policy::Ms;
 use seawall_policy::entry::{Bearing, Entry, Happened, Heard, Leaving, Progress, Source, Unusable};
 use seawall_policy::lifecycle::MAX_ROUTINE_ENTRIES;
@@ -18,10 +18,22 @@ pub(super) fn read(process: &Process, entries: Vec<Entry>, with_bodies: bool) ->
         let text = format!("{} of this timeline cannot be read", super::counted(lost, "entry", "entries"));
         plain(entries.last().map_or(process.created_at, |last| last.0), EntryKind::Omitted, text)
     });
-    let entries = entries
-        .into_iter()
-        .map(in_words)
-        .map(|entry| TimelineEntry { body: entry.body.filter(|_| with_bodies), ..entry });
+    let mut is_told = false;
+    let entries = entries.into_iter().map(|entry| {
+        match entry.1 {
+            Happened::Published { state } => is_told |= state.is_final(),
+            Happened::Intervened { action: Action::Republish, .. } => is_told = false,
+            _ => {}
+        }
+        let entry = in_words(entry);
+        let text = match entry.kind {
+            EntryKind::PublicationFailed if is_told => {
+                "An earlier update did not reach your application, which has the outcome".to_owned()
+            }
+            _ => entry.text,
+        };
+        TimelineEntry { text, body: entry.body.filter(|_| with_bodies), ..entry }
+    });
     std::iter::once(accepted).chain(entries).chain(gap).collect()
 }
 

@@ -62,3 +62,19 @@ fn it_gives_up_after_72_hours_and_stays_stuck_until_republished() {
     assert_eq!(receive(&mut bench, Outcome::Succeeded), Some(2));
     assert!(bench.process(id).stuck.is_none() && bench.process(id).is_settled());
 }
+
+#[test]
+fn giving_up_on_a_publication_that_a_later_one_overtook_needs_no_person() {
+    let (mut bench, id) = succeeded();
+    assert_eq!(receive(&mut bench, Outcome::Retry), Some(1));
+    bench.intervene(id, Request::Republish, false).unwrap();
+    assert_eq!(receive(&mut bench, Outcome::Succeeded), Some(2));
+    let start = bench.now;
+    while !bench.process(id).is_settled() {
+        assert_eq!(bench.process(id).stuck, None);
+        if receive(&mut bench, Outcome::Retry).is_none() {
+            bench.next_timer();
+        }
+    }
+    assert_eq!(bench.now - start, 72 * HOUR);
+}

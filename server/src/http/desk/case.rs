@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use seawall_api::desk::{AddNote, Case, Note, SentAgain, Shown, Verdict};
-use seawall_api::{self as api, Time};
+use seawall_api::{self as api, MAX_NOTE_BYTES, Time};
 use seawall_policy::process::ProcessId;
 
 use super::declined;
@@ -17,8 +17,6 @@ use crate::store::{self, payloads, processes};
 use crate::vendor::Input;
 use crate::view;
 
-/// A paragraph or two, in any script.
-const MAX_NOTE_BYTES: usize = 4000;
 /// A `show` field is read at a glance.
 const MAX_SHOWN_BYTES: usize = 1000;
 
@@ -79,9 +77,9 @@ pub async fn add_note(
     Keyed(body, receipt): Keyed<AddNote>,
 ) -> Result<(StatusCode, Json<Note>), ApiError> {
     let id = id_in_path(&id)?;
-    let note = text::bounded("text", body.text.trim().to_owned(), MAX_NOTE_BYTES)?;
+    let note = text::written("note", body.text.trim().to_owned(), MAX_NOTE_BYTES)?;
     if note.is_empty() {
-        return Err(ApiError::invalid("`text` is empty. Write the note first."));
+        return Err(ApiError::invalid("The note is empty. Write its text first."));
     }
     let added = state.engine.add_note(id, caller.name.to_string(), state.config.blank(&note), receipt).await?;
     Ok((StatusCode::CREATED, Json(added.map_err(|why| declined(id, why))?)))

@@ -97,6 +97,7 @@ fn declined(id: ProcessId, why: Declined) -> ApiError {
         Declined::TooManyNotes => conflict("not_allowed", format!("It has {MAX_NOTES} notes, which is the limit.")),
         Declined::NotInReview => conflict("not_allowed", "It is not in review, so there is nothing to claim."),
         Declined::Claimed(claim) => conflict("claimed", format!("{} is reviewing it.", claim.by)),
+        Declined::NotHeld => conflict("not_allowed", "You no longer have it, so there is no claim to renew."),
         Declined::AlreadySentAgain(earlier) => conflict(
             "not_allowed",
             format!(

@@ -90,7 +90,7 @@ fn query_string(filter: &RawJson) -> Result<String, ApiError> {
         };
         query.append_pair(&name, &value);
     }
-    text::bounded("filter", query.finish(), MAX_FILTER_BYTES)
+    text::written("filter", query.finish(), MAX_FILTER_BYTES)
 }
 
 async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>, ApiError> {
@@ -104,7 +104,7 @@ async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>, ApiError> 
         ids.extend(&page);
         if ids.len() > MAX_ITEMS {
             let most = counted(MAX_ITEMS as u64, "process", "processes");
-            let detail = format!("The filter matches over {most}. Narrow it, for example with `from` and `to`.");
+            let detail = format!("The filter matches over {most}. Narrow it, for example to a span of time.");
             return Err(ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, "too_many", detail));
         }
         if page.len() < IDS_PER_READ {

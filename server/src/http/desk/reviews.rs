@@ -63,10 +63,15 @@ pub async fn claim(
     State(state): State<AppState>,
     Operator(caller): Operator,
     Path(id): Path<String>,
-    Body(TakeClaim { force }): Body<TakeClaim>,
+    Body(TakeClaim { force, renew }): Body<TakeClaim>,
 ) -> Result<Json<Claim>, ApiError> {
     let id = id_in_path(&id)?;
-    state.engine.claim(id, caller.name.to_string(), force).await?.map(Json).map_err(|why| declined(id, why))
+    let claimed = match (force, renew) {
+        (true, true) => return Err(ApiError::invalid("Give either `force` or `renew`.")),
+        (false, true) => state.engine.renew_claim(id, caller.name.to_string()).await?,
+        (_, false) => state.engine.claim(id, caller.name.to_string(), force).await?,
+    };
+    claimed.map(Json).map_err(|why| declined(id, why))
 }
 
 /// Give up your claim
@@ -96,8 +101,8 @@ pub async fn verdict(
     let Some(verdict) = verdicts.iter().find(|verdict| verdict.label == label) else {
         let labels: Vec<&str> = verdicts.iter().map(|verdict| verdict.label.as_str()).collect();
         return Err(ApiError::invalid(match labels.is_empty() {
-            true => format!("The flow {flow} has no `verdicts`. Use resolve."),
-            false => format!("`verdict` must be one of: {}.", labels.join(", ")),
+            true => format!("The flow {flow} has no verdicts. Resolve it instead."),
+            false => format!("The flow {flow} has no such verdict. Choose from: {}.", labels.join(", ")),
         }));
     };
     let succeeded = verdict.state == api::State::Succeeded;

@@ -41,7 +41,7 @@ pub async fn send_again(
     let work = new_work(&state, submission, &input, None)?;
     let forced = !state.config.settings.flow(&work.submission.flow).safe_to_repeat;
     if forced && !body.force {
-        let detail = "The flow is not safe to repeat. Check that the work was not done, then confirm with `force`.";
+        let detail = "The flow is not safe to repeat. Check that the work was not done, then force it.";
         return Err(conflict("needs_force", detail));
     }
     let repeat = Repeat { process: id, state: process.state, work, actor: caller.name.to_string(), reason, forced };

@@ -119,7 +119,7 @@ pub async fn change_password(
     if !caller.is_session {
         return Err(ApiError::forbidden("An API key has no password."));
     }
-    let (auth, current) = (&state.auth, text::bounded("current", current, MAX_CREDENTIAL_BYTES)?);
+    let (auth, current) = (&state.auth, text::written("current password", current, MAX_CREDENTIAL_BYTES)?);
     let was = users::existing(&mut state.db.read().await?, &caller.name).await?;
     // Counted with this user's own browsers, so that a stolen session gains no guesses by changing its address.
     if !auth.passwords.matches(&caller.name, Source::KnownBrowser, current, Some(was.password_hash)).await? {

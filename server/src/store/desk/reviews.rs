@@ -53,6 +53,12 @@ pub async fn claims(tx: &mut Tx, now: Ms) -> sqlx::Result<BTreeMap<ProcessId, Cl
     rows.iter().map(|row| Ok((row.get(0)?, Claim { by: row.lossy_text(1), until: Time(row.get(2)?) }))).collect()
 }
 
+/// Whether the person's latest claim is on this process, and nobody has claimed it since. It may have run out.
+pub async fn was_last_with(tx: &mut Tx, process: ProcessId, actor: &str) -> sqlx::Result<bool> {
+    let held = Sql::new("SELECT 1 FROM claims WHERE process = $1 AND actor = $2");
+    Ok(tx.fetch_optional(held.bind(process).bind(actor)).await?.is_some())
+}
+
 /// Replaces any claim on the process, and any other that the person holds.
 pub async fn claim(tx: &mut Tx, process: ProcessId, Claim { by, until }: &Claim) -> sqlx::Result<()> {
     tx.execute(Sql::new("DELETE FROM claims WHERE process = $1 OR actor = $2").bind(process).bind(by.as_str())).await?;

@@ -9,6 +9,8 @@ mod config;
 mod repeats;
 mod reviews;
 mod send_again;
+mod told;
+mod wording;
 
 use futures_util::{StreamExt, stream};
 use seawall::store::Sql;

@@ -80,6 +80,31 @@ async fn a_claim_is_renewed_released_taken_over_or_runs_out() {
 }
 
 #[tokio::test]
+async fn a_renewal_revives_a_claim_that_ran_out_and_takes_nothing_else() {
+    let world = doubtful(Setup::default()).await;
+    let ids = world.in_review(2).await;
+    let (kim, lee) = (world.app.user("kim", "operator").await, world.app.user("lee", "operator").await);
+    let path = format!("/processes/{}/claim", ids[0]);
+    let renew = async || kim.put(&path, json!({"renew": true})).await;
+    renew().await.assert_problem(409, "no longer have it");
+
+    assert_eq!(take(&kim, json!({})).await, ids[0]);
+    world.alter_database("UPDATE claims SET ends_at = ends_at - 300000").await;
+    renew().await.expect(200);
+    assert_eq!(world.case(&ids[0]).await["claim"]["by"], "kim");
+
+    assert_eq!(take(&kim, json!({"skip": [ids[0]]})).await, ids[1]);
+    renew().await.assert_problem(409, "no longer have it");
+    assert_eq!(world.case(&ids[1]).await["claim"]["by"], "kim");
+
+    assert_eq!(take(&kim, json!({})).await, ids[0]);
+    world.alter_database("UPDATE claims SET ends_at = ends_at - 300000").await;
+    assert_eq!(take(&lee, json!({})).await, ids[0]);
+    renew().await.assert_problem(409, "no longer have it");
+    kim.put(&path, json!({"renew": true, "force": true})).await.assert_problem(422, "either");
+}
+
+#[tokio::test]
 async fn a_verdict_settles_an_item_with_its_state_result_and_label() {
     let flow = "verdicts = [{ label = 'Forged', state = 'succeeded', result = { genuine = false, score = 0 } },\
                 { label = 'Unreadable', state = 'failed' }]";
@@ -91,7 +116,10 @@ async fn a_verdict_settles_an_item_with_its_state_result_and_label() {
     let settled = world.act(&ids[0], "verdict", json!({"verdict": "Forged"})).await.expect(200).body;
     assert_eq!(fields(&settled, "state label result"), json!(["succeeded", "Forged", {"genuine": false, "score": 0}]));
     assert!(world.published(&ids[0]).await.contains(&"process.succeeded".to_owned()));
-    world.act(&ids[0], "verdict", json!({"verdict": "Forged"})).await.assert_problem(409, "operator resolved it first");
+    assert_eq!(settled["story"]["happened"], "The verdict is “Forged”, given by operator.");
+    let second = world.act(&ids[0], "verdict", json!({"verdict": "Forged"})).await;
+    second.assert_problem(409, "operator resolved it first");
+    second.assert_problem(409, "already has the verdict “Forged”");
 
     world.act(&ids[1], "verdict", json!({"verdict": "Unreadable"})).await.assert_problem(409, "force");
     let failed = world.act(&ids[1], "verdict", json!({"verdict": "Unreadable", "force": true})).await.expect(200).body;

@@ -26,7 +26,10 @@ pub fn nothing_is_overdue(world: &World) {
         let granted_at = record.deadline_at - world.settings.flow(&record.flow).deadline;
         let is_stuck = process.state == State::Review
             || (process.is_running() && now >= granted_at + stuck_after)
-            || process.publications.iter().any(|owed| now >= process.steady(owed.at) + stuck_after);
+            || process.publications.iter().any(|owed| {
+                let is_owed = |number| process.publications.iter().any(|other| other.number == number);
+                (owed.number..=process.published).all(is_owed) && now >= process.steady(owed.at) + stuck_after
+            });
         assert!(process.stuck.is_some() == is_stuck, "promise 6: {id} is flagged {:?}", process.stuck);
     }
 }
