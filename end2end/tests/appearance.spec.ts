@@ -103,6 +103,7 @@ test("a process can be found and cancelled with the keyboard alone", async ({ pa
 
   await page.keyboard.press("Enter");
   await expect(page.getByLabel("Reason")).toBeFocused();
-  await page.keyboard.type("No longer wanted\n");
+  await page.keyboard.type("No longer wanted");
+  await page.keyboard.press("Control+Enter");
   await stage.operator.waitForState(id, "cancelled");
 });

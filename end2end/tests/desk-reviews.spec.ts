@@ -1,17 +1,6 @@
-import type { Page } from "@playwright/test";
 import { region, row, test, title } from "./desk.ts";
+import { decide, expectHolding } from "./reviewer.ts";
 import { button, expect } from "./stage.ts";
-
-async function expectHolding(page: Page, reference: string): Promise<void> {
-  await expect(title(page)).toHaveText(reference);
-  await expect(region(page, "You have this review")).toBeVisible();
-}
-
-async function decide(page: Page, key: string): Promise<void> {
-  await page.keyboard.press(key);
-  await expect(page.getByLabel("Reason")).toBeFocused();
-  await page.keyboard.press("Enter");
-}
 
 test("two agents clear one queue by keyboard, and never get the same item", async ({ page, otherPage, desk }) => {
   const ids = await desk.reviews("doc-1", "doc-2", "doc-3", "doc-4");
@@ -35,7 +24,7 @@ test("two agents clear one queue by keyboard, and never get the same item", asyn
   // Calling it failed takes force, since the vendor may have done it.
   await decide(lee, "3");
   await expect(lee.getByRole("dialog")).toContainText("Tick the box");
-  for (const key of ["Shift+Tab", "Space", "Enter"]) await lee.keyboard.press(key);
+  for (const key of ["Shift+Tab", "Space", "Control+Enter"]) await lee.keyboard.press(key);
   await expect(title(lee)).toHaveText("Reviews");
   await expect(row(lee, "doc-2")).toContainText("kim");
   await decide(kim, "1");
@@ -72,22 +61,4 @@ test("a claim is taken over and put back, and the slower decision changes nothin
   await button(region(page, "This review is over"), "Take next").click();
   await expectHolding(page, "doc-2");
   expect((await desk.app.get(`/processes/${id}`)).label).toBe("Forged");
-});
-
-test("a claim is renewed while its holder works", async ({ page, desk }) => {
-  const [id] = await desk.reviews("doc-1");
-  const until = async (): Promise<string> => (await desk.operator.get(`/processes/${id}/case`)).claim.until;
-  // The page is told that the claim is nearly over, which spares the test the minutes until then.
-  await page.route("**/case", async (route) => {
-    const json = await (await route.fetch()).json();
-    if (json.claim) json.claim.until = new Date(Date.parse(json.claim.until) - 120_000).toISOString();
-    await route.fulfill({ json });
-  });
-  await desk.enter(page, "kim", "operator", "/reviews");
-  await page.keyboard.press("n");
-  await expectHolding(page, "doc-1");
-  const first = await until();
-  await page.mouse.move(400, 400);
-  await expect.poll(until).not.toBe(first);
-  await page.unrouteAll({ behavior: "ignoreErrors" });
 });

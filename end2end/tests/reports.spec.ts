@@ -124,7 +124,7 @@ test("a result marked as wrong counts beside the priority button, which can be s
   await button(page, "Mark as wrong").click();
   await confirm(page, "Mark as wrong", "위조 여권");
   await expect(region(page, "Was the result right?")).toContainText("Marked wrong by kim");
-  await expect(headline(page)).toContainText("Succeeded");
+  await expect(headline(page)).toContainText("Verdict: genuine");
 
   await morning.visit("/flows/check");
   await expect(page.locator("tbody tr")).toHaveText([/alpha25% \(1 of 4\)genuine 75%/, /beta0% \(0 of 1\)/]);

@@ -13,9 +13,11 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
 use super::button::Button;
+use super::confirm_button::{ConfirmButton, HINT};
 use super::fields::Input;
 use super::hold;
 use super::states::Failure;
+use super::text::Text;
 use super::toast::toast;
 use crate::data::client::Request;
 use crate::data::live;
@@ -90,12 +92,12 @@ pub fn ReasonDialog(
     let failure = RwSignal::new(String::new());
     let conflict = RwSignal::new(String::new());
     let sending = RwSignal::new(false);
+    let is_busy = memo(move || sending.get());
     let live_version = move || version.map(Live::get_untracked);
     let opened_at_version = live_version();
     let conflicted = memo(move || !conflict.read().is_empty());
 
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
+    let submit = Callback::new(move |()| {
         let reason = reason.read_untracked().trim().to_owned();
         if sending.get_untracked() {
             return;
@@ -126,16 +128,24 @@ pub fn ReasonDialog(
                 Err(problem) => failure.set(problem.detail),
             }
         });
-    };
+    });
     let conflict_text = memo(move || {
         let advice =
             if possible.get() { "Confirm again if you still want this." } else { "This is no longer possible." };
         if conflicted.get() { format!("{}\n{} {advice}", conflict.read(), now.read()) } else { String::new() }
     });
 
+    // Enter in a field submits the form, through its hidden button. That only says how to confirm.
+    let needs_hint = RwSignal::new(false);
+    let explain = move |event: SubmitEvent| {
+        event.prevent_default();
+        needs_hint.set(true);
+    };
+    let hint = memo(move || if needs_hint.get() { HINT } else { "" }.to_owned());
+
     view! {
         <dialog node_ref=dialog aria-labelledby="dialog-title" on:close=|_: leptos::ev::Event| OPEN.set(None)>
-            <form on:submit=submit>
+            <form on:submit=explain>
                 <h2 id="dialog-title">{title}</h2>
                 {children()}
                 <Input label="Reason" value=reason placeholder="Why? It goes in the audit log." autofocus=true />
@@ -144,14 +154,11 @@ pub fn ReasonDialog(
                 <div class="dialog-actions">
                     <Button label="Go back" press=close />
                     <When is=memo(move || possible.get() || !conflicted.get())>
-                        <button
-                            class=if danger { "button danger" } else { "button primary" }
-                            aria-busy=memo(move || sending.get().to_string())
-                        >
-                            {confirm}
-                        </button>
+                        <ConfirmButton label=confirm danger=danger is_busy=is_busy press=submit needs_hint=needs_hint />
                     </When>
                 </div>
+                <p class="confirm-hint" role="status"><Text text=hint /></p>
+                <button hidden=true />
             </form>
         </dialog>
     }

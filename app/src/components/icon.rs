@@ -33,6 +33,7 @@ impl Icon {
     pub const SWAP: Self = Self("M5 13V3M2.5 5.5L5 3l2.5 2.5M11 3v10m-2.5-2.5L11 13l2.5-2.5");
     pub const CLOSE: Self = Self("M4 4l8 8m0-8l-8 8");
     pub const SEARCH: Self = Self("M7 2.2a4.8 4.8 0 1 0 0 9.6a4.8 4.8 0 1 0 0-9.6M10.5 10.5L14 14");
+    pub const TAG: Self = Self("M2 2h5.6L14 8.4 8.4 14 2 7.6zM5.2 5.2h.1");
     pub const LOCK: Self = Self("M3.5 7h9v7h-9zM5.5 7V4.7a2.5 2.5 0 0 1 5 0V7");
     pub const DOTS: Self = Self("M3.5 8h.1M8 8h.1m4.4 0h.1");
     pub const GRID: Self = Self("M2 2h5v5H2zM9.5 2H14v5H9.5zM2 9.5h5V14H2zM9.5 9.5H14V14H9.5z");

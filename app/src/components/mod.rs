@@ -2,6 +2,7 @@
 
 pub mod button;
 pub mod chart;
+pub mod confirm_button;
 pub mod copy;
 pub mod dialog;
 pub mod fields;
@@ -19,3 +20,4 @@ pub mod table;
 pub mod text;
 pub mod toast;
 pub mod vendor;
+pub mod verdict;

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use seawall_api::{Process, PublicationState, State};
 
-use super::status::{Badge, Status};
 use super::table::Column;
 use super::text::{Link, Moment, Text};
 use crate::data::{clock, links};
@@ -31,11 +30,7 @@ pub const REFERENCE: Column<Process> = Column {
     },
 };
 
-pub const STATE: Column<Process> = Column {
-    title: "State",
-    width: "w-m",
-    cell: |process| view! { <Badge status=process.pick(|process| Status::of_state(process.state)) /> }.into_any(),
-};
+pub const STATE: Column<Process> = Column { title: "State", width: "w-m", cell: super::verdict::badge };
 
 pub const FLOW: Column<Process> =
     Column { title: "Flow", width: "w-m", cell: |process| text(process, "", |process| process.flow.clone()) };
@@ -93,9 +88,10 @@ pub const PROGRESS: Column<Process> = Column {
 };
 
 fn progress(process: &Process) -> String {
-    let untold = process.publication.as_ref().is_some_and(|told| {
-        told.state == PublicationState::GivenUp || (told.state == PublicationState::Pending && told.failures > 0)
-    });
+    let untold = process
+        .publication
+        .as_ref()
+        .is_some_and(|told| !told.told && (told.state == PublicationState::GivenUp || told.failures > 0));
     match process.state {
         State::Queued if process.blocked_by.is_some() => String::new(),
         State::Queued => "Waits for a vendor".into(),

@@ -87,13 +87,17 @@ pub fn Badge(#[prop(into)] status: Live<Status>) -> AnyView {
 pub fn Notice(
     #[prop(into)] status: Live<Status>,
     #[prop(default = "notice")] look: &'static str,
+    /// In place of the status's own.
+    #[prop(optional)]
+    word: Option<Live<String>>,
     children: Children,
 ) -> AnyView {
+    let word = word.unwrap_or_else(|| status.pick(|status| status.word.to_owned()));
     view! {
         <div class=memo(move || status.get().tone.class(look))>
             <Glyph icon=status.pick(|status| status.icon) />
             <div class="notice-body">
-                <strong class="notice-word">{status.pick(|status| status.word.to_owned())}</strong>
+                <strong class="notice-word">{word}</strong>
                 {children()}
             </div>
         </div>

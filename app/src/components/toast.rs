@@ -17,6 +17,12 @@ pub fn toast(text: String) {
     LATEST.set((text, clock::browser_ms() + SHOWN_MS));
 }
 
+/// Carries on from the toast that was shown last, instead of hiding it.
+pub fn add_to_toast(more: String) {
+    let text = format!("{} {more}", LATEST.read_untracked().0);
+    toast(text);
+}
+
 #[component]
 pub fn Toasts() -> AnyView {
     let text = memo(|| {

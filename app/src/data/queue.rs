@@ -1,4 +1,5 @@
-//! Working through the review queue. The server hands out items; this tab remembers only which ones were skipped.
+//! Working through the review queue. The server hands out items, and a chosen flow travels in the address, where the
+//! person sees it. This tab remembers only the run of items that it is on.
 
 use std::cell::RefCell;
 
@@ -9,44 +10,73 @@ use leptos_router::hooks::use_navigate;
 use seawall_api::desk::{MAX_SKIPPED_REVIEWS, TakeNext, Taken};
 
 use super::client::{Method, Request};
-use super::{links, live, preference};
-use crate::components::toast::toast;
+use super::links;
+use crate::components::toast::{add_to_toast, toast};
+use crate::reactive::Live;
 
-/// The flow that the person chose on the queue's page. It outlives a reload, so that they stay in that flow.
-const FLOW: &str = "review-flow";
+/// Where the person asks for the next item, with the id of the one that they leave.
+pub enum Leaving {
+    Queue,
+    Item(String),
+    Skipped(String),
+    Decided(String),
+}
+
+#[derive(Default)]
+struct Run {
+    /// The item that was handed out last.
+    current: String,
+    follows_decision: bool,
+    skipped: Vec<String>,
+}
 
 thread_local! {
-    static SKIPPED: RefCell<Vec<String>> = RefCell::default();
+    static RUN: RefCell<Run> = RefCell::default();
 }
 
-/// Starts afresh in one flow, or in all if `flow` is empty.
-pub fn begin(flow: &str) {
-    preference::set(FLOW, flow);
-    SKIPPED.take();
+/// Whether this item opened by itself, when the one before it was decided. It says so once.
+pub fn follows_decision(id: &str) -> bool {
+    RUN.with_borrow_mut(|run| run.current == id && std::mem::take(&mut run.follows_decision))
 }
 
-/// Claims the next item and opens it. It is given the id of an item to pass over, or nothing.
-pub fn take_next() -> Callback<Option<String>> {
-    let (navigate, overview) = (use_navigate(), live::overview());
-    Callback::new(move |passed: Option<String>| {
-        let skip = SKIPPED.with_borrow_mut(|skipped| {
-            skipped.extend(passed);
-            skipped[skipped.len().saturating_sub(MAX_SKIPPED_REVIEWS)..].to_vec()
-        });
-        let is_known = |name: &String| overview.read_untracked().flows.iter().any(|flow| flow.name == *name);
-        let flow = preference::get(FLOW).filter(is_known);
-        let queue = flow.as_deref().map_or("/reviews".into(), links::reviews);
-        let (request, navigate) =
-            (Request::json(Method::POST, "/reviews/next".into(), &TakeNext { flow, skip }), navigate.clone());
+/// Claims the next item of `flow`, or of any flow if that is empty, and opens it.
+pub fn take_next(flow: Live<String>) -> Callback<Leaving> {
+    let navigate = use_navigate();
+    Callback::new(move |leaving: Leaving| {
+        let follows_decision = matches!(leaving, Leaving::Decided(_));
+        // What follows a decision must not hide the word of that decision.
+        let say = if follows_decision { add_to_toast } else { toast };
+        let flow = Some(flow.get_untracked()).filter(|flow| !flow.is_empty());
+        let (body, navigate) = (TakeNext { flow, skip: to_skip(leaving) }, navigate.clone());
         spawn_local(async move {
-            match request.read::<Taken>().await {
-                Ok(Taken { id: Some(id) }) => navigate(&links::process(&id), NavigateOptions::default()),
-                Ok(Taken { id: None }) => {
-                    toast("Nothing is left for you to take.".into());
-                    navigate(&queue, NavigateOptions::default());
+            let to = match Request::json(Method::POST, "/reviews/next".into(), &body).read::<Taken>().await {
+                Ok(Taken { id: Some(id) }) => {
+                    let page = links::process(&id);
+                    RUN.set(Run { current: id, follows_decision, skipped: body.skip });
+                    body.flow.map_or(page.clone(), |flow| links::with_query(&page, &[("flow", &flow)]))
                 }
-                Err(problem) => toast(format!("Nothing was taken. {}", problem.detail)),
-            }
+                Ok(Taken { id: None }) => {
+                    let within = body.flow.as_ref().map_or(String::new(), |flow| format!(" in {flow}"));
+                    let but = if body.skip.is_empty() { "" } else { ", apart from any that you skipped" };
+                    say(format!("Nothing is left for you to take{within}{but}."));
+                    RUN.take();
+                    body.flow.as_deref().map_or("/reviews".into(), links::reviews)
+                }
+                Err(problem) => return say(format!("No review was opened. {}", problem.detail)),
+            };
+            navigate(&to, NavigateOptions::default());
         });
     })
+}
+
+/// Skips last only while the person goes from one handed-out item to the next.
+fn to_skip(leaving: Leaving) -> Vec<String> {
+    let mut skip = RUN.with_borrow(|run| match &leaving {
+        Leaving::Item(id) | Leaving::Skipped(id) | Leaving::Decided(id) if *id == run.current => run.skipped.clone(),
+        _ => Vec::new(),
+    });
+    if let Leaving::Skipped(id) = leaving {
+        skip.push(id);
+    }
+    skip.split_off(skip.len().saturating_sub(MAX_SKIPPED_REVIEWS))
 }

@@ -1,5 +1,7 @@
 //! Cancel, republish, retry and resolve. The server words each consequence, since it depends on the process.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use seawall_api::desk::{GiveVerdict, Verdict};
 use seawall_api::{Action, AllowedAction, Intervene, Process, RawJson, Resolve, Retry, State};
@@ -10,8 +12,7 @@ use crate::components::process_columns::name;
 use crate::components::status::Status;
 use crate::components::text::Text;
 use crate::data::client::{Method, Request};
-use crate::data::{links, live, queue};
-use crate::pages::desk::reviews::YOU;
+use crate::data::{links, live};
 use crate::reactive::{Live, When, memo, memo_with_last};
 
 pub(super) const UNFORCED: &str = "Tick the box to accept the risk, or go back.";
@@ -25,9 +26,20 @@ pub fn label(action: Action) -> &'static str {
     }
 }
 
-/// A `verdict` fills in a resolve. If the reader is the review's `holder`, a decision opens the next item.
-pub fn open(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder: String) {
-    dialog::open(move || view(process, action, verdict.clone(), &holder));
+/// What goes with a decision on a review. Each text is empty where there is none.
+#[derive(Clone, Default)]
+pub struct Review {
+    /// Who else has claimed it.
+    pub colleague: String,
+    /// Typed on the page, and not yet added.
+    pub note: String,
+    pub note_mistake: String,
+    pub then: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+/// A `verdict` fills in a resolve.
+pub fn open(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: Review) {
+    dialog::open(move || view(process, action, verdict.clone(), review.clone()));
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,7 +54,8 @@ struct Form {
     label: RwSignal<String>,
 }
 
-fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder: &str) -> AnyView {
+fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: Review) -> AnyView {
+    let Review { colleague, note, note_mistake, then } = review;
     let (form, name) = (Form::default(), name(&process.read()));
     let (mut title, mut suggested_reason, mut outcome) =
         (format!("{} {name}?", label(action)), String::new(), String::new());
@@ -53,15 +66,17 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder
         form.verdict.set(state.as_str().to_owned());
         form.label.set(label);
     }
-    let then = (holder == YOU && action != Action::Republish).then(queue::take_next);
-    let then = then.map(|take_next| Callback::new(move |_| take_next.run(None)));
+    let then = then.map(|then| Callback::new(move |_| then()));
+    let note = if note.is_empty() { note } else { format!("The note that you typed is added too: “{note}”") };
     let allowed = memo(move || process.read().actions.iter().find(|allowed| allowed.action == action).cloned());
     let needs_force = memo(move || {
         allowed.get().is_some_and(|allowed| allowed.needs_force)
             && (action != Action::Resolve || *form.verdict.read() == State::Failed.as_str())
     });
     let prepare = move |confirmed| {
-        if needs_force.get() && !form.forced.get() {
+        if !note_mistake.is_empty() {
+            return Err(format!("{note_mistake} Go back and change it first."));
+        } else if needs_force.get() && !form.forced.get() {
             return Err(UNFORCED.to_owned());
         }
         form.prepare(&process.read(), action, confirmed, needs_force.get())
@@ -78,7 +93,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder
         let text = |allowed: AllowedAction| if outcome.is_empty() { allowed.consequence } else { outcome.clone() };
         allowed.get().map(text).or(last.cloned()).unwrap_or_default()
     });
-    let caution = caution(process, action, holder);
+    let caution = caution(process, action, &colleague);
     view! {
         <ReasonDialog
             title=title
@@ -86,13 +101,14 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder
             then=then
             confirm=confirm
             version=process.pick(|process| process.version)
-            now=process.pick(|process| format!("Its state now: {}.", Status::of_state(process.state).word))
+            now=process.pick(now)
             possible=allowed.pick(Option::is_some)
             danger=action == Action::Cancel
             prepare=prepare
         >
             <Text class="consequence" text=consequence />
             {caution.map(|text| view! { <Text class="strong" text=text /> })}
+            <Text class="typed-note" text=note />
             {form.fields(process, action)}
             <When is=needs_force>
                 <Check
@@ -105,10 +121,17 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, holder
     .into_any()
 }
 
-fn caution(process: Live<Process>, action: Action, holder: &str) -> Option<String> {
+fn now(process: &Process) -> String {
+    match &process.label {
+        Some(verdict) => format!("Its verdict now: {verdict}."),
+        None => format!("Its state now: {}.", Status::of_state(process.state).word),
+    }
+}
+
+fn caution(process: Live<Process>, action: Action, colleague: &str) -> Option<String> {
     let flow = live::flow(process.pick(|process| process.flow.clone())).get_untracked();
-    if !holder.is_empty() && holder != YOU && action != Action::Republish {
-        Some(format!("{holder} has taken this review, and may be working on it."))
+    if !colleague.is_empty() {
+        Some(format!("{colleague} has taken this review, and may be working on it."))
     } else if action == Action::Retry && flow.is_some_and(|flow| flow.serving.is_none()) {
         Some("No vendor can take work right now, so it will wait until one can.".to_owned())
     } else {
@@ -154,8 +177,15 @@ impl Form {
                 Request::json(Method::POST, path, &Retry { reason, version, force, vendor })
             }
             Action::Resolve if !self.label.read().is_empty() => {
+                // Digits pick verdicts, so these were most likely meant to pick another.
+                if reason.bytes().all(|byte| byte.is_ascii_digit()) {
+                    return Err(format!(
+                        "“{reason}” is not a reason. Give one in words, or go back for another verdict."
+                    ));
+                }
                 let body = GiveVerdict { reason, version, force, verdict: self.label.get() };
-                Request::json(Method::POST, links::process(&process.id) + "/verdict", &body)
+                let done = format!("{} is marked as “{}”.", name(process), body.verdict);
+                return Ok((Request::json(Method::POST, links::process(&process.id) + "/verdict", &body), done));
             }
             Action::Resolve => {
                 let state = State::ALL.into_iter().find(|state| *self.verdict.read() == state.as_str());
@@ -171,7 +201,8 @@ impl Form {
             Action::Cancel => "is cancelled",
             Action::Republish => "is being published again",
             Action::Retry => "is being sent again",
-            Action::Resolve => "is resolved",
+            Action::Resolve if *self.verdict.read() == State::Failed.as_str() => "is resolved as failed",
+            Action::Resolve => "is resolved as succeeded",
         };
         Ok((request, format!("{} {done}.", name(process))))
     }

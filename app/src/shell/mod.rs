@@ -4,7 +4,7 @@ mod demo;
 mod freshness;
 mod nav;
 mod search;
-mod shortcuts;
+pub mod shortcuts;
 mod theme;
 
 use leptos::html::Main;

@@ -1,29 +1,65 @@
-//! A single key presses the button that names it in `aria-keyshortcuts`, and `/` goes to the search box.
+//! A single key presses the button that names it in `aria-keyshortcuts`, and `/` goes to the search box. In a dialog the
+//! only shortcut is Ctrl+Enter.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use crate::components::fields::focus_first_input;
+use crate::data::clock;
 
-const TYPING: &str = "input:focus:not([type=checkbox]), textarea:focus, select:focus, dialog[open]";
+/// A dialog counts from the moment that it exists, which is a frame before it opens.
+const TYPING: &str = "input:focus:not([type=checkbox]), textarea:focus, select:focus, dialog";
+const CONFIRM: &str = "dialog[open] button[aria-keyshortcuts='Control+Enter']";
+/// Longer than the gap between two letters of a word, and shorter than a look at the page.
+const PAUSE_MS: i64 = 600;
+
+static HELD_OFF_AT_MS: AtomicI64 = AtomicI64::new(0);
+
+/// No key presses a button until the keyboard has been still for a moment.
+pub fn hold_off() {
+    HELD_OFF_AT_MS.store(clock::browser_ms(), Relaxed);
+}
+
+fn is_held_off() -> bool {
+    (0..PAUSE_MS).contains(&(clock::browser_ms() - HELD_OFF_AT_MS.load(Relaxed)))
+}
 
 pub fn listen() {
     let find = |selector: &str| document().query_selector(selector).ok().flatten();
     let listener = window_event_listener(ev::keydown, move |event: KeyboardEvent| {
         let key = key_of(&event);
-        if event.ctrl_key() || event.meta_key() || event.alt_key() || event.repeat() || find(TYPING).is_some() {
+        let press = |button: web_sys::Element| {
+            event.prevent_default();
+            button.unchecked_into::<web_sys::HtmlElement>().click();
+        };
+        if let Some(button) = confirms(&event).then(|| find(CONFIRM)).flatten() {
+            return press(button);
+        }
+        let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
+        if is_chord || event.repeat() || key.chars().count() != 1 || find(TYPING).is_some() {
             return;
         }
         if key == "/" {
             event.prevent_default();
             find("[role=search]").inspect(focus_first_input);
+        } else if is_held_off() {
+            hold_off();
         } else if let Some(button) = find(&format!("button[aria-keyshortcuts='{key}' i]")) {
-            event.prevent_default();
-            button.unchecked_into::<web_sys::HtmlElement>().click();
+            press(button);
+        } else if key != " " {
+            // This is text meant for somewhere else, and its other letters are no commands.
+            hold_off();
         }
     });
     on_cleanup(|| listener.remove());
+}
+
+/// AltGr, which types letters, is Ctrl+Alt on Windows.
+fn confirms(event: &KeyboardEvent) -> bool {
+    event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.alt_key() && !event.repeat()
 }
 
 /// A keyboard that is set to Korean or Russian gives other letters, so there the key's place counts.

@@ -15,7 +15,8 @@ use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::{Link, Text};
 use crate::data::query::Query;
-use crate::data::{clock, links, live, queue, session};
+use crate::data::queue::{self, Leaving};
+use crate::data::{clock, links, live, session};
 use crate::format;
 use crate::reactive::{Live, memo};
 
@@ -76,21 +77,33 @@ pub fn count() -> Live<u64> {
 
 pub fn page() -> AnyView {
     let query = Query::of_page("/reviews");
-    let (flow, take_next) = (query.value("flow"), queue::take_next());
+    let flow = query.value("flow");
+    let take_next = queue::take_next(flow);
     let flows =
         live::overview().pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
-    let about = in_review(flow).pick(|count| {
-        format!("{} for a person, the most urgent first.", format::counted(*count, "process waits", "processes wait"))
-    });
-    let press = move || {
-        queue::begin(&flow.read_untracked());
-        take_next.run(None);
-    };
+    let (listed, all) = (in_review(flow), count());
+    let within = flow.pick(|flow| if flow.is_empty() { String::new() } else { format!(" in {flow}") });
+    let waiting = |count: u64| format::counted(count, "process waits", "processes wait");
+    let about =
+        memo(move || format!("{} for a person{}, the most urgent first.", waiting(listed.get()), within.read()));
+    let press = move || take_next.run(Leaving::Queue);
     let as_list = flow.pick(|flow| match flow.is_empty() {
         true => links::processes(&[("state", "review")]),
         false => links::processes(&[("state", "review"), ("flow", flow)]),
     });
-    let empty = || view! { <Empty icon=Icon::CHECK title="Nothing to review" text="No process waits for a person." /> };
+    let empty = move || {
+        let elsewhere = memo(move || all.get().saturating_sub(listed.get()));
+        let text = memo(move || match elsewhere.get() {
+            0 => "No process waits for a person.".to_owned(),
+            count => format!("{} in other flows.", waiting(count)),
+        });
+        let way_out = elsewhere.pick(|count| if *count == 0 { "" } else { "Show every flow" }.to_owned());
+        view! {
+            <Empty icon=Icon::CHECK title=within.pick(|within| format!("Nothing to review{within}")) text=text>
+                <Link class="button" to="/reviews" text=way_out />
+            </Empty>
+        }
+    };
     let list = List {
         path: memo(move || query.address()),
         key: |_, item: &Review| item.process.id.clone(),

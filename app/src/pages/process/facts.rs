@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{Call, Process, PublicationState};
+use seawall_api::{Call, Process, PublicationState, State};
 
 use crate::components::layout::{Fact, Panel};
 use crate::components::text::{Link, Text, VendorLink};
@@ -28,6 +28,11 @@ pub fn panel(process: Live<Process>) -> AnyView {
             process.deadline_at.map(|at| format!("{} ({})", format::moment(at), format::countdown(at)))
         }),
         fact("Verdict", |process| process.label.clone()),
+        // The verdict stands in for the state everywhere else, but filters and the application go by the state.
+        fact("State", |process| {
+            let meaning = if process.state == State::Failed { "could not be done" } else { "was done" };
+            process.label.as_ref().map(|_| format!("Counts as {}, since the work {meaning}", process.state.as_str()))
+        }),
         fact("Reason", |process| process.reason.clone()),
         fact("Application", told),
         linked("Flow", |process| Some(process.flow.clone()), |flow| links::flow(flow)),
@@ -45,6 +50,7 @@ fn told(process: &Process) -> Option<String> {
     let failures = format::counted(publication.failures.into(), "failed delivery", "failed deliveries");
     Some(match publication.state {
         PublicationState::Delivered => "Has been told".into(),
+        _ if publication.told => "Has been told. Only an earlier update has not reached it.".into(),
         PublicationState::Pending if publication.failures == 0 => "Is being told".into(),
         PublicationState::Pending => {
             format!(

@@ -1,6 +1,9 @@
 //! One process: what happened, what happens next and when; then its timeline; the payload last.
 
 mod case;
+mod claim;
+mod decide;
+mod draft;
 mod facts;
 mod notes;
 mod payload;
@@ -11,7 +14,7 @@ use leptos::prelude::*;
 use seawall_api::desk::Case;
 use seawall_api::{Action, Process, State};
 
-use super::desk::reviews::holder;
+use self::decide::Decider;
 use super::reports::wrong::WrongResult;
 use super::{named, not_found};
 use crate::components::button::{Button, ViewOnlyHint};
@@ -23,6 +26,7 @@ use crate::components::process_columns::name;
 use crate::components::states::{Failure, Loading};
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::{Link, Text};
+use crate::components::verdict;
 use crate::data::polled::{Polled, polled};
 use crate::data::{clock, links};
 use crate::reactive::{Live, When, each, each_held, memo, when_some};
@@ -55,23 +59,24 @@ fn one(id: Live<String>) -> AnyView {
 }
 
 fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
+    let decider = Decider::new(process, case);
     view! {
         <PageHead title=process.pick(name) about=process.pick(|process| format!("Process in {}", process.flow))>
-            <Steady>{buttons(process, case)}</Steady>
+            <Steady>{buttons(process, case, decider)}</Steady>
         </PageHead>
         <ViewOnlyHint />
         {story(process)}
         {case::shown(case)}
-        {review::panel(process, case)}
+        {review::panel(process, case, decider)}
         {case::sent_again(case)}
         {warnings(process)}
         <div class="main-and-side">
             <div class="stack">
-                {timeline::panel(process.pick(|process| process.timeline.clone().unwrap_or_default()))}
+                {timeline::panel(process)}
                 {case::related(case)}
             </div>
             <div class="stack">
-                {notes::panel(process.pick(|process| process.id.clone()), case.pick(|case| case.notes.clone()))}
+                {notes::panel(decider.draft, case.pick(|case| case.notes.clone()))}
                 {case::send_again_or_republish(process, case)}
                 {facts::panel(process)}
                 <WrongResult process=process />
@@ -82,14 +87,14 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
     .into_any()
 }
 
-fn buttons(process: Live<Process>, case: Live<Case>) -> AnyView {
+fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let actions = process.pick(|process| {
         let is_allowed = |action: &Action| process.actions.iter().any(|allowed| allowed.action == *action);
         Action::ALL.into_iter().filter(is_allowed).collect::<Vec<_>>()
     });
     let button = move |action: Live<Action>| {
         let action = action.get_untracked();
-        let press = move || dialogs::process::open(process, action, None, holder(&case.read_untracked().claim));
+        let press = move || decider.open(action, None);
         let key = match action {
             Action::Retry => "T",
             Action::Resolve => "R",
@@ -124,7 +129,7 @@ fn story(process: Live<Process>) -> AnyView {
         .into_any()
     });
     view! {
-        <Notice look="headline" status=process.pick(|process| Status::of_state(process.state))>
+        <Notice look="headline" status=process.pick(verdict::status) word=process.pick(verdict::word)>
             <Text
                 class="sentence"
                 text=story.pick(|story| story.clone().map(|story| story.happened).unwrap_or_default())

@@ -1,5 +1,6 @@
 //! Inputs, results and vendors' bodies may be personal, so they stay on the server until an operator asks.
 
+use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::Process;
@@ -22,8 +23,16 @@ pub fn panel(process: Live<Process>) -> AnyView {
     let failure = RwSignal::new(String::new());
     let is_hidden = move || revealed.read().is_empty();
 
+    // The key works from the top of the page, and this panel is at its foot. Hiding goes back to where the reader was.
+    let (area, came_from) = (NodeRef::<Div>::new(), StoredValue::new(0.0));
+    let bring_into_view = move || {
+        came_from.try_set_value(window().scroll_y().unwrap_or_default());
+        request_animation_frame(move || _ = area.try_get_untracked().flatten().map(|area| area.scroll_into_view()));
+    };
+
     let press = move || {
         if !untrack(is_hidden) {
+            window().scroll_to_with_x_and_y(0.0, came_from.get_value());
             return revealed.set(Vec::new());
         }
         let request = Request::new(Method::POST, links::process(&process.read_untracked().id) + "/reveal");
@@ -34,6 +43,7 @@ pub fn panel(process: Live<Process>) -> AnyView {
                 revealed_at_version.try_set(process.version);
                 revealed.try_set(blocks(&process));
             }
+            bring_into_view();
         });
     };
     let about = memo(move || {
@@ -52,14 +62,16 @@ pub fn panel(process: Live<Process>) -> AnyView {
         view! { <div class="field"><h3>{heading}</h3><pre>{text}</pre></div> }.into_any()
     };
     view! {
-        <Panel
-            title="Input and result"
-            about=about
-            aside=view! { <Button label=label icon=Icon::LOCK key="V" press=press acts=true /> }.into_any()
-        >
-            <Failure word="Not revealed" detail=failure.into() />
-            {each(revealed.into(), by_position, block)}
-        </Panel>
+        <div class="payload" node_ref=area>
+            <Panel
+                title="Input and result"
+                about=about
+                aside=view! { <Button label=label icon=Icon::LOCK key="V" press=press acts=true /> }.into_any()
+            >
+                <Failure word="Not revealed" detail=failure.into() />
+                {each(revealed.into(), by_position, block)}
+            </Panel>
+        </div>
     }
     .into_any()
 }

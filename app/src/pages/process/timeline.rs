@@ -1,7 +1,7 @@
 //! A process's history, oldest first. A long wait is one line, with the polls that found nothing folded into it.
 
 use leptos::prelude::*;
-use seawall_api::{EntryKind, Outcome, Time, TimelineEntry};
+use seawall_api::{EntryKind, Outcome, Process, Time, TimelineEntry};
 
 use crate::components::button::Button;
 use crate::components::icon::{Glyph, Icon};
@@ -24,9 +24,11 @@ struct Line {
     late: bool,
 }
 
-pub fn panel(entries: Live<Vec<TimelineEntry>>) -> AnyView {
+pub fn panel(process: Live<Process>) -> AnyView {
+    let entries = process.pick(|process| process.timeline.clone().unwrap_or_default());
+    let verdict = process.pick(|process| process.label.clone());
     let unfolded = RwSignal::new(false);
-    let lines = memo(move || lines(&entries.read(), unfolded.get()));
+    let lines = memo(move || lines(&entries.read(), verdict.read().as_deref(), unfolded.get()));
     let can_fold = entries.pick(|entries| entries.windows(2).any(|pair| is_same_wait(&pair[0], &pair[1])));
     let label = memo(move || if unfolded.get() { "Fold polls" } else { "Show every poll" }.to_owned());
     let toggle =
@@ -60,7 +62,7 @@ fn is_same_wait(one: &TimelineEntry, next: &TimelineEntry) -> bool {
     found_nothing(one) && found_nothing(next) && one.vendor == next.vendor
 }
 
-fn lines(entries: &[TimelineEntry], unfolded: bool) -> Vec<Line> {
+fn lines(entries: &[TimelineEntry], verdict: Option<&str>, unfolded: bool) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut previous = None::<Time>;
     for run in entries.chunk_by(|one, next| !unfolded && is_same_wait(one, next)) {
@@ -76,7 +78,7 @@ fn lines(entries: &[TimelineEntry], unfolded: bool) -> Vec<Line> {
                 late: false,
             });
         }
-        let mut line = line(first);
+        let mut line = line(first, verdict);
         if run.len() > 1 {
             line.text = format!("Asked {} {} times", first.vendor.as_deref().unwrap_or("the vendor"), run.len());
             line.detail = format!("No result by {}", format::moment(last.at));
@@ -87,7 +89,7 @@ fn lines(entries: &[TimelineEntry], unfolded: bool) -> Vec<Line> {
     lines
 }
 
-fn line(entry: &TimelineEntry) -> Line {
+fn line(entry: &TimelineEntry, verdict: Option<&str>) -> Line {
     let answer_tone = match entry.outcome {
         Some(Outcome::Rejected) => Tone::Bad,
         outcome => Tone::Warn.only_if(entry.late || outcome.is_some_and(Outcome::is_error)),
@@ -102,6 +104,7 @@ fn line(entry: &TimelineEntry) -> Line {
         EntryKind::Silence => (Tone::Warn, Icon::HOURGLASS),
         EntryKind::Stuck | EntryKind::PublicationFailed => (Tone::Warn, Icon::WARNING),
         EntryKind::Review | EntryKind::Intervention => (Tone::Person, Icon::PERSON),
+        EntryKind::Succeeded if verdict.is_some() => (Tone::Calm, Icon::TAG),
         EntryKind::Succeeded => (Tone::Good, Icon::CHECK),
         EntryKind::Failed => (Tone::Bad, Icon::CROSS),
         EntryKind::Cancelled => (Tone::Calm, Icon::BARRED),
@@ -114,13 +117,18 @@ fn line(entry: &TimelineEntry) -> Line {
     };
     let is_quote = entry.actor.is_some();
     let unsaid = |detail: &String| !entry.text.contains(detail.as_str());
+    let is_not_in_reason = |status: &String| entry.reason.as_ref().is_none_or(|reason| !reason.contains(status));
     let details = [
         channel,
         entry.actor.clone().filter(unsaid).map(|actor| format!("By {actor}")),
         entry.reason.clone().filter(unsaid).map(|reason| if is_quote { format!("“{reason}”") } else { reason }),
-        entry.status.map(|status| format!("HTTP {status}")).filter(unsaid),
+        entry.status.map(|status| format!("HTTP {status}")).filter(unsaid).filter(is_not_in_reason),
         entry.latency_ms.map(|ms| format::latency(Some(ms))),
     ];
     let detail = details.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    Line { at: entry.at, class: tone.class("entry"), icon, text: entry.text.clone(), detail, late: entry.late }
+    let text = match (entry.kind, verdict) {
+        (EntryKind::Succeeded | EntryKind::Failed, Some(verdict)) => format!("Ended with the verdict “{verdict}”"),
+        _ => entry.text.clone(),
+    };
+    Line { at: entry.at, class: tone.class("entry"), icon, text, detail, late: entry.late }
 }

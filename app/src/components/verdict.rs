@@ -1,0 +1,33 @@
+//! How a process's standing is shown. A verdict leads, since "Succeeded" would sound, of a forgery, as if it had passed.
+
+use leptos::prelude::*;
+use seawall_api::{Process, State};
+
+use super::icon::{Glyph, Icon};
+use super::status::{Status, Tone};
+use crate::reactive::Live;
+
+/// A verdict's label does not say whether it is good news, so it is never green.
+pub fn status(process: &Process) -> Status {
+    let status = Status::of_state(process.state);
+    match process.state {
+        State::Succeeded if process.label.is_some() => Status { tone: Tone::Calm, icon: Icon::TAG, ..status },
+        _ => status,
+    }
+}
+
+/// "Verdict: Forged", or "In review".
+pub fn word(process: &Process) -> String {
+    process.label.as_ref().map_or_else(|| status(process).word.to_owned(), |label| format!("Verdict: {label}"))
+}
+
+pub fn badge(process: Live<Process>) -> AnyView {
+    let label = process.pick(|process| process.label.clone().unwrap_or_else(|| status(process).word.to_owned()));
+    view! {
+        <span class=process.pick(|process| status(process).tone.class("badge standing")) title=process.pick(word)>
+            <Glyph icon=process.pick(|process| status(process).icon) />
+            <span>{label}</span>
+        </span>
+    }
+    .into_any()
+}
