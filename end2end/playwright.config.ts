@@ -30,6 +30,7 @@ export default defineConfig({
         },
       },
     },
+    { name: "firefox", testDir: "firefox" },
     { name: "interop", testDir: "interop" },
   ],
 });

@@ -18,6 +18,7 @@ binaryen_home="$cache/binaryen-$binaryen_version"
 conda_rust_home="$cache/rust-$conda_rust_version"
 bindgen_home="$cache/wasm-bindgen-$bindgen_version"
 localstripe_home="$cache/localstripe-$localstripe_version"
+firefox_home="$cache/firefox"
 
 PATH="$trunk_home/bin:$bindgen_home/bin:$binaryen_home/node_modules/.bin:$PATH"
 
