@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, State, Time};
+use crate::{Cause, Process, State, Time};
 
 pub const DEFAULT_PAGE_ITEMS: u32 = 50;
 pub const MAX_PAGE_ITEMS: u32 = 500;
@@ -19,6 +19,38 @@ pub struct Page<T> {
 pub enum Order {
     Newest,
     Oldest,
+}
+
+/// The answer of `GET /processes`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ProcessPage {
+    pub items: Vec<Process>,
+    /// The `cursor` of the next page.
+    pub next: Option<String>,
+    /// Only with `q`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<Searched>,
+}
+
+/// What `q` finds among all processes, whatever the other filters are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Searched {
+    pub has_exact: bool,
+    /// Some process matches only loosely.
+    pub has_loose: bool,
+    /// The one process that `q` can mean, if there is no doubt.
+    pub opens: Option<String>,
+}
+
+/// A loose match may be another customer's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Match {
+    Exact,
+    Loose,
 }
 
 /// The query of `GET /processes`.
@@ -46,8 +78,10 @@ pub struct ProcessQuery {
     pub from: Option<Time>,
     /// Accepted before this time.
     pub to: Option<Time>,
-    /// A whole id, reference, order key, vendor's ref, `search` value or phone number.
+    /// An id, reference, order key, vendor's ref, `search` value or phone number.
     pub q: Option<String>,
+    /// Whether to list the loose matches of `q` too. Unless it is given, they are listed where none is exact.
+    pub loose: Option<bool>,
     pub order: Option<Order>,
     #[cfg_attr(feature = "openapi", param(minimum = 1, maximum = 500))]
     pub limit: Option<u32>,

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{AllowedAction, RawJson, Time, TimelineEntry};
+use crate::desk::Shown;
+use crate::{AllowedAction, Match, RawJson, Time, TimelineEntry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -188,6 +189,15 @@ pub struct Process {
     pub late_answer: bool,
     /// Null until there is something to publish.
     pub publication: Option<Publication>,
+    /// The flow's `show` fields that have a value. Only in lists.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<Shown>,
+    /// The process that this one repeats. Only in lists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent_again_from: Option<String>,
+    /// How it matches `q`. Only in a search.
+    #[serde(default, skip_serializing_if = "Option::is_none", rename = "match")]
+    pub matched: Option<Match>,
     /// Absent for viewers, in lists, and in a browser session until it is revealed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<RawJson>,

@@ -20,6 +20,7 @@ use tracing_subscriber::{Layer, fmt};
 
 use crate::config::Config;
 use crate::engine::Engine;
+use crate::http::rows::ShownFields;
 use crate::http::snapshots::{Snapshots, feed_live_streams};
 use crate::http::{self, AppState, Auth, Shared};
 use crate::store::{Db, ServeLock};
@@ -60,6 +61,7 @@ impl Service {
             auth,
             engine,
             snapshots: Snapshots::default(),
+            shown_fields: ShownFields::default(),
             demo: demo.is_some(),
             shutdown: shutdown.clone(),
         });

@@ -39,6 +39,10 @@ pub struct Verdict {
 }
 
 impl Desk {
+    pub fn has_shown(&self) -> bool {
+        !self.show.is_empty()
+    }
+
     /// The `show` fields that have a value, and the link if all of its values are there.
     pub fn render(&self, process: &Process, input: &Input, result: Option<&Input>) -> (Vec<Shown>, Option<Shown>) {
         let mut scope = Scope::default();

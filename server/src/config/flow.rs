@@ -1,5 +1,7 @@
 //! `[flows.NAME]`.
 
+use std::collections::HashSet;
+
 use seawall_policy::Ms;
 use seawall_policy::settings::{Fallback, FlowSettings, GateSettings, OrderUntil, RetrySettings, SlaSettings};
 
@@ -38,8 +40,6 @@ const MAX_QUEUE: u32 = 2_000_000_000;
 const MAX_ATTEMPTS: u32 = 1_000_000;
 /// Each process carries a call for every vendor that it has tried.
 const MAX_VENDORS: usize = 16;
-/// Per process; each is a row in an index.
-const MAX_SEARCH_VALUES: usize = 32;
 
 pub struct Flow {
     pub publish: Option<Receiver>,
@@ -55,8 +55,12 @@ impl Flow {
         }
         let mut scope = Scope::default();
         scope.set_json("input", &input.0);
-        let values = self.search.iter().flat_map(|expression| expression.texts(&scope));
-        values.filter(|value| !value.trim().is_empty()).take(MAX_SEARCH_VALUES).collect()
+        let lists = Vec::from_iter(self.search.iter().map(|expression| expression.texts(&scope)));
+        // The expressions take turns, so that a limit cuts a long list of seats and not the phone number after it.
+        let turns = 0..lists.iter().map(Vec::len).max().unwrap_or(0);
+        let values = turns.flat_map(|turn| lists.iter().filter_map(move |list| list.get(turn)));
+        let mut seen = HashSet::new();
+        values.filter(|value| !value.trim().is_empty() && seen.insert(*value)).cloned().collect()
     }
 }
 

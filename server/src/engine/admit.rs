@@ -7,8 +7,10 @@ use seawall_policy::process::ProcessId;
 use super::events::{Ack, NewWork, Submitted};
 use super::turn::Turn;
 use super::waiting_room::{Applicant, WaitingRoom};
+use crate::ids::process_id;
 use crate::store::lines;
 use crate::store::payloads::{self, Earlier, NewInput};
+use crate::store::terms::MAX_SEARCH_VALUES;
 
 /// A submitter who is told of its process as the batch leaves it.
 pub(super) struct Admitted {
@@ -89,6 +91,14 @@ impl Turn<'_> {
     pub(super) async fn write_accepted(&mut self) -> sqlx::Result<()> {
         let mut inputs = Vec::new();
         for (id, work) in &self.accepted {
+            if work.values_left_out > 0 {
+                tracing::warn!(
+                    process = process_id(*id),
+                    flow = work.submission.flow,
+                    left_out = work.values_left_out,
+                    "it has over {MAX_SEARCH_VALUES} `search` values, so the end of its longest list cannot be searched for"
+                );
+            }
             let idempotency = work.idempotency.as_ref().map(|(key, hash)| (key.as_str(), *hash));
             inputs.push(NewInput {
                 process: *id,

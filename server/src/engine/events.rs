@@ -68,6 +68,8 @@ pub struct NewWork {
     /// The key and its hash.
     pub idempotency: Option<(String, i64)>,
     pub search_values: Vec<String>,
+    /// How many more `search` values it has than the index takes.
+    pub values_left_out: usize,
     pub terms: Vec<Term>,
     pub traceparent: Option<String>,
     pub tracestate: Option<String>,
@@ -117,8 +119,9 @@ impl Request {
     pub fn bytes(&self) -> usize {
         /// A notice's size is not known without writing it out.
         const NOTICE_BYTES: usize = 4096;
+        const TERM_BYTES: usize = 64;
         match self {
-            Self::Submit(work, _) => work.input.json().len(),
+            Self::Submit(work, _) => work.input.json().len() + work.terms.len() * TERM_BYTES,
             Self::Callback { notices, .. } => notices.len() * NOTICE_BYTES,
             Self::RefusedCallback { .. } | Self::Intervene(..) | Self::Command(..) | Self::Errand(_) => 0,
         }

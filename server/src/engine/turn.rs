@@ -208,9 +208,9 @@ impl<'a> Turn<'a> {
         payloads::save_entries(tx, &changed).await?;
         payloads::save_results(tx, &effects.results).await?;
         let ref_terms: Vec<_> =
-            effects.refs.iter().map(|learned| (learned.process, terms::terms_of(&learned.vendor_ref))).collect();
+            effects.refs.iter().map(|learned| (learned.process, terms::of_name(&learned.vendor_ref))).collect();
         let new_terms = self.accepted.iter().map(|(id, work)| (*id, &work.terms[..]));
-        let all_terms: Vec<_> = new_terms.chain(ref_terms.iter().map(|(id, terms)| (*id, &terms[..]))).collect();
+        let all_terms: Vec<_> = new_terms.chain(ref_terms.iter().map(|(id, terms)| (*id, terms.as_slice()))).collect();
         terms::save(tx, &all_terms).await?;
         marks::save(tx, now, &effects.marks).await?;
         audit::record(tx, now, &self.audited).await?;

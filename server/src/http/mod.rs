@@ -20,6 +20,7 @@ mod paging;
 mod params;
 mod processes;
 mod reports;
+pub mod rows;
 mod session;
 pub mod snapshots;
 mod submit;
@@ -55,6 +56,7 @@ pub struct Shared {
     pub auth: Auth,
     pub engine: Engine,
     pub snapshots: snapshots::Snapshots,
+    pub shown_fields: rows::ShownFields,
     /// Whether the demo's routes are served.
     pub demo: bool,
     /// Cancelled when the service begins to stop. Live streams end on it.

@@ -2,55 +2,56 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use seawall_api::{Order, Page, Process, ProcessQuery, Role};
-use seawall_policy::process::{self, ProcessId};
-use seawall_policy::settings::Settings;
+use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role};
+use seawall_policy::process::ProcessId;
 use serde::de::IgnoredAny;
 
+use super::rows::summaries;
 use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Viewer, paging};
 use crate::ids::{parse_process_id, process_id};
 use crate::store::audit::Audited;
 use crate::store::damage::examine;
 use crate::store::list::{self, Listing};
-use crate::store::{self, Tx, lines, payloads, processes};
+use crate::store::search::Search;
+use crate::store::{self, lines, payloads, processes};
 use crate::view::{self, Detail};
 
 /// List and search processes
 #[utoipa::path(get, path = "/processes", tag = "processes", params(ProcessQuery),
-    responses((status = 200, description = "A page, without inputs or results", body = Page<Process>)))]
+    responses((status = 200, description = "A page, without inputs or results", body = ProcessPage)))]
 pub async fn list(
     State(state): State<AppState>,
     _: Viewer,
     Params(mut query): Params<ProcessQuery>,
-) -> Result<Json<Page<Process>>, ApiError> {
+) -> Result<Json<ProcessPage>, ApiError> {
     query.q.take_if(|text| text.trim().is_empty());
     let limit = paging::limit(query.limit)?;
     let after = paging::cursor(query.cursor.as_deref(), parse_process_id)?;
     let listing = Listing { query: &query, q_as_id: id_in_search(&query), after, limit: limit + 1 };
 
-    let mut tx = state.db.read().await?;
-    let shared = store::shared::load(&mut tx).await?;
-    let ids = list::ids(&mut tx, &shared, &listing).await?;
+    let tx = &mut state.db.read().await?;
+    let (ids, search) = match &query.q {
+        Some(text) => {
+            let search = Search::with_loose(tx, text, listing.q_as_id).await?;
+            let searched = search.judge(tx).await?;
+            let terms = search.terms(query.loose.unwrap_or(!searched.has_exact));
+            (list::ids_with(tx, terms, &listing).await?, Some((search, searched)))
+        }
+        None => {
+            let shared = store::shared::load(tx).await?;
+            (list::ids(tx, &shared, &listing).await?, None)
+        }
+    };
     // The ids make the page, since a process that turns out to be damaged leaves it short.
     let Page { items: ids, next } = paging::page(ids, limit, |last| process_id(*last));
-    let mut found = processes::get_many(&mut tx, ids).await?;
+    let mut found = processes::get_many(tx, ids).await?;
     found.sort_by_key(|process| if query.order == Some(Order::Oldest) { process.id } else { -process.id });
-    let items = summaries(&mut tx, &state.config.settings, &found).await?;
-    Ok(Json(Page { items, next }))
-}
-
-pub(super) async fn summaries(
-    tx: &mut Tx,
-    settings: &Settings,
-    found: &[process::Process],
-) -> sqlx::Result<Vec<Process>> {
-    let heads = lines::heads(tx, found.iter().filter_map(process::Process::blocked_key).collect()).await?;
-    let clock_steps = store::shared::ledger(tx).await?.clock_steps;
-    let summary = |mut process: process::Process| {
-        process.follow_clock(clock_steps);
-        view::summary(settings, &process, process.blocked_key().and_then(|key| heads.get(key).copied()))
-    };
-    Ok(found.iter().cloned().map(summary).collect())
+    let mut items = summaries(tx, &state, &found).await?;
+    if let Some((search, _)) = &search {
+        let matches = search.matches(tx, &Vec::from_iter(found.iter().map(|process| process.id))).await?;
+        items.iter_mut().zip(matches).for_each(|(item, matched)| item.matched = Some(matched));
+    }
+    Ok(Json(ProcessPage { items, next, search: search.map(|(_, searched)| searched) }))
 }
 
 /// Read a process and its timeline

@@ -11,7 +11,7 @@ use super::processes::{id_in_path, read_as};
 use super::text::{MAX_NAME_BYTES, bounded};
 use super::{ApiError, App, AppState, Body, trace};
 use crate::engine::{NewWork, Submitted};
-use crate::store::terms::terms_of;
+use crate::store::terms;
 use crate::vendor::Input;
 use crate::view;
 
@@ -70,15 +70,25 @@ pub(super) fn new_work(
             .check_input(&input)
             .map_err(|error| ApiError::invalid(format!("`input` does not fit: {error}")))?;
     }
-    let search_values = flow.search_values(&input);
-    let values = submission.reference.iter().chain(&submission.order_key).chain(&search_values);
-    let mut terms: Vec<_> = values.flat_map(|value| terms_of(value)).collect();
-    terms.dedup();
+    let mut search_values = flow.search_values(&input);
+    let values_left_out = search_values.len().saturating_sub(terms::MAX_SEARCH_VALUES);
+    search_values.truncate(terms::MAX_SEARCH_VALUES);
+    let names = submission.reference.iter().chain(&submission.order_key).map(String::as_str);
+    let terms = terms::of_values(names, &search_values);
     let idempotency = key.map(|key| {
         let hash = state.engine.ids().idempotency_hash(&submission.flow, &key);
         (key, hash)
     });
-    Ok(NewWork { submission, input, idempotency, search_values, terms, traceparent: None, tracestate: None })
+    Ok(NewWork {
+        submission,
+        input,
+        idempotency,
+        search_values,
+        values_left_out,
+        terms,
+        traceparent: None,
+        tracestate: None,
+    })
 }
 
 /// Answers the process, and whether it is new.

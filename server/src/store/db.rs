@@ -113,6 +113,12 @@ impl Tx {
         })
     }
 
+    /// Deletes every row of a table, in less than a statement's time limit however many they are.
+    pub async fn empty(&mut self, table: &'static str) -> sqlx::Result<()> {
+        let verb = if matches!(self, Self::Sqlite(_)) { "DELETE FROM" } else { "TRUNCATE" };
+        self.execute(Sql::new(format!("{verb} {table}"))).await.map(drop)
+    }
+
     pub async fn fetch(&mut self, sql: Sql) -> sqlx::Result<Vec<Row>> {
         Ok(match self {
             Self::Sqlite(tx) => sql.for_sqlite().fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite).collect(),

@@ -5,7 +5,8 @@ use seawall_api::{Cause, Order, ProcessQuery, State};
 use seawall_policy::process::{ProcessId, first_id_at};
 use seawall_policy::shared::Shared;
 
-use super::terms::{Term, terms_of};
+use super::search::Search;
+use super::terms::{self, Term};
 use super::{Rows, Sql, Tx};
 
 enum Range<'a> {
@@ -27,10 +28,25 @@ pub struct Listing<'a> {
     pub limit: usize,
 }
 
-/// The page's ids, in the query's order.
+/// The page's ids, in the query's order. Its `q` matches only exactly, so these may be acted on.
 pub async fn ids(tx: &mut Tx, shared: &Shared, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
+    match &listing.query.q {
+        Some(text) => {
+            let search = Search::exact(tx, text, listing.q_as_id).await?;
+            ids_with(tx, search.exact, listing).await
+        }
+        None => ids_in(tx, listing.ranges(shared), listing).await,
+    }
+}
+
+/// The same, with these terms standing for `q`.
+pub async fn ids_with(tx: &mut Tx, terms: Vec<Term>, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
+    ids_in(tx, terms.into_iter().map(Range::Term).chain(listing.q_as_id.map(Range::Id)).collect(), listing).await
+}
+
+async fn ids_in(tx: &mut Tx, ranges: Vec<Range<'_>>, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
     let mut ids: Vec<ProcessId> = Vec::new();
-    for range in listing.ranges(shared) {
+    for range in ranges {
         for row in tx.fetch(listing.select(range)).await? {
             ids.push(row.get(0)?);
         }
@@ -53,8 +69,8 @@ impl Listing<'_> {
     fn ranges<'s>(&self, shared: &'s Shared) -> Vec<Range<'s>> {
         let query = self.query;
         let flows = shared.flows.iter().filter(|(name, _)| query.flow.as_ref().is_none_or(|flow| flow == *name));
-        if let Some(text) = query.q.as_ref().or(query.order_key.as_ref()) {
-            return terms_of(text).into_iter().map(Range::Term).chain(self.q_as_id.map(Range::Id)).collect();
+        if let Some(key) = &query.order_key {
+            return Vec::from_iter(terms::of_name(key).map(Range::Term));
         }
         if query.late == Some(true) {
             return vec![Range::Late];

@@ -25,6 +25,7 @@ pub mod retention;
 pub mod rollups;
 mod rows;
 mod schema;
+pub mod search;
 pub mod secret;
 pub mod shared;
 mod sql;

@@ -4,12 +4,13 @@ use seawall_policy::Ms;
 use seawall_policy::process::{Process, ProcessId, first_id_at};
 
 use super::damage::{self, Damage};
-use super::terms::{terms_of, values_of};
-use super::{Row, Rows, Sql, Tx, desk, id_rows, processes, refs};
+use super::{Row, Rows, Sql, Tx, desk, id_rows, processes, refs, terms};
 
 /// Index entries looked at for each deleted process. About one in this many is left over at any time.
 const HASHES_PER_DELETION: usize = 8;
 const MIN_HASHES: usize = 2_000;
+/// A walk ends early at this many `search` values. Each has rows to delete, and live work waits meanwhile.
+const SEARCH_VALUES_PER_WALK: usize = 16_000;
 
 pub struct Expired {
     pub process: Process,
@@ -38,17 +39,23 @@ pub struct Walk {
     pub next: Option<ProcessId>,
 }
 
-/// Looks at the `limit` processes after `after`, and gives those that were settled before `cutoff`.
+/// Looks at up to `limit` processes after `after`, and gives those that were settled before `cutoff`.
 pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sqlx::Result<Walk> {
     let select = "SELECT p.id, CASE WHEN p.settled_at < $3 THEN p.data END,
                       (SELECT search_values FROM inputs WHERE process = p.id)
                   FROM processes p WHERE p.id > $1 AND p.id < $2 ORDER BY p.id LIMIT $4";
     let rows = tx.fetch(Sql::new(select).bind(after).bind(first_id_at(cutoff)).bind(cutoff).bind(limit as i64)).await?;
     let (mut expired, mut has_gaps, mut has_kept) = (Vec::new(), false, false);
+    let (mut values, mut stopped_at) = (0, rows.get(limit - 1));
     for row in &rows {
         if let Some(found) = Expired::from_row(row) {
+            values += found.search_values.len();
             expired.push(found);
             has_gaps |= has_kept;
+            if values >= SEARCH_VALUES_PER_WALK {
+                stopped_at = Some(row);
+                break;
+            }
         } else {
             has_kept = !expired.is_empty();
         }
@@ -58,7 +65,7 @@ pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sq
         let select = "SELECT 1 FROM damaged WHERE process BETWEEN $1 AND $2 LIMIT 1";
         has_gaps = tx.fetch_optional(Sql::new(select).bind(first.process.id).bind(last.process.id)).await?.is_some();
     }
-    let next = rows.get(limit - 1).map(|last| last.get(0)).transpose()?;
+    let next = stopped_at.map(|last| last.get(0)).transpose()?;
     Ok(Walk { expired, has_gaps, next })
 }
 
@@ -66,7 +73,7 @@ pub async fn delete(tx: &mut Tx, Walk { expired, has_gaps, .. }: &Walk) -> sqlx:
     let Some((first, last)) = expired.first().zip(expired.last()) else { return Ok(()) };
     let (first, last, mut terms) = (first.process.id, last.process.id, Rows::default());
     for Expired { process, search_values } in expired {
-        values_of(process, search_values).flat_map(terms_of).for_each(|term| terms.push((term.text, process.id)));
+        terms::of_process(process, search_values).into_iter().for_each(|term| terms.push((term.text, process.id)));
     }
     let delete_terms = "DELETE FROM terms WHERE (term, process) IN (SELECT * FROM given)";
     tx.write_rows("term TEXT, process BIGINT", terms, delete_terms).await?;

@@ -11,5 +11,6 @@ mod harness;
 mod operation;
 mod presets;
 mod reports;
+mod search;
 mod stores;
 mod vendors;

@@ -8,12 +8,13 @@ use seawall_api::{self as api, MAX_NOTE_BYTES, Time};
 use seawall_policy::process::ProcessId;
 
 use super::declined;
-use crate::http::processes::{id_in_path, no_such_process, summaries};
+use crate::http::processes::{id_in_path, no_such_process};
+use crate::http::rows::{fit_to_show, summaries};
 use crate::http::{ApiError, AppState, Keyed, Operator, Viewer, text};
 use crate::ids::process_id;
 use crate::store::desk::resends::{self, Resend};
 use crate::store::desk::{notes, related, reviews};
-use crate::store::{self, payloads, processes};
+use crate::store::{payloads, processes};
 use crate::vendor::Input;
 use crate::view;
 
@@ -38,13 +39,13 @@ pub async fn get(State(state): State<AppState>, _: Viewer, Path(id): Path<String
     let search_values = with_input.map(|(flow, input)| flow.search_values(input)).unwrap_or_default();
     let blanked = |Shown { label, value }| Shown { label, value: config.blank(&value) };
 
-    let (now, shared) = (tx.now().await?, store::shared::load(tx).await?);
-    let related = related::of(tx, &shared, &process, &search_values).await?;
+    let now = tx.now().await?;
+    let related = related::of(tx, &process, &search_values).await?;
     let (from, again) = (resends::behind(tx, id).await?, resends::of(tx, id).await?);
     let may_send_again = flow.is_some() && !process.is_open() && again.is_none();
     let verdicts = flow.iter().flat_map(|flow| &flow.desk.verdicts);
     Ok(Json(Case {
-        shown: shown.into_iter().map(blanked).map(shortened).collect(),
+        shown: fit_to_show(config, shown, MAX_SHOWN_BYTES),
         link: link.map(blanked),
         notes: notes::of(tx, id).await?,
         claim: reviews::claims(tx, now).await?.remove(&id).filter(|_| process.state == api::State::Review),
@@ -52,15 +53,8 @@ pub async fn get(State(state): State<AppState>, _: Viewer, Path(id): Path<String
         send_again: may_send_again.then(|| view::send_again_offer(&process, config.settings.flow(&process.flow))),
         sent_again_from: from.map(|resend| sent_again(resend.process, resend)),
         sent_again_as: again.map(|resend| sent_again(resend.again, resend)),
-        related: summaries(tx, &config.settings, &related).await?,
+        related: summaries(tx, &state, &related).await?,
     }))
-}
-
-fn shortened(mut field: Shown) -> Shown {
-    if field.value.len() > MAX_SHOWN_BYTES {
-        field.value.replace_range(field.value.floor_char_boundary(MAX_SHOWN_BYTES).., "…");
-    }
-    field
 }
 
 fn sent_again(other: ProcessId, Resend { at, actor, reason, .. }: Resend) -> SentAgain {

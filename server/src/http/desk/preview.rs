@@ -82,6 +82,9 @@ fn query_string(filter: &RawJson) -> Result<String, ApiError> {
         let value = match value {
             Value::Null => String::new(),
             _ if name == "limit" || name == "cursor" => return refusal("is for pages, and a job takes every match"),
+            _ if name == "loose" && value != false && value != "false" => {
+                return refusal("is for looking, and a job takes only exact matches");
+            }
             Value::String(text) if text.trim().is_empty() => return refusal("is empty; leave it out to match any"),
             Value::String(text) => text,
             // A long number would lose digits as a float.

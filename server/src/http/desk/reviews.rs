@@ -9,7 +9,8 @@ use seawall_policy::lifecycle::Request;
 
 use super::{declined, known_flow};
 use crate::http::interventions::intervene;
-use crate::http::processes::{id_in_path, ids_in_field, no_such_process, summaries};
+use crate::http::processes::{id_in_path, ids_in_field, no_such_process};
+use crate::http::rows::summaries;
 use crate::http::{ApiError, AppState, Body, Keyed, Operator, Params, Viewer, paging};
 use crate::ids::process_id;
 use crate::store::desk::reviews::{self, Place, Queue};
@@ -35,7 +36,7 @@ pub async fn list(
     let mut found = processes::get_many(tx, places.iter().map(|place| place.process)).await?;
     found.sort_by_cached_key(|process| places.iter().position(|place| place.process == process.id));
     let mut claims = reviews::claims(tx, now).await?;
-    let items = found.iter().zip(summaries(tx, settings, &found).await?).map(|(stored, process)| Review {
+    let items = found.iter().zip(summaries(tx, &state, &found).await?).map(|(stored, process)| Review {
         due_at: Time(stored.created_at + settings.flow(&stored.flow).sla.within),
         claim: claims.remove(&stored.id),
         process,

@@ -5,29 +5,32 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_api::ProcessQuery;
 use seawall_policy::process::{Process, ProcessId};
-use seawall_policy::shared::Shared;
 
 use crate::store::list::{self, Listing};
+use crate::store::search::{as_written, phone_terms};
 use crate::store::{Tx, processes};
 
 /// Enough for a call. The search box finds the rest.
 const MAX_RELATED: usize = 8;
 /// The newest this many with each value are weighed, since a common name has thousands.
 const CANDIDATES_PER_VALUE: usize = 50;
+/// Each takes a few lookups, at every refresh of the page.
+const MAX_VALUES: usize = 32;
 
-/// Those that share the most values come first, and among equals the newest.
-pub async fn of(
-    tx: &mut Tx,
-    shared: &Shared,
-    process: &Process,
-    search_values: &[String],
-) -> sqlx::Result<Vec<Process>> {
+/// Only exact matches count. Those that share the most values come first, and among equals the newest.
+pub async fn of(tx: &mut Tx, process: &Process, search_values: &[String]) -> sqlx::Result<Vec<Process>> {
+    let search_values = &search_values[..search_values.len().min(MAX_VALUES)];
     let values: BTreeSet<&String> = process.reference.iter().chain(&process.order_key).chain(search_values).collect();
+    let query = ProcessQuery::default();
+    let listing = Listing { query: &query, q_as_id: None, after: None, limit: CANDIDATES_PER_VALUE };
     let mut in_common = BTreeMap::<ProcessId, usize>::new();
     for value in values {
-        let query = ProcessQuery { q: Some(value.clone()), ..ProcessQuery::default() };
-        let listing = Listing { query: &query, q_as_id: None, after: None, limit: CANDIDATES_PER_VALUE };
-        for id in list::ids(tx, shared, &listing).await? {
+        let mut terms = as_written(value);
+        // A reference is no phone number, even where the flow also lists it under `search`.
+        if search_values.contains(value) && process.reference.as_ref() != Some(value) {
+            terms.extend(phone_terms(value).0);
+        }
+        for id in list::ids_with(tx, terms, &listing).await? {
             *in_common.entry(id).or_default() += 1;
         }
     }

@@ -1,9 +1,11 @@
 //! The link between a finished process and the new one that repeats it. A process is sent again once at most.
 
+use std::collections::BTreeMap;
+
 use seawall_policy::Ms;
 use seawall_policy::process::ProcessId;
 
-use crate::store::{Row, Sql, Tx};
+use crate::store::{Row, Sql, Tx, id_rows};
 
 pub struct Resend {
     pub process: ProcessId,
@@ -26,6 +28,15 @@ pub async fn of(tx: &mut Tx, process: ProcessId) -> sqlx::Result<Option<Resend>>
 /// The sending again that made `again`.
 pub async fn behind(tx: &mut Tx, again: ProcessId) -> sqlx::Result<Option<Resend>> {
     find(tx, "again", again).await
+}
+
+/// For each of these that repeats a process, that process.
+pub async fn originals(
+    tx: &mut Tx,
+    ids: impl IntoIterator<Item = ProcessId>,
+) -> sqlx::Result<BTreeMap<ProcessId, ProcessId>> {
+    let select = "SELECT again, process FROM resends WHERE again IN (SELECT id FROM given)";
+    tx.read_rows("id BIGINT", id_rows(ids), select).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
 }
 
 async fn find(tx: &mut Tx, column: &str, id: ProcessId) -> sqlx::Result<Option<Resend>> {

@@ -1,5 +1,5 @@
-//! From format 1 to 2: refs get their index, and work in review gets a timer that is due, so that its vendor is
-//! polled again.
+//! From format 1 to 2: refs get their index, the search index is built anew, and work in review gets a timer that is
+//! due, so that its vendor is polled again.
 //!
 //! Rows are read as plain JSON, because the stored types will move on and this must not.
 
@@ -8,7 +8,7 @@ use seawall_policy::process::ProcessId;
 use serde_json::{Map, Value};
 
 use crate::ids::process_id;
-use crate::store::{Row, Rows, Sql, Tx, refs, to_json};
+use crate::store::{Row, Rows, Sql, Tx, refs, terms, to_json};
 
 /// Processes read at a time, so that memory stays flat and no statement comes near its time limit.
 const PAGE: i64 = 1_000;
@@ -16,13 +16,18 @@ const PAGE: i64 = 1_000;
 const LOG_EVERY: i64 = 250;
 /// Format 1 kept no longer ref.
 const MAX_REF_BYTES: usize = 256;
+/// Bytes of `search` values read at a time. One process may have megabytes of them.
+const VALUE_BYTES: i64 = 1 << 20;
 
 type Object = Map<String, Value>;
 
 pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
     let (now, mut after) = (tx.now().await?, ProcessId::MIN);
+    tx.empty("terms").await?;
     for page in 0.. {
-        let select = "SELECT id, data FROM processes WHERE id > $1 ORDER BY id LIMIT $2";
+        let select = "SELECT id, data,
+                          (SELECT CAST(octet_length(search_values) AS BIGINT) FROM inputs WHERE process = p.id)
+                      FROM processes p WHERE id > $1 ORDER BY id LIMIT $2";
         let rows = tx.fetch(Sql::new(select).bind(after).bind(PAGE)).await?;
         let Some(last) = rows.last() else { break };
         after = last.get(0)?;
@@ -30,12 +35,13 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
             tracing::info!(processes_done = page * PAGE, "upgrading the database to format 2");
         }
         upgrade_page(tx, &rows, now).await?;
+        index_search_values(tx, &rows).await?;
     }
     wake_ledger(tx, now).await
 }
 
 async fn upgrade_page(tx: &mut Tx, rows: &[Row], now: Ms) -> sqlx::Result<()> {
-    let (mut indexed, mut woken) = (Rows::default(), Rows::default());
+    let (mut indexed, mut woken, mut names) = (Rows::default(), Rows::default(), Vec::new());
     for row in rows {
         let id: ProcessId = row.get(0)?;
         let Ok(mut process) = row.json::<Object>(1) else {
@@ -46,16 +52,34 @@ async fn upgrade_page(tx: &mut Tx, rows: &[Row], now: Ms) -> sqlx::Result<()> {
             let Some(vendor) = indexable(&call["vendor"]) else { continue };
             items(call.get("refs")).filter_map(indexable).for_each(|vendor_ref| indexed.push((vendor, vendor_ref, id)));
         }
+        let vendor_refs = items(process.get("calls")).flat_map(|call| items(call.get("refs")));
+        let own = ["reference", "order_key"].into_iter().filter_map(|field| process.get(field));
+        names.push((id, terms::of_values(own.chain(vendor_refs).filter_map(Value::as_str), &[])));
         if process.get("state").is_some_and(|state| state == "review") {
             woken.push((id, wake(&mut process, now), to_json(&process)));
         }
     }
     refs::save(tx, indexed).await?;
+    terms::save(tx, &names).await?;
     // Every row exists. The insert is the form of update by key that both databases run as lookups.
     let update = "INSERT INTO processes (id, flow, state, vendor, wake_at, data)
                   SELECT id, '', '', '', wake_at, data FROM given WHERE true
                   ON CONFLICT (id) DO UPDATE SET wake_at = excluded.wake_at, data = excluded.data";
     tx.write_rows("id BIGINT, wake_at BIGINT, data TEXT", woken, update).await
+}
+
+async fn index_search_values(tx: &mut Tx, rows: &[Row]) -> sqlx::Result<()> {
+    let (mut ids, mut bytes) = (Vec::new(), 0);
+    for row in rows {
+        let Some(size) = row.get::<Option<i64>>(2)? else { continue };
+        ids.push(row.get(0)?);
+        bytes += size;
+        if bytes >= VALUE_BYTES {
+            terms::save_stored_values(tx, std::mem::take(&mut ids)).await?;
+            bytes = 0;
+        }
+    }
+    terms::save_stored_values(tx, ids).await
 }
 
 fn items(list: Option<&Value>) -> impl Iterator<Item = &Value> {

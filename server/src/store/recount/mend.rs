@@ -14,7 +14,7 @@ use crate::store::damage::examine::{self, MISSING};
 use crate::store::damage::held::{self, Held, NO_PROCESS};
 use crate::store::damage::shared::{last_id, load_or_replace};
 use crate::store::damage::{Damage, WANT_RECORD, register, set_aside};
-use crate::store::{self, Db, Rows, Tx, processes, refs};
+use crate::store::{self, Db, Rows, Tx, processes, refs, terms};
 
 /// A live request waits for one such write at most.
 const SUSPECTS_PER_WRITE: usize = 200;
@@ -139,8 +139,11 @@ async fn mend_processes(
         tx.write_rows("place TEXT, process BIGINT", new, insert).await?;
     }
     processes::save(tx, &Vec::from_iter(&sound)).await?;
-    // An upgrade passes over a damaged process, and so leaves its refs out of the index.
+    // An upgrade passes over a damaged process, and so leaves its refs and terms out of their indexes.
     refs::save(tx, sound.iter().flat_map(|loaded| refs::rows_of(&loaded.process)).collect()).await?;
+    let names = Vec::from_iter(sound.iter().map(|loaded| (loaded.process.id, terms::of_process(&loaded.process, &[]))));
+    terms::save(tx, &names).await?;
+    terms::save_stored_values(tx, Vec::from_iter(names.iter().map(|(id, _)| *id))).await?;
     register::remove_processes(tx, &Vec::from_iter(sound.iter().map(|loaded| loaded.process.id))).await?;
     set_aside::all(tx, shared, damaged).await?;
     line_up(tx, shared, changed_keys).await

@@ -3,7 +3,7 @@
 use seawall::ids::{CallName, Ids, process_id};
 use seawall::store::format::FORMAT;
 use seawall::store::rollups::{LIFETIME, SPANS};
-use seawall::store::terms::terms_of;
+use seawall::store::terms;
 use seawall_policy::call::Call;
 use seawall_policy::histogram::Histogram;
 use seawall_policy::process::{Process, accepted_at, first_id_at};
@@ -73,20 +73,25 @@ fn every_timer_of_a_process_follows_the_clock() {
 
 #[test]
 fn search_terms() {
-    let long = "é".repeat(300);
-    for (value, terms) in [
-        (" #Order  A-1 ", json!([["ordera-1", 0]])),
-        ("Straße\u{200b} ５", json!([["strasse5", 0]])),
-        ("\u{1100}\u{1175}\u{11b7} 민준", json!([["김민준", 0]])),
-        ("123456", json!([["123456", 0]])),
-        ("+82 (0)10-5550-1234", json!([[" 1055501234", 82]])),
-        ("010.5550.1234", json!([[" 1055501234", 0]])),
-        ("00353 85 555 0100", json!([[" 855550100", 353]])),
-        ("1-415-555-0100", json!([[" 14155550100", 0], [" 4155550100", 1]])),
-        (&long, json!([[&long[..512], 0]])),
+    let computed =
+        |terms: Vec<terms::Term>| Value::from_iter(terms.iter().map(|term| json!([term.text, term.country])));
+    for (name, term) in [
+        (" #Order  A1 ", "tordera1 8HQ3e_kCML1z"),
+        ("Straße\u{200b} ５", "tstrasse5 "),
+        ("\u{1100}\u{1175}\u{11b7} 민준", "t김민준 "),
+        ("01055501234", "t01055501234 "),
+        ("Núñez-Ø 12/3", "tnunezo12-3 nkwtyg3h4_gy"),
+        (&"é".repeat(300), "t=pdOc6fnZTyMO clC2ZhD4t9vW"),
     ] {
-        let computed: Value = terms_of(value).into_iter().map(|term| json!([term.text, term.country])).collect();
-        assert_eq!(computed, terms, "{value}");
+        assert_eq!(terms::of_name(name).unwrap().text, term);
+    }
+    for (value, terms) in [
+        ("123456", json!([["t123456 ", 0]])),
+        ("+82 (0)10-5550-1234", json!([["v82-0-10-5550-1234 r5bHbkMQhU0N", 0], ["p01055501234", 82], ["e1234", 0]])),
+        ("010-5550-1234", json!([["v010-5550-1234 ", 0], ["p01055501234", 0], ["e1234", 0]])),
+        ("14155550100", json!([["v14155550100 ", 0], ["n14155550100", 0], ["n4155550100", 1], ["e0100", 0]])),
+    ] {
+        assert_eq!(computed(terms::of_search_value(value)), terms, "{value}");
     }
 }
 

@@ -6,6 +6,7 @@ mod format;
 mod meanings;
 mod names;
 mod read;
+mod search;
 mod types;
 
 use serde_json::Value;

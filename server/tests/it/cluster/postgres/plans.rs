@@ -16,7 +16,7 @@ const CALLBACK_VENDOR: &str = "secrets.hook = 'a-secret-that-is-long'\nsubmit.re
 async fn exercise(world: &World, round: usize) {
     let (app, name) = (&world.app, format!("round-{round}"));
     app.operator.post("/vendors/a/pause", json!({"reason": "so that work waits in a lane"})).await.expect(200);
-    let body = json!({"flow": "work", "input": {}, "order_key": name, "reference": name});
+    let body = json!({"flow": "work", "input": {"to": "+821055500100"}, "order_key": name, "reference": name});
     let submitter = app.app.with_header("idempotency-key", &name);
     let id = id_of(&submitter.post("/processes", body.clone()).await.expect(202).body);
     submitter.post("/processes", body).await.expect(200);
@@ -34,6 +34,11 @@ async fn exercise(world: &World, round: usize) {
     for filter in filters.into_iter().chain([&*format!("q={name}&flow=work"), &format!("order_key={name}")]) {
         world.list(&format!("limit=5&{filter}")).await;
     }
+    for text in ["round0", "Crowd", "cro-wd", "0100", "010-5550-0100", "1055500100", &id] {
+        world.list(&format!("limit=5&q={text}")).await;
+        world.list(&format!("limit=5&q={text}&loose=true&order=oldest")).await;
+    }
+    app.viewer.get(&format!("/processes/{id}/case")).await.expect(200);
     for filter in ["", "actor=nobody", "action=pause", "target=a"] {
         app.viewer.get(&format!("/audit?limit=5&{filter}")).await.expect(200);
     }
@@ -47,6 +52,10 @@ fn grow() -> String {
         "timeline SELECT p.id - n, 1, '[]'",
         "idempotency SELECT n, p.id - n",
         "terms SELECT 'filler ' || n, p.id - n, 0",
+        // One common name, and one common ending of phone numbers.
+        "terms SELECT 'tcrowd ', p.id + n + 1000000000, 0",
+        "terms SELECT 'e0100', p.id + n + 1000000000, 0",
+        "resends SELECT p.id - n, p.id - n - 1000000000, 0, '', ''",
         "refs SELECT 'a', 'filler ' || n, p.id - n",
         "lanes SELECT 'filler', p.id - n",
         "key_holders SELECT 'long', p.id - n",
@@ -70,7 +79,11 @@ async fn no_statement_reads_a_whole_table_however_wrong_the_statistics_are() {
     let server = Server::stopped().await;
     server.configure("autovacuum = off");
     server.start().await;
-    let setup = Setup { flow: "vendors = ['a']", a: CALLBACK_VENDOR, ..Setup::default() };
+    let setup = Setup {
+        flow: "vendors = ['a']\nsearch = ['input.to']\nshow = ['input.to']",
+        a: CALLBACK_VENDOR,
+        ..Setup::default()
+    };
     let mut world = world_on(server.new_database(), setup).await;
     let url = world.app.database_url();
     let mut admin = PgConnection::connect(&url).await.unwrap();

@@ -1,0 +1,99 @@
+//! Processes as lists show them, with what tells two customers apart.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use seawall_api::Process;
+use seawall_api::desk::Shown;
+use seawall_policy::process::{self, ProcessId};
+
+use super::AppState;
+use crate::config::Config;
+use crate::ids::process_id;
+use crate::store::desk::resends;
+use crate::store::{self, Tx, lines, payloads};
+use crate::vendor::Input;
+use crate::view;
+
+/// A row has one line for all its fields.
+const MAX_FIELD_BYTES: usize = 200;
+/// Each input and each result may be a megabyte.
+const PAYLOADS_PER_READ: usize = 16;
+const MAX_REMEMBERED: usize = 2_000;
+
+/// The `show` fields of rows, by process and version. An open list is read again at every change anywhere, and would
+/// otherwise parse all its inputs each time.
+#[derive(Default)]
+pub struct ShownFields(Mutex<HashMap<(ProcessId, u32), Vec<Shown>>>);
+
+impl ShownFields {
+    fn get(&self, process: &process::Process) -> Option<Vec<Shown>> {
+        self.0.lock().expect("nothing panics under this lock").get(&(process.id, process.version)).cloned()
+    }
+
+    fn keep(&self, process: &process::Process, fields: Vec<Shown>) {
+        let mut remembered = self.0.lock().expect("nothing panics under this lock");
+        if remembered.len() >= MAX_REMEMBERED {
+            remembered.clear();
+        }
+        remembered.insert((process.id, process.version), fields);
+    }
+}
+
+/// For viewers and above, who may see `show` fields.
+pub(super) async fn summaries(tx: &mut Tx, state: &AppState, found: &[process::Process]) -> sqlx::Result<Vec<Process>> {
+    let heads = lines::heads(tx, found.iter().filter_map(process::Process::blocked_key).collect()).await?;
+    let clock_steps = store::shared::ledger(tx).await?.clock_steps;
+    let originals = resends::originals(tx, found.iter().map(|process| process.id)).await?;
+    let mut shown = shown(tx, state, found).await?;
+    let summary = |mut process: process::Process| {
+        process.follow_clock(clock_steps);
+        let blocked_by = process.blocked_key().and_then(|key| heads.get(key).copied());
+        Process {
+            shown: shown.remove(&process.id).unwrap_or_default(),
+            sent_again_from: originals.get(&process.id).copied().map(process_id),
+            ..view::summary(&state.config.settings, &process, blocked_by)
+        }
+    };
+    Ok(found.iter().cloned().map(summary).collect())
+}
+
+async fn shown(
+    tx: &mut Tx,
+    state: &AppState,
+    found: &[process::Process],
+) -> sqlx::Result<HashMap<ProcessId, Vec<Shown>>> {
+    let (mut shown, mut unread) = (HashMap::new(), Vec::new());
+    for process in found {
+        let Some(flow) = state.config.flows.get(&process.flow).filter(|flow| flow.desk.has_shown()) else { continue };
+        match state.shown_fields.get(process) {
+            Some(fields) => drop(shown.insert(process.id, fields)),
+            None => unread.push((process, &flow.desk)),
+        }
+    }
+    for some in unread.chunks(PAYLOADS_PER_READ) {
+        let ids = Vec::from_iter(some.iter().map(|(process, _)| process.id));
+        let (inputs, results) = (payloads::inputs(tx, ids.clone()).await?, payloads::results(tx, ids).await?);
+        for (process, desk) in some {
+            let [input, result] = [&inputs, &results].map(|texts| Input::parse(texts.get(&process.id)?).ok());
+            let Some(input) = input else { continue };
+            let fields = fit_to_show(&state.config, desk.render(process, &input, result.as_ref()).0, MAX_FIELD_BYTES);
+            state.shown_fields.keep(process, fields.clone());
+            shown.insert(process.id, fields);
+        }
+    }
+    Ok(shown)
+}
+
+/// Secrets are blanked before the cut, which could leave half of one.
+pub(super) fn fit_to_show(config: &Config, fields: Vec<Shown>, max_bytes: usize) -> Vec<Shown> {
+    let fit = |Shown { label, value }| {
+        let mut value = config.blank(&value);
+        if value.len() > max_bytes {
+            value.replace_range(value.floor_char_boundary(max_bytes).., "…");
+            value.shrink_to_fit();
+        }
+        Shown { label, value }
+    };
+    fields.into_iter().map(fit).collect()
+}
