@@ -23,7 +23,12 @@ pub struct List<T: Value> {
 
 impl<T: Value + DeserializeOwned> List<T> {
     pub fn view(self) -> AnyView {
-        let Polled { data, problem } = polled::<Page<T>>(self.path);
+        let page = polled(self.path);
+        self.view_of(page)
+    }
+
+    /// For a page that reads `path` itself, because it needs more of the answer than the rows.
+    pub fn view_of(self, Polled { data, problem }: Polled<Page<T>>) -> AnyView {
         let rows = data.pick(|page| page.as_ref().map(|page| page.items.clone()).unwrap_or_default());
         let next = data.pick(|page| page.as_ref().and_then(|page| page.next.clone()).unwrap_or_default());
         let length = data.pick(|page| page.as_ref().map(|page| page.items.len()));

@@ -1,13 +1,14 @@
 //! The columns from which lists of processes are put together.
 
 use leptos::prelude::*;
-use seawall_api::{Process, PublicationState, State};
+use seawall_api::desk::Shown;
+use seawall_api::{Match, Process, PublicationState, State};
 
 use super::table::Column;
 use super::text::{Link, Moment, Text};
 use crate::data::{clock, links};
 use crate::format;
-use crate::reactive::Live;
+use crate::reactive::{Live, by_position, each};
 
 pub fn by_id(_: usize, process: &Process) -> String {
     process.id.clone()
@@ -22,13 +23,32 @@ fn text(process: Live<Process>, class: &'static str, part: fn(&Process) -> Strin
     view! { <Text class=class text=process.pick(part) /> }.into_any()
 }
 
+/// Whose it is: the whole reference, and under the row its marks and the flow's `show` fields.
 pub const REFERENCE: Column<Process> = Column {
     title: "Reference",
     width: "lead w-l",
     cell: |process| {
-        view! { <Link to=process.pick(|process| links::process(&process.id)) text=process.pick(name) /> }.into_any()
+        let loose = |process: &Process| if process.matched == Some(Match::Loose) { "Loose match" } else { "" }.into();
+        let copy = |process: &Process| if process.sent_again_from.is_some() { "Sent-again copy" } else { "" }.into();
+        view! {
+            <div class="reference">
+                <Link to=process.pick(|process| links::process(&process.id)) text=process.pick(name) />
+                <div class="row-fields">
+                    {text(process, "flag", loose)}
+                    {text(process, "flag copy", copy)}
+                    {each(process.pick(|process| process.shown.clone()), by_position, field)}
+                </div>
+            </div>
+        }
+        .into_any()
     },
 };
+
+fn field(field: Live<Shown>) -> AnyView {
+    let value = field.pick(|field| field.value.clone());
+    view! { <span title=value><Text class="muted" text=field.pick(|field| format!("{} ", field.label)) />{value}</span> }
+        .into_any()
+}
 
 pub const STATE: Column<Process> = Column { title: "State", width: "w-m", cell: super::verdict::badge };
 

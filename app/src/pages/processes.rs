@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{Cause, Process, State};
+use seawall_api::{Cause, Match, Page, Process, ProcessPage, State};
 
 use super::desk::selection::{self, REFERENCE};
 use crate::components::fields::{Options, named_options};
@@ -9,11 +9,13 @@ use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::process_columns::{ACCEPTED, ATTEMPTS, FLOW, PROGRESS, STATE, VENDOR, by_id};
 use crate::components::states::Empty;
-use crate::components::status::Status;
+use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::Column;
+use crate::components::text::{Link, Text};
 use crate::data::live;
+use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
-use crate::reactive::memo;
+use crate::reactive::{Live, When, memo};
 
 const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, ATTEMPTS, ACCEPTED];
 
@@ -33,9 +35,20 @@ pub fn page() -> AnyView {
         empty: (move || empty(query)).into(),
         paged_by: Some(query),
     };
+    let Polled { data: found, problem } = polled::<ProcessPage>(list.path);
+    let data = found.pick(|found| found.clone().map(|ProcessPage { items, next, .. }| Page { items, next }));
+    let has_loose_rows =
+        found.pick(|found| found.iter().flat_map(|page| &page.items).any(|item| item.matched == Some(Match::Loose)));
+    let loose = query.value("loose");
+    // Loose matches may be strangers', so a list that can hold some offers no bulk action.
+    let panel = memo(move || {
+        if has_loose_rows.get() || *loose.read() == "true" { "panel flush unselectable" } else { "panel flush" }
+            .to_owned()
+    });
     view! {
         <PageHead title="Processes" about="Each piece of work that your application handed over.">
             <FilterChip query=query name="q" describe=|text| format!("Search: {text}") />
+            <FilterChip query=query name="loose" describe=|is| either(is, "With loose matches", "Exact matches only") />
             <FilterChip query=query name="order_key" describe=|key| format!("Order key: {key}") />
             <FilterChip query=query name="open" describe=|is| either(is, "Still open", "Finished") />
             <FilterChip query=query name="stuck" describe=|is| either(is, "Stuck", "Not stuck") />
@@ -52,7 +65,43 @@ pub fn page() -> AnyView {
             <TimeFilter query=query name="to" label="Accepted before" />
             <ChoiceFilter query=query name="order" label="Order" options=orders />
         </div>
-        <div class="panel flush">{selection::bar(query)}{list.view()}</div>
+        {loose_notice(query, found, has_loose_rows)}
+        <div class=panel>{selection::bar(query)}{list.view_of(Polled { data, problem })}</div>
+    }
+    .into_any()
+}
+
+/// Says that loose matches are listed, or else that there are some.
+fn loose_notice(query: Query, found: Live<Option<ProcessPage>>, are_listed: Live<bool>) -> AnyView {
+    let search = found.pick(|found| found.as_ref().and_then(|page| page.search.clone()).unwrap_or_default());
+    let (text, loose) = (query.value("q"), query.value("loose"));
+    let are_left_out = memo(move || search.read().has_exact && search.read().has_loose && *loose.read() != "true");
+    let status = memo(move || match (are_listed.get(), search.read().has_exact) {
+        (true, false) => Status::new(Tone::Warn, Icon::WARNING, "No exact match"),
+        (true, true) => Status::new(Tone::Warn, Icon::WARNING, "Loose matches are listed too"),
+        (false, _) => Status::new(Tone::Progress, Icon::INFO, "The caller's process may not be listed"),
+    });
+    let advice = memo(move || {
+        let text = text.read();
+        let likeness = match text.len() == 4 && text.bytes().all(|c| c.is_ascii_digit()) {
+            true => "a number that ends in",
+            false => "something like",
+        };
+        match are_listed.get() {
+            true => format!(
+                "A loose match has {likeness} “{text}”, and may be another customer's. Check it with the caller."
+            ),
+            false => format!("Only exact matches are listed. Other processes have {likeness} “{text}”."),
+        }
+    });
+    let show = are_left_out.pick(|are| if *are { "Show loose matches" } else { "" }.to_owned());
+    view! {
+        <When is=memo(move || are_listed.get() || are_left_out.get())>
+            <Notice status=status>
+                <Text text=advice />
+                <Link class="button" to=memo(move || query.with("loose", "true")) text=show />
+            </Notice>
+        </When>
     }
     .into_any()
 }
@@ -75,7 +124,7 @@ fn empty(query: Query) -> AnyView {
     let title = memo(move || if query.is_filtered() { "No process matches" } else { "No processes yet" }.to_owned());
     let advice = memo(move || {
         if !searched.read().is_empty() {
-            "Search finds a whole order number, name, phone number or id, not a part of one."
+            "Type a whole order number, name, phone number or id, not a part of one. Of a phone, the last four digits do too."
         } else if query.is_filtered() {
             "Try fewer filters. Finished processes are deleted after the retention period."
         } else {
