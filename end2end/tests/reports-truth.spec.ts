@@ -33,6 +33,10 @@ test("a flow whose work is all rejected in time is no good news on the SLA page"
   await expect(page.getByRole("main")).not.toContainText("On target");
   await stat(page, "Failed").getByRole("link").click();
   await expect(page.locator("tbody tr")).toHaveCount(12);
+
+  await stage.visit("/vendors/alpha?period=1h");
+  await page.emulateMedia({ media: "print" });
+  await expect(page.getByText("It rejected 12 calls.")).toBeVisible();
 });
 
 test("the audit log shows references, and on paper says its filters, its dates and what is missing", async ({
@@ -51,7 +55,7 @@ test("the audit log shows references, and on paper says its filters, its dates a
   await expect(page.getByText("Only the entries that match Who: ROBOT · Target: ord-7")).toBeVisible();
   const time = page.locator("tbody time").first();
   expect(await time.evaluate((time) => getComputedStyle(time, "::after").content)).toMatch(/\d{4}, .* GMT\+9/);
-  await stage.visit("/audit?action=add_user");
+  await page.goto(`${stage.seawall.url}/audit?action=add_user`);
   await expect(page.locator("tbody tr")).toHaveCount(1);
   await expect(missing).toHaveCount(0);
 });
@@ -71,7 +75,8 @@ test("a day's history shows a short outage and dates, prints under its range, an
   await expect(page.getByRole("region", { name: "Events" })).toContainText("Recovered");
   const chart = page.locator(".chart").first();
   await expect(chart.locator(".mark")).toHaveClass([/bad/]);
-  expect((await chart.locator("path.outage").boundingBox())?.width).toBeGreaterThan(3);
+  const overTheBars = chart.locator("path.bars ~ path.outage");
+  expect((await overTheBars.boundingBox())?.width).toBeGreaterThan(3);
   await expect(chart.locator(".x-axis span").first()).toHaveText(/^\d\d:00\s\d+ [A-Z][a-z]{2}$/);
   await expect(page.getByText("The export of this range is incomplete")).toBeVisible();
 

@@ -56,7 +56,7 @@ const COLUMNS: &[Column<AuditEntry>] = &[
             (action, text(entry, "flag after", |entry| if entry.forced { "Forced" } else { "" }.into())).into_any()
         },
     },
-    Column { title: "Target", width: "w-l wrap", cell: target },
+    Column { title: "Target", width: "rest wrap", cell: target },
     Column {
         title: "Reason",
         width: "rest wrap",

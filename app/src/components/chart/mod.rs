@@ -89,9 +89,10 @@ fn drawing(plot: Live<Plot>, downtime: Live<Vec<Spell>>) -> AnyView {
     let path = |path: Live<Pair>| view! { <path class=path.pick(first) d=path.pick(second) /> }.into_any();
     view! {
         <svg viewBox="0 0 10000 10000" preserveAspectRatio="none" aria-hidden="true">
-            <path class="outage" d=memo(move || plot.read().bands(&downtime.read())) />
             <path class="grid" d="M0 0H10000M0 5000H10000M0 10000H10000" />
             {each(plot.pick(Plot::paths), by_position, path)}
+            // Last, or a busy hour's bar would cover it.
+            <path class="outage" d=memo(move || plot.read().bands(&downtime.read())) />
         </svg>
         {placed(plot.pick(Plot::drawn_marks), true)}
     }

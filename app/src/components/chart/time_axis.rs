@@ -13,6 +13,8 @@ use crate::format;
 const TICK_MINUTES: [i64; 10] = [1, 2, 5, 15, 30, 60, 180, 360, 720, 1440];
 /// More labels than this collide at phone width.
 const MAX_TICKS: i64 = 5;
+/// In thousandths of the axis. A label that is any further along runs into the panel's edge.
+const LAST_TICK: i64 = 980;
 /// In thousandths of the axis. Marks that are any closer cover each other.
 const MARK_WIDTH: i64 = 12;
 /// In thousandths of the axis, so that an outage of a minute shows in a day.
@@ -41,7 +43,7 @@ impl Plot {
             format::hour_minute(at) + &day
         };
         let times = (0..=MAX_TICKS).map(|tick| Time(first + tick * spacing));
-        times.filter(|at| at.0 < self.start() + self.range_ms()).map(|at| (self.position(at), label(at))).collect()
+        times.filter(|at| self.along(*at) <= LAST_TICK).map(|at| (self.position(at), label(at))).collect()
     }
 
     /// The position and class of each mark. A test or a recovery that would cover a stop is left to the read-out.

@@ -48,11 +48,15 @@ fn partial_export(kept_from: Live<Time>) -> AnyView {
 }
 
 /// What heads the page on paper, in place of how the vendor is doing now.
-fn summary(VendorReport { total, .. }: &VendorReport) -> String {
+fn summary(VendorReport { total, points, .. }: &VendorReport) -> String {
+    let rejected = match points.iter().map(|point| point.rejected).sum() {
+        0 => String::new(),
+        all => format!(" It rejected {}.", format::counted(all, "call", "calls")),
+    };
     let calls = match total.attempts {
         0 => "No calls.".to_owned(),
         all => format!(
-            "{}, of which {} ended in an error.",
+            "{}, of which {} ended in an error.{rejected}",
             format::counted(all, "call", "calls"),
             format::percent(total.error_percent)
         ),

@@ -37,7 +37,7 @@ pub fn out_of(part: u64, whole: u64) -> String {
 
 pub const WRONG_COLUMNS: &[Column<Row>] = &[
     column::<0>("Process", "w-l"),
-    column::<1>("Marked", "w-l"),
+    column::<1>("Marked", "w-l wrap"),
     column::<2>("By", "w-m wrap"),
     column::<3>("Reason", "rest wrap"),
 ];
@@ -45,7 +45,7 @@ pub const WRONG_COLUMNS: &[Column<Row>] = &[
 pub fn wrong_row(wrong: &WrongResult) -> Row {
     let cells = vec![
         Cell::Link { text: wrong.process.clone(), to: links::process(&wrong.process) },
-        Cell::Text(format::moment(wrong.at)),
+        Cell::Text(format::full_time(wrong.at)),
         Cell::Text(wrong.by.clone()),
         Cell::Text(wrong.reason.clone()),
     ];

@@ -119,7 +119,7 @@ fn figures(flow: &FlowSla, range: &Covered) -> Vec<Figure> {
         Figure::new("At risk now", format::count(flow.at_risk)).toned(Tone::Warn, flow.at_risk > 0).linked(at_risk),
         Figure::new("Met", format::count(total.met)),
         Figure::new(
-            "Met, but failed",
+            "Of those, failed",
             total.failed_percent.map_or(format::NONE.into(), |_| format::count(total.failed_in_time)),
         ),
         Figure::new("Missed", format::count(total.missed)),
