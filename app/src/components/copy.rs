@@ -8,8 +8,9 @@ use super::button::Button;
 use super::toast::toast;
 use crate::reactive::Live;
 
+/// Its children are further buttons.
 #[component]
-pub fn Copyable(text: Live<String>, class: &'static str) -> AnyView {
+pub fn Copyable(text: Live<String>, class: &'static str, children: Children) -> AnyView {
     let shown = NodeRef::<Span>::new();
     let press = move || {
         let is_copied = shown.get_untracked().and_then(|shown| copy(&shown)) == Some(true);
@@ -17,8 +18,11 @@ pub fn Copyable(text: Live<String>, class: &'static str) -> AnyView {
             if is_copied { "Copied." } else { "The browser would not copy it. Select it and copy it yourself." }.into(),
         );
     };
-    view! { <span class=class node_ref=shown>{text}</span><Button class="button primary" label="Copy" press=press /> }
-        .into_any()
+    view! {
+        <span class=class node_ref=shown>{text}</span>
+        <div class="actions"><Button class="button primary" label="Copy" press=press />{children()}</div>
+    }
+    .into_any()
 }
 
 /// By selecting it: `navigator.clipboard` is missing on plain HTTP, which is how many first reach Seawall.

@@ -117,8 +117,9 @@ pub fn page() -> AnyView {
         <Panel class="panel flush" title="API keys" about="Programs, which send a key." aside=add_key>
             <When is=key.pick(|key| !key.is_empty())>
                 <Notice status=Status::new(Tone::Progress, Icon::LOCK, "Copy the new key now. It is not shown again.")>
-                    <Copyable class="new-key" text=key />
-                    <Button label="I have copied it" press=move || new_key.set(String::new()) />
+                    <Copyable class="new-key" text=key>
+                        <Button label="I have copied it" press=move || new_key.set(String::new()) />
+                    </Copyable>
                 </Notice>
             </When>
             {list("/keys", KEYS)}
