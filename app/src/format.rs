@@ -125,10 +125,10 @@ pub fn zone_name() -> String {
     Reflect::get(&options, &"timeZone".into()).ok().and_then(|name| name.as_string()).unwrap_or_default()
 }
 
-/// The value of a `datetime-local` input.
-pub fn to_local_input(at: Time) -> String {
+/// "2026-12-24", as a date input takes it.
+pub fn iso_day(at: Time) -> String {
     let date = local(at);
-    format!("{:04}-{:02}-{:02}T{}", date.get_full_year(), date.get_month() + 1, date.get_date(), hour_minute(at))
+    format!("{:04}-{:02}-{:02}", date.get_full_year(), date.get_month() + 1, date.get_date())
 }
 
 pub fn role(role: Role) -> &'static str {

@@ -40,7 +40,7 @@ test("an admin adds, promotes and disables a user, and the audit log shows it", 
   await page.getByLabel("Who").blur();
   await page.getByLabel("Action").selectOption("change_role");
   await expect(page.locator("tbody tr")).toHaveText([/root.*Trained.*viewer.*operator/]);
-  await page.getByLabel("Before").fill("2020-01-01T00:00");
+  await page.getByLabel("Until", { exact: true }).fill("2020-01-01");
   await expect(page.getByRole("main")).toContainText("No entry matches");
 });
 

@@ -42,7 +42,7 @@ test("filters live in the address, and a count links to its list", async ({ page
   await expect(page).toHaveURL(/\/processes\?state=succeeded$/);
   await expect(rows).toHaveText([/order-1/]);
 
-  await page.getByLabel("Accepted before").fill("2020-01-01T00:00");
+  await page.getByLabel("Accepted until", { exact: true }).fill("2020-01-01");
   await expect(page.getByText("No process matches")).toBeVisible();
   await page.goBack();
   await expect(rows).toHaveText([/order-1/]);

@@ -85,7 +85,7 @@ test("the SLA page gives the verdict in the reader's days, exports, prints, and 
   await expect(page).toHaveURL(/period=yesterday/);
   await expect(page.getByRole("main")).toContainText(/00:00 to .* 00:00 \(Asia\/Seoul\)/);
   await page.getByLabel("Range").selectOption("Choose times…");
-  await page.getByLabel("Before").fill("2020-01-01T00:00");
+  await page.getByLabel("Until", { exact: true }).fill("2020-01-01");
   await expect(headline(page)).toContainText("Nothing has met or missed");
   await page.getByLabel("Range").selectOption("Last 13 months");
   await expect(page.getByRole("slider", { name: "Accepted per month" })).toBeVisible();

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use leptos::ev::SubmitEvent;
 use leptos::html::Dialog;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use leptos_router::hooks::use_location;
+use seawall_api::Problem;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
@@ -16,11 +16,11 @@ use super::button::Button;
 use super::confirm_button::{ConfirmButton, HINT};
 use super::fields::Input;
 use super::hold;
+use super::sending::Sending;
 use super::states::Failure;
 use super::text::Text;
 use super::toast::toast;
 use crate::data::client::Request;
-use crate::data::live;
 use crate::reactive::{Live, When, memo};
 
 static OPEN: LazyLock<ArcRwSignal<Option<ViewFn>>> = LazyLock::new(ArcRwSignal::default);
@@ -91,48 +91,54 @@ pub fn ReasonDialog(
     let reason = RwSignal::new(suggested_reason);
     let failure = RwSignal::new(String::new());
     let conflict = RwSignal::new(String::new());
-    let sending = RwSignal::new(false);
-    let is_busy = memo(move || sending.get());
+    let (sending, said_when_done) = (Sending::default(), RwSignal::new(String::new()));
+    // Until Seawall answers, the only thing to send is the request that it may have done.
+    let is_unanswered = memo(move || sending.unanswered().is_some());
+    let is_busy = memo(move || sending.is_busy());
     let live_version = move || version.map(Live::get_untracked);
     let opened_at_version = live_version();
     let conflicted = memo(move || !conflict.read().is_empty());
 
     let submit = Callback::new(move |()| {
         let reason = reason.read_untracked().trim().to_owned();
-        if sending.get_untracked() {
+        if untrack(|| sending.is_busy()) {
             return;
         } else if reason.is_empty() {
             return failure.set("Give a reason. Your colleagues will read it in the audit log.".into());
         }
         // After a conflict the dialog shows how things stand, so the live version is the one that the person sees.
         let version = if conflicted.get_untracked() { live_version() } else { opened_at_version };
-        let (request, done) = match untrack(|| prepare.run((Confirmed { reason, version },))) {
+        let prepared = untrack(|| match sending.unanswered() {
+            Some(request) => Ok((request, said_when_done.get())),
+            None => prepare.run((Confirmed { reason, version },)),
+        });
+        let (request, done) = match prepared {
             Ok(prepared) => prepared,
             Err(mistake) => return failure.set(mistake),
         };
         failure.set(String::new());
-        sending.set(true);
-        spawn_local(async move {
-            let answer = request.send().await;
-            live::refresh();
-            let dismissed = sending.try_set(false).is_some();
-            match answer {
-                Ok(answer) => {
-                    close();
-                    hold::release();
-                    toast(done);
-                    then.and_then(|then| then.try_run(answer));
-                }
-                Err(problem) if dismissed => toast(format!("Not done. {}", problem.detail)),
-                Err(problem) if problem.status == 409 && version.is_some() => conflict.set(problem.detail),
-                Err(problem) => failure.set(problem.detail),
+        said_when_done.set(done.clone());
+        let settled = move |answer: Result<String, Problem>| match answer {
+            Ok(answer) => {
+                close();
+                hold::release();
+                toast(done);
+                then.and_then(|then| then.try_run(answer));
             }
-        });
+            Err(problem) if failure.is_disposed() => toast(format!("Not done. {}", problem.detail)),
+            Err(problem) if problem.status == 409 && version.is_some() => conflict.set(problem.detail),
+            Err(problem) => failure.set(problem.detail),
+        };
+        sending.send(request, Box::new(settled));
     });
     let conflict_text = memo(move || {
         let advice =
             if possible.get() { "Confirm again if you still want this." } else { "This is no longer possible." };
-        if conflicted.get() { format!("{}\n{} {advice}", conflict.read(), now.read()) } else { String::new() }
+        if conflicted.get() && !sending.is_in_doubt() {
+            format!("{}\n{} {advice}", conflict.read(), now.read())
+        } else {
+            String::new()
+        }
     });
 
     // Enter in a field submits the form, through its hidden button. That only says how to confirm.
@@ -147,13 +153,16 @@ pub fn ReasonDialog(
         <dialog node_ref=dialog aria-labelledby="dialog-title" on:close=|_: leptos::ev::Event| OPEN.set(None)>
             <form on:submit=explain>
                 <h2 id="dialog-title">{title}</h2>
-                {children()}
-                <Input label="Reason" value=reason placeholder="Why? It goes in the audit log." autofocus=true />
+                <fieldset disabled=is_unanswered>
+                    {children()}
+                    <Input label="Reason" value=reason placeholder="Why? It goes in the audit log." autofocus=true />
+                </fieldset>
                 <Failure word="Nothing was changed" detail=conflict_text />
                 <Failure word="Not done" detail=failure.into() />
+                {sending.doubt("Confirm again to make sure.")}
                 <div class="dialog-actions">
                     <Button label="Go back" press=close />
-                    <When is=memo(move || possible.get() || !conflicted.get())>
+                    <When is=memo(move || possible.get() || !conflicted.get() || is_unanswered.get())>
                         <ConfirmButton label=confirm danger=danger is_busy=is_busy press=submit needs_hint=needs_hint />
                     </When>
                 </div>

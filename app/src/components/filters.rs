@@ -1,13 +1,12 @@
 //! Controls that each keep one parameter of the page's address.
 
 use leptos::prelude::*;
-use seawall_api::Time;
 
 use super::fields::{Options, Select};
 use super::icon::{Glyph, Icon};
 use super::text::Link;
+pub use super::time_filter::TimeFilter;
 use crate::data::query::Query;
-use crate::format;
 use crate::reactive::{Live, When, memo};
 
 #[component]
@@ -32,22 +31,9 @@ pub fn ChoiceFilter(
 
 #[component]
 pub fn TextFilter(query: Query, name: &'static str, label: &'static str) -> AnyView {
-    typed(label, "text", query.value(name), Callback::new(move |text: String| query.set(name, text.trim())))
-}
-
-#[component]
-pub fn TimeFilter(query: Query, name: &'static str, label: &'static str) -> AnyView {
-    let shown = query.value(name).pick(|value| value.parse().map(format::to_local_input).unwrap_or_default());
-    // A browser reads a time with no zone as a local one.
-    let set = move |text: String| {
-        query.set(name, &text.parse::<Time>().map(|at| at.to_string()).unwrap_or_default());
-    };
-    typed(label, "datetime-local", shown, Callback::new(set))
-}
-
-fn typed(label: &'static str, kind: &'static str, value: Live<String>, set: Callback<String>) -> AnyView {
-    let change = move |event| set.run(event_target_value(&event));
-    view! { <label class="field"><span>{label}</span><input type=kind prop:value=value on:change=change /></label> }
+    let change = move |event| query.set(name, event_target_value(&event).trim());
+    let value = query.value(name);
+    view! { <label class="field"><span>{label}</span><input type="text" prop:value=value on:change=change /></label> }
         .into_any()
 }
 

@@ -2,11 +2,12 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use seawall_api::Problem;
 
+use super::sending::Sending;
 use super::states::Failure;
+use super::toast::toast;
 use crate::data::client::Request;
-use crate::data::live;
 use crate::reactive::memo;
 
 #[component]
@@ -18,32 +19,30 @@ pub fn Form(
     done: Callback<()>,
     children: Children,
 ) -> AnyView {
-    let (failure, sending) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let (failure, sending) = (RwSignal::new(String::new()), Sending::default());
     let send = move |event: SubmitEvent| {
         event.prevent_default();
-        if sending.get_untracked() {
+        if untrack(|| sending.is_busy()) {
             return;
         }
         let request = match untrack(|| prepare.run(())) {
             Ok(request) => request,
             Err(mistake) => return failure.set(mistake),
         };
-        sending.set(true);
-        spawn_local(async move {
-            let problem = request.send().await.err();
-            live::refresh();
-            sending.try_set(false);
-            if problem.is_none() {
-                done.try_run(());
-            }
-            failure.try_set(problem.map(|problem| problem.detail).unwrap_or_default());
-        });
+        failure.set(String::new());
+        let settled = move |answer: Result<String, Problem>| match answer {
+            Ok(_) => _ = done.try_run(()),
+            Err(problem) if failure.is_disposed() => toast(format!("Not done. {}", problem.detail)),
+            Err(problem) => failure.set(problem.detail),
+        };
+        sending.send(request, Box::new(settled));
     };
     view! {
         <form class="form" on:submit=send>
             {children()}
             <Failure word="Not done" detail=failure.into() />
-            <button class="button" aria-busy=memo(move || sending.get().to_string())>{submit}</button>
+            {sending.doubt("Press the button again without changing anything.")}
+            <button class="button" aria-busy=memo(move || sending.is_busy().to_string())>{submit}</button>
         </form>
     }
     .into_any()

@@ -16,16 +16,18 @@ const TIMEOUT_MS: u32 = 20_000;
 /// Room for the preview of a million processes on a busy server.
 const SLOW_TIMEOUT_MS: u32 = 300_000;
 
+#[derive(Clone)]
 pub struct Request {
     method: Method,
     path: String,
     body: Option<String>,
     timeout_ms: u32,
+    idempotency_key: Option<String>,
 }
 
 impl Request {
     pub fn new(method: Method, path: String) -> Self {
-        Self { method, path, body: None, timeout_ms: TIMEOUT_MS }
+        Self { method, path, body: None, timeout_ms: TIMEOUT_MS, idempotency_key: None }
     }
 
     pub fn get(path: &str) -> Self {
@@ -38,6 +40,17 @@ impl Request {
 
     pub fn slow(self) -> Self {
         Self { timeout_ms: SLOW_TIMEOUT_MS, ..self }
+    }
+
+    /// Seawall does it once, however often it or a clone of it is sent.
+    pub fn once(self) -> Self {
+        // It need only differ from this person's other keys, and `crypto.randomUUID` is missing without https.
+        let key = format!("{}-{}", super::clock::browser_ms(), (js_sys::Math::random() * 1e15) as u64);
+        Self { idempotency_key: Some(key), ..self }
+    }
+
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        self.method == other.method && self.path == other.path && self.body == other.body
     }
 
     pub async fn read<T: DeserializeOwned>(self) -> Result<T, Problem> {
@@ -61,9 +74,12 @@ impl Request {
     }
 
     async fn exchange(self) -> Result<(u16, String), gloo_net::Error> {
-        let builder = RequestBuilder::new(&format!("{API}{}", self.path))
+        let mut builder = RequestBuilder::new(&format!("{API}{}", self.path))
             .method(self.method)
             .abort_signal(Some(&AbortSignal::timeout_with_u32(self.timeout_ms)));
+        if let Some(key) = &self.idempotency_key {
+            builder = builder.header("Idempotency-Key", key);
+        }
         let request = match self.body {
             Some(body) => builder.header("Content-Type", "application/json").body(body)?,
             None => builder.build()?,
@@ -71,6 +87,12 @@ impl Request {
         let response = request.send().await?;
         Ok((response.status(), response.text().await?))
     }
+}
+
+/// Whether a change that ended in this problem may have been made. A proxy's 502 or 504 says no more than silence does,
+/// and Seawall's own 503 may follow a commit.
+pub fn leaves_doubt(problem: &Problem) -> bool {
+    !(400..500).contains(&problem.status)
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {

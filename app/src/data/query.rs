@@ -12,6 +12,7 @@ use crate::reactive::{Live, memo, memo_with_last};
 pub struct Query {
     path: Live<String>,
     search: Live<String>,
+    is_on_show: Memo<bool>,
     go: Callback<String>,
 }
 
@@ -25,12 +26,14 @@ impl Query {
         let location = use_location();
         let navigate = use_navigate();
         // The address changes a moment before the page does, and the next page's query is not this one's.
+        let is_on_show =
+            Memo::new(move |_| location.pathname.read().trim_end_matches('/') == path.read().trim_end_matches('/'));
         let search = memo_with_last(move |last: Option<&String>| match last {
-            Some(last) if location.pathname.get() != *path.read() => last.clone(),
+            Some(last) if !is_on_show.get() => last.clone(),
             _ => location.search.get(),
         });
         let go = move |to: String| navigate(&to, NavigateOptions { scroll: false, ..NavigateOptions::default() });
-        Self { path, search, go: Callback::new(go) }
+        Self { path, search, is_on_show, go: Callback::new(go) }
     }
 
     fn parameters(self) -> UrlSearchParams {
@@ -78,6 +81,9 @@ impl Query {
     }
 
     pub fn set(self, name: &str, value: &str) {
-        self.go.run(untrack(|| self.with(name, value)));
+        // A field reports what was typed in it as it is removed, which must not bring its page back.
+        if self.is_on_show.try_get_untracked() == Some(true) {
+            self.go.run(untrack(|| self.with(name, value)));
+        }
     }
 }

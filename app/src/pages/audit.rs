@@ -62,12 +62,19 @@ const COLUMNS: &[Column<AuditEntry>] = &[
         width: "rest wrap",
         cell: |entry| text(entry, "", |entry| or_none(&Some(entry.reason.clone()))),
     },
-    Column { title: "Before", width: "w-m wrap", cell: |entry| text(entry, "muted", |entry| or_none(&entry.before)) },
-    Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| or_none(&entry.after)) },
+    Column { title: "Before", width: "w-m wrap", cell: |entry| text(entry, "muted", |entry| standing(&entry.before)) },
+    Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| standing(&entry.after)) },
 ];
 
 fn text(entry: Live<AuditEntry>, class: &'static str, part: fn(&AuditEntry) -> String) -> AnyView {
     view! { <Text class=class text=entry.pick(part) /> }.into_any()
+}
+
+/// The log keeps the end of a timed override in UTC.
+fn standing(value: &Option<String>) -> String {
+    let text = or_none(value);
+    let timed = text.rsplit_once(", until ").and_then(|(what, end)| Some((what, end.parse().ok()?)));
+    timed.map_or(text.clone(), |(what, end)| format!("{what}, until {}", format::full_time(end)))
 }
 
 fn or_none(value: &Option<String>) -> String {
@@ -136,7 +143,7 @@ pub fn page() -> AnyView {
             <ChoiceFilter query=query name="action" label="Action" options=actions />
             <TextFilter query=query name="target" label="Target or reference" />
             <TimeFilter query=query name="from" label="From" />
-            <TimeFilter query=query name="to" label="Before" />
+            <TimeFilter query=query name="to" label="Until" />
         </div>
         <Text class="on-paper" text=printed_filters(query) />
         <div class="panel flush audit">{list.view()}</div>

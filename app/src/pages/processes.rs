@@ -62,7 +62,7 @@ pub fn page() -> AnyView {
             <ChoiceFilter query=query name="vendor" label="Vendor" options=vendors />
             <ChoiceFilter query=query name="cause" label="Stuck because" options=causes />
             <TimeFilter query=query name="from" label="Accepted from" />
-            <TimeFilter query=query name="to" label="Accepted before" />
+            <TimeFilter query=query name="to" label="Accepted until" />
             <ChoiceFilter query=query name="order" label="Order" options=orders />
         </div>
         {loose_notice(query, found, has_loose_rows)}

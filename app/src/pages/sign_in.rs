@@ -9,6 +9,7 @@ use crate::components::fields::{Input, focus_first_input};
 use crate::components::layout::set_title;
 use crate::components::states::Failure;
 use crate::components::text::Text;
+use crate::components::toast::Toasts;
 use crate::data::client::{Method, Request};
 use crate::data::session::{self, Session};
 use crate::data::stream;
@@ -60,6 +61,7 @@ pub fn page() -> AnyView {
                 <button class="button primary" aria-busy=memo(move || sending.get().to_string())>"Sign in"</button>
             </form>
             <p class="muted">"No account? Your Seawall admin adds one with " <code>"seawall user add"</code> "."</p>
+            <Toasts />
         </main>
     }
     .into_any()

@@ -10,7 +10,7 @@ use crate::components::process_columns::{self, name};
 use crate::components::table::Column;
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
+use crate::data::client::{self, Method, Request};
 use crate::data::query::Query;
 use crate::data::session;
 use crate::reactive::{Live, When, memo};
@@ -118,6 +118,10 @@ fn preview(action: Action, choice: &Choice, query: Query, counting: RwSignal<boo
         match answer {
             Ok(job) if is_on_show => dialogs::bulk::confirm(job),
             Ok(_) => {}
+            // A preview acts on nothing, whether or not it was stored.
+            Err(problem) if client::leaves_doubt(&problem) => {
+                toast("Nothing was changed: no preview came. Try again.".into())
+            }
             Err(problem) => toast(format!("Nothing was changed. {}", problem.detail)),
         }
     });

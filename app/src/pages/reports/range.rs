@@ -69,7 +69,7 @@ pub fn RangeFilter(query: Query) -> AnyView {
         <Select label="Range" options=options value=period change=move |period: String| query.set("period", &period) />
         <When is=period.pick(|period| period == CUSTOM)>
             <TimeFilter query=query name="from" label="From" />
-            <TimeFilter query=query name="to" label="Before" />
+            <TimeFilter query=query name="to" label="Until" />
         </When>
     }
     .into_any()
