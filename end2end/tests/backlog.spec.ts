@@ -18,7 +18,7 @@ test("a blocked process links to what blocks it and to its key's whole line", as
   await expect(rows).toHaveText([/received.*Retrying/, /cooking.*Behind an earlier/, /ready.*Behind an earlier/]);
 
   await stage.operator.post(`/processes/${head}/cancel`, { reason: "Unblock the line" });
-  await expect(rows).toHaveText([/received.*Cancelled/, /cooking.*Succeeded/, /ready.*Succeeded/]);
+  await expect(rows).toHaveText([/ready.*Succeeded/, /cooking.*Succeeded/, /received.*Cancelled/]);
 });
 
 test("the overview names a full pool, and its button clears the backlog", async ({ page, stage }) => {

@@ -45,7 +45,7 @@ test("a job over all matches shows its progress across a restart, and can be sto
   await page.getByLabel("Select this page").check();
   await button(page, "Select all matches").click();
   await button(page, "Republish selected").click();
-  await expect(page.getByRole("dialog")).toContainText(/Republish 450 processes\?.*flow: notice/s);
+  await expect(page.getByRole("dialog")).toContainText(/Republish 450 processes\?.*Flow: notice/s);
   await confirm(page, "Start the job", "Our database was restored");
   await expect(headline(page)).toContainText(/Running.*200 done, 0 skipped, 250 to go/);
 

@@ -4,14 +4,19 @@ use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 use seawall_api::Action;
-use seawall_api::desk::{Bulk, ConfirmBulk};
+use seawall_api::desk::{Bulk, ConfirmBulk, SkipCount};
 
+use super::filter_words;
 use super::plain::{self, Plain, because};
 use super::process::label;
 use crate::components::fields::Check;
+use crate::components::text::Text;
 use crate::data::client::{Method, Request};
 use crate::data::links;
 use crate::format::{count, counted};
+
+/// The buttons must stay in sight. The job's page has every reason.
+const REASONS_SHOWN: usize = 4;
 
 /// "Cancel 3 processes".
 pub fn title(job: &Bulk) -> String {
@@ -20,32 +25,44 @@ pub fn title(job: &Bulk) -> String {
 
 /// Which processes, in words.
 pub fn chosen(job: &Bulk) -> String {
-    match job.query.as_deref() {
+    match job.query.as_deref().map(filter_words::describe).as_deref() {
         None => "The rows that were selected".into(),
         Some("") => "Every process, with no filter".into(),
-        Some(query) => {
-            let words = query.replace('&', ", ").replace('=', ": ").replace('+', " ");
-            format!("All that matched {}", js_sys::decode_uri_component(&words).map_or(words, String::from))
-        }
+        Some(words) => format!("All that matched this filter:\n{words}"),
     }
 }
 
 fn consequence(job: &Bulk) -> String {
-    let mut text = chosen(job) + ". The set is frozen: nothing that matches later is touched.\n\n";
-    text += match job.action {
+    let effect = match job.action {
         Action::Cancel => "Seawall stops working on each for good. What a vendor has done already is not undone.",
         Action::Republish => "Your application is told each outcome again. No vendor or customer is contacted.",
         Action::Retry | Action::Resolve => "Each is sent to a vendor again, with a fresh deadline and attempts.",
     };
-    text += "\n";
-    for (number, fate) in [
-        (job.count - job.would_skip - job.needs_force, "Ready"),
-        (job.would_skip, "Would be skipped, as their state does not allow it"),
-        (job.needs_force, "Need force, and are skipped without it"),
-    ] {
-        text += &format!("\n{fate}: {}", count(number));
+    format!("{}\n\nThe set is frozen: nothing that matches later is touched. {effect}", chosen(job))
+}
+
+/// What would become of the set, with the commonest reasons for a skip.
+fn fates(job: &Bulk) -> AnyView {
+    let line = |class, text: String| view! { <Text class=class text=text /> }.into_any();
+    let fate = |fate: &str, number| line("strong", format!("{fate}: {}", count(number)));
+    let mut lines = vec![fate("Ready", job.count - job.would_skip - job.needs_force)];
+    let claimed = if job.claimed > 0 {
+        format!(", with {} that colleagues are reviewing", count(job.claimed))
+    } else {
+        String::new()
+    };
+    lines.extend(
+        (job.would_skip > 0).then(|| line("strong", format!("Would be skipped: {}{claimed}", count(job.would_skip)))),
+    );
+    let mut rest = job.would_skip;
+    for SkipCount { reason, count: number } in job.would_skip_reasons.iter().take(REASONS_SHOWN) {
+        lines.push(line("reason", format!("{} × {reason}", count(*number))));
+        rest -= number;
     }
-    text
+    lines.extend((rest > 0).then(|| line("reason", format!("{} for other reasons", count(rest)))));
+    // Last, since the box that forces "those" comes next.
+    lines.extend((job.needs_force > 0).then(|| fate("Need force, and are skipped without it", job.needs_force)));
+    view! { <div class="fates">{lines}</div> }.into_any()
 }
 
 pub fn confirm(job: Bulk) {
@@ -61,9 +78,10 @@ pub fn confirm(job: Bulk) {
             Ok((Request::json(Method::POST, path.clone(), &body), "The job has started.".to_owned()))
         };
         let label = "Force those too, although a vendor may have done them.";
+        let force = (job.needs_force > 0).then(|| view! { <Check label=label checked=forced /> });
         Plain {
             danger: job.action == Action::Cancel,
-            fields: (job.needs_force > 0).then(|| view! { <Check label=label checked=forced /> }.into_any()),
+            fields: Some(vec![fates(&job), force.into_any()].into_any()),
             then: Some(Callback::new(move |_| navigate(&page, NavigateOptions::default()))),
             ..Plain::new(title(&job) + "?", &consequence(&job), "Start the job", Box::new(prepare))
         }

@@ -1,7 +1,7 @@
 //! How long an override lasts.
 
 use leptos::prelude::*;
-use seawall_api::Time;
+use seawall_api::{Override, Time};
 
 use crate::components::fields::{Options, Select};
 use crate::data::clock;
@@ -22,8 +22,13 @@ pub struct Expiry {
 
 impl Expiry {
     pub fn until(self) -> Option<Time> {
-        let minutes: i64 = self.minutes.read_untracked().parse().ok()?;
+        let minutes: i64 = self.minutes.read().parse().ok()?;
         Some(Time(clock::now_untracked().0 + minutes * 60_000))
+    }
+
+    /// Whether what is chosen would end before an earlier override does.
+    pub fn ends_before(self, earlier: &Override) -> bool {
+        self.until().is_some_and(|until| earlier.until.is_none_or(|end| until < end))
     }
 
     pub fn view(self) -> AnyView {

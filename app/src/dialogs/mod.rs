@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod bulk;
 mod expiry;
+mod filter_words;
 pub mod pause;
 mod plain;
 pub mod pool;
@@ -11,7 +12,7 @@ pub mod process;
 pub mod send_again;
 
 use leptos::prelude::*;
-use seawall_api::Vendor;
+use seawall_api::{Flow, Vendor};
 
 use crate::components::dialog;
 use crate::data::live;
@@ -20,4 +21,9 @@ use crate::reactive::{Live, when_some};
 /// Opens a dialog on the live state of the vendor with this name.
 pub fn open_for_vendor(name: String, view: fn(Live<Vendor>) -> AnyView) {
     dialog::open(move || when_some(live::vendor(name.clone().into()), view));
+}
+
+/// Opens a dialog on the live state of the flow with this name.
+pub fn open_for_flow(name: String, view: fn(Live<Flow>) -> AnyView) {
+    dialog::open(move || when_some(live::flow(name.clone().into()), view));
 }

@@ -25,7 +25,7 @@ fn now(vendor: &Vendor) -> String {
     format!("Now: {}.", condition(vendor).trim_end_matches('.'))
 }
 
-fn pause(vendor: Live<Vendor>) -> AnyView {
+pub fn pause(vendor: Live<Vendor>) -> AnyView {
     let overview = live::overview();
     let expiry = Expiry::default();
     let prepare = move |Confirmed { reason, version }| {
@@ -33,13 +33,16 @@ fn pause(vendor: Live<Vendor>) -> AnyView {
         let body = Pause { reason, version, until: expiry.until() };
         Ok((Request::json(Method::POST, links::vendor(name) + "/pause", &body), format!("{name} is paused.")))
     };
+    let would_lengthen = memo(move || {
+        vendor.read().pause.as_ref().is_none_or(|pause| pause.until.is_some() && !expiry.ends_before(pause))
+    });
     view! {
         <ReasonDialog
             title=vendor.pick(|vendor| format!("Pause {}?", vendor.name))
             confirm=vendor.pick(|vendor| format!("Pause {}", vendor.name))
             version=vendor.pick(|vendor| vendor.version)
             now=vendor.pick(now)
-            possible=vendor.pick(|vendor| !vendor.paused)
+            possible=would_lengthen
             prepare=prepare
         >
             <Text class="consequence" text=memo(move || pause_consequence(&vendor.read(), &overview.read())) />

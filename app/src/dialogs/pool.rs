@@ -3,7 +3,7 @@ use seawall_api::{MAX_POOL_CALLS, Pool, Restore, SetPool, Vendor};
 
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::fields::Input;
-use crate::components::text::Text;
+use crate::components::text::{Text, describe_override};
 use crate::data::client::{Method, Request};
 use crate::data::links;
 use crate::reactive::Live;
@@ -24,6 +24,14 @@ pub fn apply_suggestion(vendor: Live<Vendor>) -> AnyView {
 
 fn now(vendor: &Vendor) -> String {
     format!("Now the pool starts at {} and grows to {}.", vendor.pool.core, vendor.pool.max)
+}
+
+/// A person's size is not kept beneath a new one, so the dialog says whose it ends.
+fn replaced(vendor: Live<Vendor>) -> AnyView {
+    let text = vendor.pick(|vendor| {
+        vendor.pool.overridden.as_ref().map(|by| describe_override("This ends the size set", by)).unwrap_or_default()
+    });
+    view! { <Text class="strong" text=text /> }.into_any()
 }
 
 fn form(vendor: Live<Vendor>, core: u32, max: u32, basis: String, reason: &str) -> AnyView {
@@ -60,6 +68,7 @@ fn form(vendor: Live<Vendor>, core: u32, max: u32, basis: String, reason: &str) 
             suggested_reason=reason.to_owned()
         >
             <Text class="consequence" text=consequence />
+            {replaced(vendor)}
             <Text class="muted" text=basis />
             <div class="field-pair">
                 <Input label="Starts at (core)" kind="number" value=core />
@@ -90,6 +99,7 @@ pub fn restore(vendor: Live<Vendor>) -> AnyView {
             prepare=prepare
         >
             <Text class="consequence" text=consequence />
+            {replaced(vendor)}
         </ReasonDialog>
     }
     .into_any()

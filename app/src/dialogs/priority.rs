@@ -1,17 +1,17 @@
 use leptos::prelude::*;
 use seawall_api::reports::Comparison;
-use seawall_api::{Flow, Restore, SetPriority};
+use seawall_api::{Flow, Override, RestorePriority, SetPriority};
 
 use super::expiry::Expiry;
 use crate::components::button::Button;
-use crate::components::dialog::{self, Confirmed, ReasonDialog};
+use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::flow::{VendorBadge, order};
 use crate::components::icon::Icon;
 use crate::components::text::{Text, describe_override};
 use crate::components::vendor::wrong_rate;
 use crate::data::client::{Method, Request};
+use crate::data::links;
 use crate::data::polled::polled_every;
-use crate::data::{links, live};
 use crate::format;
 use crate::reactive::{Live, When, memo, when_some};
 
@@ -32,9 +32,13 @@ pub fn PriorityButton(flow: Live<Flow>) -> AnyView {
 #[component]
 pub fn PriorityOverride(flow: Live<Flow>) -> AnyView {
     when_some(flow.pick(|flow| flow.priority_override.clone()), move |change| {
+        let text = memo(move || {
+            let next = next_order(&flow.read()).map(|next| format!("\nThen: {next}"));
+            describe_override("Order set", &change.read()) + &next.unwrap_or_default()
+        });
         view! {
             <div class="override">
-                <Text text=change.pick(|change| describe_override("Order set", change)) />
+                <Text class="consequence" text=text />
                 <Button label="Restore order" press=move || open(flow, restore) acts=true />
             </div>
         }
@@ -43,15 +47,41 @@ pub fn PriorityOverride(flow: Live<Flow>) -> AnyView {
 }
 
 fn open(flow: Live<Flow>, view: fn(Live<Flow>) -> AnyView) {
-    let name = flow.read_untracked().name.clone();
-    dialog::open(move || when_some(live::flow(name.clone().into()), view));
+    super::open_for_flow(flow.read_untracked().name.clone(), view);
 }
 
 fn now(flow: &Flow) -> String {
     format!("The order now is {}.", order(&flow.vendors))
 }
 
-fn switch(flow: Live<Flow>) -> AnyView {
+fn whose(vendors: &[String], by: &Override) -> String {
+    describe_override(&format!("{}, set", order(vendors)), by)
+}
+
+/// The person's order that returns when the one in force ends.
+fn next_order(flow: &Flow) -> Option<String> {
+    flow.covered_priorities.first().map(|next| whose(&next.vendors, &next.overridden))
+}
+
+/// What becomes of the orders that people have set, if a new one lasts as long as `expiry` says.
+fn fate_of_earlier(flow: &Flow, expiry: Expiry) -> String {
+    let covered = flow.covered_priorities.iter().map(|covered| (&covered.vendors, &covered.overridden));
+    let mut lines = Vec::new();
+    for (vendors, by) in flow.priority_override.iter().map(|by| (&flow.vendors, by)).chain(covered) {
+        if expiry.ends_before(by) {
+            lines.push(format!("When the time is up, the order returns to {}", whose(vendors, by)));
+            return lines.join("\n");
+        }
+        lines.push(format!("This replaces {}", whose(vendors, by)));
+    }
+    let configured = order(&flow.configured_vendors);
+    lines.extend(
+        expiry.until().map(|_| format!("When the time is up, the order returns to {configured}, as configured.")),
+    );
+    lines.join("\n")
+}
+
+pub fn switch(flow: Live<Flow>) -> AnyView {
     let mut proposed = flow.read_untracked().vendors.clone();
     proposed.swap(0, 1);
     let places = proposed.len();
@@ -112,19 +142,23 @@ fn switch(flow: Live<Flow>) -> AnyView {
                 <ol class="priority draft">{(0..places).map(row).collect::<Vec<_>>()}</ol>
             </div>
             {expiry.view()}
+            <Text class="consequence strong" text=memo(move || fate_of_earlier(&flow.read(), expiry)) />
         </ReasonDialog>
     }
     .into_any()
 }
 
-fn restore(flow: Live<Flow>) -> AnyView {
+pub fn restore(flow: Live<Flow>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
-        let name = &flow.read().name;
-        let request = Request::json(Method::DELETE, links::flow(name) + "/priority", &Restore { reason, version });
-        Ok((request, format!("{name} follows the configured order again.")))
+        let (flow, body) = (flow.read(), RestorePriority { reason, version, only_latest: true });
+        let request = Request::json(Method::DELETE, links::flow(&flow.name) + "/priority", &body);
+        let next = flow.covered_priorities.first();
+        let whose = next.map_or("the configured".to_owned(), |next| format!("{}’s", next.overridden.by));
+        Ok((request, format!("{} follows {whose} order again.", flow.name)))
     };
     let consequence = flow.pick(|flow| {
-        format!("New and queued work will try {}, as the config says.\n{}", order(&flow.configured_vendors), now(flow))
+        let next = next_order(flow).unwrap_or_else(|| order(&flow.configured_vendors) + ", as the config says.");
+        format!("New and queued work will try {next}\n{}", now(flow))
     });
     view! {
         <ReasonDialog

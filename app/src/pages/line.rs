@@ -1,11 +1,12 @@
-//! All processes that share an order key, in the order in which they reach vendors.
+//! The processes that share an order key: those still in line, in the order in which they reach vendors, and then the
+//! latest to have finished.
 
 use leptos::prelude::*;
 use seawall_api::Process;
 
 use super::not_found;
 use crate::components::icon::Icon;
-use crate::components::layout::PageHead;
+use crate::components::layout::{PageHead, Panel};
 use crate::components::list::List;
 use crate::components::process_columns::{ACCEPTED, ATTEMPTS, FLOW, PROGRESS, REFERENCE, STATE, VENDOR, by_id};
 use crate::components::states::Empty;
@@ -14,6 +15,11 @@ use crate::components::text::Link;
 use crate::data::links;
 use crate::data::query::Query;
 use crate::reactive::{Live, When, memo};
+
+/// Nearly every line fits on one page.
+const OPEN_ROWS: &str = "200";
+/// Enough to see what went just before.
+const FINISHED_ROWS: u32 = 8;
 
 const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, ATTEMPTS, ACCEPTED];
 
@@ -32,22 +38,36 @@ pub fn page() -> AnyView {
 fn line(query: Query, key: Live<String>) -> AnyView {
     let cursor = query.value("cursor");
     let path = memo(move || {
-        let (key, cursor) = (key.get(), cursor.get());
-        let filters = [("order_key", key.as_str()), ("order", "oldest"), ("cursor", &cursor)];
-        links::processes(&filters[..if cursor.is_empty() { 2 } else { 3 }])
+        let (key, cursor) = (key.read(), cursor.read());
+        links::processes(&[
+            ("order_key", &key),
+            ("open", "true"),
+            ("order", "oldest"),
+            ("limit", OPEN_ROWS),
+            ("cursor", &cursor),
+        ])
     });
-    let empty =
-        || view! { <Empty icon=Icon::SEARCH title="No process has this order key" text="Keys match exactly." /> };
-    let list = List { path, key: by_id, columns: COLUMNS, empty: empty.into(), paged_by: Some(query) };
-    let open = key.pick(|key| links::processes(&[("order_key", key), ("open", "true"), ("order", "oldest")]));
+    let empty = || view! { <Empty icon=Icon::CHECK title="Nothing is in this line now" text="Keys match exactly." /> };
+    let open = List { path, key: by_id, columns: COLUMNS, empty: empty.into(), paged_by: Some(query) };
+    let all_open = key.pick(|key| links::processes(&[("order_key", key), ("open", "true"), ("order", "oldest")]));
+
+    let all_finished = key.pick(|key| links::processes(&[("order_key", key), ("open", "false")]));
+    let path = all_finished.pick(|all| format!("{all}&limit={FINISHED_ROWS}"));
+    let empty = || view! { <Empty icon=Icon::CLOCK title="None has finished" text="" /> };
+    let finished = List { path, key: by_id, columns: COLUMNS, empty: empty.into(), paged_by: None };
+    let link = |to: Live<String>, text: &str| view! { <Link class="button" to=to text=text /> }.into_any();
+    let (to_open, to_finished) = (link(all_open, "Filter or select"), link(all_finished, "See all finished"));
     view! {
         <PageHead
             title=key.pick(|key| format!("Line for {key}"))
-            about="These share an order key, so they reach vendors one at a time, from the top."
-        >
-            <Link class="button" to=open text="Only those still open" />
-        </PageHead>
-        <div class="panel flush">{list.view()}</div>
+            about="These share an order key, so they reach vendors one at a time."
+        />
+        <Panel class="panel flush" title="Still in line" about="The top one goes first." aside=to_open>
+            {open.view()}
+        </Panel>
+        <Panel class="panel flush" title="Finished" about="The latest few, newest first." aside=to_finished>
+            {finished.view()}
+        </Panel>
     }
     .into_any()
 }

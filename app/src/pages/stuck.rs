@@ -1,8 +1,10 @@
 //! Stuck work by cause, those that need a person first, and within each the oldest first.
 
 use leptos::prelude::*;
-use seawall_api::{Cause, Process, StuckCount};
+use seawall_api::{Process, StuckCount};
 
+use crate::components::fields::named_options;
+use crate::components::filters::ChoiceFilter;
 use crate::components::hold::{Steady, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
@@ -11,9 +13,10 @@ use crate::components::process_columns::{AGE, ATTEMPTS, DEADLINE, FLOW, REFERENC
 use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::Link;
+use crate::data::query::Query;
 use crate::data::{links, live};
 use crate::format;
-use crate::reactive::{Live, When, each_held};
+use crate::reactive::{Live, When, each_held, memo};
 
 /// Enough to start on, and few enough that the next cause is in sight.
 const ROWS_PER_CAUSE: u32 = 8;
@@ -26,31 +29,48 @@ pub fn count() -> Live<u64> {
 }
 
 pub fn page() -> AnyView {
-    let causes = live::overview().pick(|overview| {
-        let counted = |cause: Cause| overview.stuck.iter().find(|stuck| stuck.cause == cause).cloned();
-        Cause::ALL.into_iter().filter_map(counted).collect::<Vec<_>>()
+    let (query, overview) = (Query::of_page("/stuck"), live::overview());
+    let name = query.value("flow");
+    let flow = live::flow(name);
+    let causes = memo(move || match name.read().is_empty() {
+        true => overview.read().stuck.clone(),
+        false => flow.read().iter().flat_map(|flow| flow.stuck_causes.clone()).collect(),
     });
+    let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
+    let title = name.pick(|name| if name.is_empty() { "Stuck".to_owned() } else { format!("Stuck in {name}") });
+    let is_unknown = memo(move || !name.read().is_empty() && flow.read().is_none());
+    let calm = name.pick(|name| format!("Nothing is stuck{}{name}", if name.is_empty() { "" } else { " in " }));
     view! {
-        <PageHead title="Stuck" about="Work that needs a person or is taking too long, by cause and oldest first." />
+        <PageHead title=title about="Work that needs a person or is taking too long, by cause and oldest first." />
+        <div class="filters"><ChoiceFilter query=query name="flow" label="Flow" options=flows /></div>
         <Steady>
             <div class="stack">
-                {each_held(causes, |_, stuck| stuck.cause.as_str().into(), hold(), Box::new(group))}
+                {each_held(causes, |_, stuck| stuck.cause.as_str().into(), hold(), Box::new(move |stuck| group(stuck, name)))}
             </div>
         </Steady>
-        <When is=causes.pick(Vec::is_empty)>
+        <When is=is_unknown>
             <div class="panel">
-                <Empty icon=Icon::CHECK title="Nothing is stuck" text="Every process is finished or on its way." />
+                <Empty icon=Icon::SEARCH title="No flow has this name" text="Choose one above." />
+            </div>
+        </When>
+        <When is=memo(move || causes.read().is_empty() && !is_unknown.get())>
+            <div class="panel">
+                <Empty icon=Icon::CHECK title=calm text="Every process is finished or on its way." />
             </div>
         </When>
     }
     .into_any()
 }
 
-fn group(stuck: Live<StuckCount>) -> AnyView {
+fn group(stuck: Live<StuckCount>, flow: Live<String>) -> AnyView {
     let cause = stuck.read_untracked().cause;
-    let all = links::processes(&[("cause", cause.as_str()), ("order", "oldest")]);
+    let all = memo(move || {
+        let flow = flow.read();
+        let filters = [("cause", cause.as_str()), ("order", "oldest"), ("flow", &flow)];
+        links::processes(&filters[..if flow.is_empty() { 2 } else { 3 }])
+    });
     let list = List {
-        path: format!("{all}&limit={ROWS_PER_CAUSE}").into(),
+        path: all.pick(|all| format!("{all}&limit={ROWS_PER_CAUSE}")),
         key: by_id,
         columns: COLUMNS,
         empty: (|| view! { <Empty icon=Icon::CHECK title="All dealt with" text="" /> }).into(),

@@ -1,11 +1,12 @@
 //! Bulk jobs: the list of them, and one job's progress and skips.
 
 use leptos::prelude::*;
-use seawall_api::desk::{Bulk, BulkState, Skip};
+use seawall_api::desk::{Bulk, BulkState};
 
+use super::skips;
 use crate::components::button::Button;
 use crate::components::icon::Icon;
-use crate::components::layout::{PageHead, Panel};
+use crate::components::layout::PageHead;
 use crate::components::list::{List, detail};
 use crate::components::states::{Empty, Failure};
 use crate::components::status::{Badge, Notice, Status, Tone};
@@ -16,7 +17,7 @@ use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
 use crate::dialogs::bulk::{chosen, stop, title};
 use crate::format::count;
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, When, when_some};
 
 const JOBS: &[Column<Bulk>] = &[
     Column {
@@ -31,22 +32,6 @@ const JOBS: &[Column<Bulk>] = &[
         title: "Previewed",
         width: "w-m",
         cell: |job| view! { <Moment at=job.pick(|job| job.created_at) /> }.into_any(),
-    },
-];
-
-const SKIPS: &[Column<Skip>] = &[
-    Column {
-        title: "Reference",
-        width: "lead w-xl",
-        cell: |skip| {
-            let name = skip.pick(|skip| skip.reference.as_ref().unwrap_or(&skip.id).clone());
-            view! { <Link to=skip.pick(|skip| links::process(&skip.id)) text=name /> }.into_any()
-        },
-    },
-    Column {
-        title: "Why it was skipped",
-        width: "rest wrap",
-        cell: |skip| view! { <Text text=skip.pick(|skip| skip.reason.clone()) /> }.into_any(),
     },
 ];
 
@@ -113,14 +98,7 @@ fn one(id: Live<String>, query: Query) -> AnyView {
 }
 
 fn found(job: Live<Bulk>, query: Query) -> AnyView {
-    let (id, cursor) = (job.pick(|job| job.id.clone()), query.value("cursor"));
-    let skips = List {
-        path: memo(move || format!("/bulk/{}/skips?cursor={}", id.read(), links::escape(&cursor.read()))),
-        key: |_, skip: &Skip| skip.id.clone(),
-        columns: SKIPS,
-        empty: (|| view! { <Empty icon=Icon::CHECK title="Nothing was skipped" text="" /> }).into(),
-        paged_by: Some(query),
-    };
+    let id = job.pick(|job| job.id.clone());
     view! {
         <PageHead title=job.pick(title) about=job.pick(chosen)>
             <When is=job.pick(|job| job.state == BulkState::Running)>
@@ -138,7 +116,7 @@ fn found(job: Live<Bulk>, query: Query) -> AnyView {
             {text(job, "", |job| job.stopped_by.as_ref().map(|by| format!("Stopped by {by}.")).unwrap_or_default())}
             {text(job, "muted", |job| if job.finished { "" } else { "It carries on if you leave this page." }.into())}
         </Notice>
-        <Panel class="panel flush" title="Skipped">{skips.view()}</Panel>
+        {skips::panels(job, query)}
     }
     .into_any()
 }

@@ -5,6 +5,7 @@ mod jobs;
 mod password;
 pub mod reviews;
 pub mod selection;
+mod skips;
 
 use seawall_api::Role;
 

@@ -1,0 +1,36 @@
+//! A filter of the process list, in the words of that page and in the reader's own time.
+
+use seawall_api::{Cause, State, Time};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::UrlSearchParams;
+
+use crate::components::status::Status;
+use crate::format;
+
+/// "Flow: notice · State: In review". Empty if nothing in `query` narrows the list.
+pub fn describe(query: &str) -> String {
+    let parameters = UrlSearchParams::new_with_str(query).unwrap_throw();
+    let names = query.split('&').filter_map(|pair| pair.split('=').next());
+    let parts = names.filter_map(|name| part(name, &parameters.get(name).filter(|value| !value.is_empty())?));
+    parts.collect::<Vec<_>>().join(" · ")
+}
+
+fn part(name: &str, value: &str) -> Option<String> {
+    let either = |yes: &str, no: &str| if value == "true" { yes } else { no }.to_owned();
+    let cause = Cause::ALL.into_iter().find(|cause| cause.as_str() == value);
+    let state = State::ALL.into_iter().find(|state| state.as_str() == value);
+    let time = || value.parse::<Time>().map_or(value.to_owned(), format::full_time);
+    Some(match name {
+        "order" => return None,
+        "q" => format!("Search: “{value}”"),
+        "state" => format!("State: {}", state.map_or(value, |state| Status::of_state(state).word)),
+        "cause" => format!("Stuck because: {}", cause.map_or(value, |cause| cause.title())),
+        "missed" => format!("Missed the SLA: {}", cause.map_or(value, |cause| cause.as_miss())),
+        "open" => either("Still open", "Finished"),
+        "stuck" => either("Stuck", "Not stuck"),
+        "late" => either("With a late answer", "No late answer"),
+        "from" => format!("Accepted from {}", time()),
+        "to" => format!("Accepted before {}", time()),
+        _ => format!("{}: {value}", format::capitalised(name)),
+    })
+}

@@ -1,0 +1,83 @@
+//! What a bulk job skipped: how many for each reason, and which.
+
+use leptos::prelude::*;
+use seawall_api::desk::{Bulk, Skip, SkipCount};
+
+use crate::components::filters::FilterChip;
+use crate::components::icon::Icon;
+use crate::components::layout::Panel;
+use crate::components::list::List;
+use crate::components::states::Empty;
+use crate::components::table::{Column, table};
+use crate::components::text::{Link, Text};
+use crate::data::links;
+use crate::data::query::Query;
+use crate::format::counted;
+use crate::reactive::{Live, When, memo};
+
+/// With the address that lists them.
+type Group = (SkipCount, String);
+
+const GROUPS: &[Column<Group>] = &[
+    Column {
+        title: "How many",
+        width: "lead w-xl",
+        cell: |group| {
+            let number = group.pick(|(skips, _)| counted(skips.count, "process", "processes"));
+            view! { <Link to=group.pick(|(_, to)| to.clone()) text=number /> }.into_any()
+        },
+    },
+    Column {
+        title: "Why",
+        width: "rest wrap",
+        cell: |group| view! { <Text text=group.pick(|(skips, _)| skips.reason.clone()) /> }.into_any(),
+    },
+];
+
+const SKIPS: &[Column<Skip>] = &[
+    Column {
+        title: "Reference",
+        width: "lead w-xl",
+        cell: |skip| {
+            let name = skip.pick(|skip| skip.reference.as_ref().unwrap_or(&skip.id).clone());
+            view! { <Link to=skip.pick(|skip| links::process(&skip.id)) text=name /> }.into_any()
+        },
+    },
+    Column {
+        title: "Why it was skipped",
+        width: "rest wrap",
+        cell: |skip| view! { <Text text=skip.pick(|skip| skip.reason.clone()) /> }.into_any(),
+    },
+];
+
+pub fn panels(job: Live<Bulk>, query: Query) -> AnyView {
+    let groups: Live<Vec<Group>> = memo(move || {
+        job.read().skip_reasons.iter().map(|skips| (skips.clone(), query.with("reason", &skips.reason))).collect()
+    });
+    let unlisted = job.pick(|job| match job.skipped - job.skip_reasons.iter().map(|skips| skips.count).sum::<u64>() {
+        0 => String::new(),
+        rest => format!("Not counted here: {} with other reasons.", counted(rest, "process", "processes")),
+    });
+    let (reason, cursor) = (query.value("reason"), query.value("cursor"));
+    let path = memo(move || {
+        let path = format!("/bulk/{}/skips", job.read().id);
+        links::with_query(&path, &[("reason", &reason.read()), ("cursor", &cursor.read())])
+    });
+    let skips = List {
+        path,
+        key: |_, skip: &Skip| skip.id.clone(),
+        columns: SKIPS,
+        empty: (|| view! { <Empty icon=Icon::CHECK title="Nothing was skipped" text="" /> }).into(),
+        paged_by: Some(query),
+    };
+    let chip = view! { <FilterChip query=query name="reason" describe=|_| "Only one reason".to_owned() /> }.into_any();
+    view! {
+        <When is=groups.pick(|groups| !groups.is_empty())>
+            <Panel class="panel flush" title="Skips by reason" about=unlisted>
+                {table(groups, |_, (skips, _)| skips.reason.clone(), GROUPS)}
+            </Panel>
+        </When>
+        <Panel class="panel flush" title="Skipped" aside=chip>{skips.view()}</Panel>
+    }
+    .into_any()
+}
