@@ -65,6 +65,32 @@ test("with no answer at all it says that it cannot tell, and pressing again is h
   expect((await desk.operator.get(`/processes/${id}/case`)).notes).toHaveLength(1);
 });
 
+test("a note in doubt is stored once, though a verdict and a later visit send it too", async ({ page, desk }) => {
+  const [id] = await desk.reviews("doc-1");
+  await desk.enter(page, "kim", "operator", `/processes/${id}`);
+  const notes = async () => (await desk.operator.get(`/processes/${id}/case`)).notes;
+  const note = page.getByLabel("New note");
+  const mend = await loseAnswers(page, "/processes/*/notes", Infinity);
+  await note.fill("Rang back");
+  await button(page, "Add note").click();
+  await expect(region(page, "Notes").getByRole("alert")).toContainText("repeat does no harm");
+  await button(page, /^Forged/).click();
+  await confirm(page, "Give this verdict", "Glued on");
+  await expect(page.locator(".toast")).toContainText(/still in its box.*may or may not have happened/);
+
+  mend();
+  await page.getByRole("navigation").getByRole("link", { name: "Audit log" }).click();
+  await expect(note).toBeHidden();
+  await page.goBack();
+  await button(page, "Add note").click();
+  await expect(note).toHaveValue("");
+  expect(await notes()).toHaveLength(1);
+
+  await note.fill("Rang back");
+  await button(page, "Add note").click();
+  await expect.poll(notes, "the same words, typed anew").toHaveLength(2);
+});
+
 test("a bulk job starts once, and a user who exists by then is not called undone", async ({ page, desk }) => {
   await desk.notice("order-1");
   await desk.enter(page, "kim", "admin", "/processes");

@@ -54,7 +54,7 @@ impl Sending {
         let earlier = self.0.read_untracked().unsettled.clone().filter(|earlier| earlier.asks_the_same_as(&request));
         self.0.set(Progress { is_busy: true, unsettled: earlier.clone(), refusal: None });
         let is_repeat = earlier.is_some();
-        self.ask(earlier.unwrap_or_else(|| request.once()), is_repeat, None, settled);
+        self.ask(earlier.unwrap_or_else(|| request.once(client::new_idempotency_key())), is_repeat, None, settled);
     }
 
     fn ask(self, request: Request, is_repeat: bool, give_up_at_ms: Option<i64>, settled: Settled) {

@@ -42,11 +42,9 @@ impl Request {
         Self { timeout_ms: SLOW_TIMEOUT_MS, ..self }
     }
 
-    /// Seawall does it once, however often it or a clone of it is sent.
-    pub fn once(self) -> Self {
-        // It need only differ from this person's other keys, and `crypto.randomUUID` is missing without https.
-        let key = format!("{}-{}", super::clock::browser_ms(), (js_sys::Math::random() * 1e15) as u64);
-        Self { idempotency_key: Some(key), ..self }
+    /// Seawall does it once, however often it is sent with this key. A key that it has already stands.
+    pub fn once(self, key: String) -> Self {
+        Self { idempotency_key: self.idempotency_key.or(Some(key)), ..self }
     }
 
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
@@ -87,6 +85,11 @@ impl Request {
         let response = request.send().await?;
         Ok((response.status(), response.text().await?))
     }
+}
+
+/// It need only differ from this person's other keys, and `crypto.randomUUID` is missing without https.
+pub fn new_idempotency_key() -> String {
+    format!("{}-{}", super::clock::browser_ms(), (js_sys::Math::random() * 1e15) as u64)
 }
 
 /// Whether a change that ended in this problem may have been made. A proxy's 502 or 504 says no more than silence does,

@@ -1,38 +1,49 @@
 //! The note that a person has typed and not yet added. It is there again when they come back to the process.
 
 use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hasher};
 
 use leptos::prelude::*;
 use seawall_api::desk::AddNote;
 use seawall_api::{MAX_NOTE_BYTES, check_writing};
 
-use crate::data::client::{Method, Request};
+use crate::data::client::{Method, Request, new_idempotency_key};
 use crate::data::{links, session};
 use crate::reactive::Live;
 
 thread_local! {
     /// By author and process, so that whoever signs in next in this tab gets none of them.
-    static KEPT: RefCell<Vec<(String, String)>> = RefCell::default();
+    static KEPT: RefCell<Vec<Kept>> = RefCell::default();
+}
+
+#[derive(Clone)]
+struct Kept {
+    place: String,
+    text: String,
+    nonce: String,
 }
 
 #[derive(Clone, Copy)]
 pub struct Draft {
     pub text: RwSignal<String>,
     path: Live<String>,
+    /// The same until the note is known to be added, so that it is added once by whichever button sends it.
+    nonce: RwSignal<String>,
 }
 
 impl Draft {
     pub fn of(id: &str) -> Self {
-        let key = format!("{} {id}", untrack(session::identity).map(|me| me.name).unwrap_or_default());
-        let kept = KEPT.with_borrow(|all| all.iter().find(|kept| kept.0 == key).map(|kept| kept.1.clone()));
-        let text = RwSignal::new(kept.unwrap_or_default());
+        let place = format!("{} {id}", untrack(session::identity).map(|me| me.name).unwrap_or_default());
+        let kept = KEPT.with_borrow(|all| all.iter().find(|kept| kept.place == place).cloned());
+        let (text, nonce) = kept.map_or_else(|| (String::new(), new_idempotency_key()), |kept| (kept.text, kept.nonce));
+        let (text, nonce) = (RwSignal::new(text), RwSignal::new(nonce));
         Effect::new(move || {
             KEPT.with_borrow_mut(|all| {
-                all.retain(|kept| kept.0 != key && !kept.1.is_empty());
-                all.push((key.clone(), text.get()));
+                all.retain(|kept| kept.place != place && !kept.text.is_empty());
+                all.push(Kept { place: place.clone(), text: text.get(), nonce: nonce.get() });
             });
         });
-        Self { text, path: (links::process(id) + "/notes").into() }
+        Self { text, path: (links::process(id) + "/notes").into(), nonce }
     }
 
     /// Empty if nothing is typed.
@@ -46,10 +57,15 @@ impl Draft {
     }
 
     pub fn request(self) -> Request {
-        Request::json(Method::POST, self.path.get(), &AddNote { text: self.note() })
+        // Other words are another note, which needs another key.
+        let (text, mut words) = (self.note(), DefaultHasher::new());
+        words.write(text.as_bytes());
+        let key = format!("{}-{}", self.nonce.read(), words.finish());
+        Request::json(Method::POST, self.path.get(), &AddNote { text }).once(key)
     }
 
     pub fn clear(self) {
         self.text.try_set(String::new());
+        self.nonce.try_set(new_idempotency_key());
     }
 }
