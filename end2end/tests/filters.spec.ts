@@ -43,12 +43,15 @@ test("a date alone is that whole day, and typing edits one part of it", async ({
 
 test("a bulk preview gives its filter in the page's words and in local time", async ({ page, stage }) => {
   await stage.processIn("succeeded", "a&b=c");
-  await stage.visit("/processes?q=a%26b%3Dc&state=succeeded&open=false&from=2020-01-01T15:30:00Z&order=oldest");
+  await stage.visit(
+    "/processes?q=a%26b%3Dc&state=succeeded&open=false&loose=false&from=2020-01-01T15:30:00Z&order=oldest",
+  );
   await page.getByLabel("Select this page").check();
   await button(page, "Select all matches").click();
   await button(page, "Republish selected").click();
   await expect(page.getByRole("dialog")).toContainText(
-    "All that matched this filter: Accepted from 2 Jan 2020, 00:30:00 GMT+9 · Finished · Search: “a&b=c” · State: Succeeded",
+    "All that matched this filter: Accepted from 2 Jan 2020, 00:30:00 GMT+9 · " +
+      "Exact matches only · Finished · Search: “a&b=c” · State: Succeeded",
   );
 });
 

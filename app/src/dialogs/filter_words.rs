@@ -26,6 +26,7 @@ fn part(name: &str, value: &str) -> Option<String> {
         "state" => format!("State: {}", state.map_or(value, |state| Status::of_state(state).word)),
         "cause" => format!("Stuck because: {}", cause.map_or(value, |cause| cause.title())),
         "missed" => format!("Missed the SLA: {}", cause.map_or(value, |cause| cause.as_miss())),
+        "loose" => either("With loose matches", "Exact matches only"),
         "open" => either("Still open", "Finished"),
         "stuck" => either("Stuck", "Not stuck"),
         "late" => either("With a late answer", "No late answer"),
