@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { button, card, expect, test } from "./tests/stage.ts";
+import { button, expect, row, test } from "./tests/stage.ts";
 
 test("the pictures in the docs", async ({ page, startDemo }) => {
   const take = async (name: string, height: number): Promise<void> => {
@@ -12,7 +12,7 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
   await page.goto(demo.url);
 
   // The script's outage, a recovery and a second outage give the charts something to show.
-  const vendor = card(page, "quickwing-sms");
+  const vendor = row(page, "quickwing-sms");
   const api = await demo.api();
   await expect(vendor).toContainText("Stopped");
   await expect(vendor).toContainText("Breaker closed");
@@ -22,7 +22,7 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
   await expect(vendor).toContainText("Stopped");
   await take("overview", 1164);
 
-  await button(card(page, "order-notice"), "Switch priority").click();
+  await button(row(page, "order-notice"), "Switch priority").click();
   await page.getByLabel("Reason").fill("Quickwing keeps going down");
   await take("dialog", 680);
   await page.keyboard.press("Escape");

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::reports::Alert;
-use crate::{Breaker, Cause, Override, Priority, State, Time, Vendor};
+use crate::{Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, State, Time, Vendor};
 
 /// The answer of `GET /overview`, and the data of each event of `GET /live`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,46 +28,6 @@ pub struct Overview {
     pub demo: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Level {
-    Ok,
-    Degraded,
-    NeedsPerson,
-    Down,
-}
-
-/// Something that a person should look at.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Attention {
-    pub level: Level,
-    pub kind: AttentionKind,
-    pub text: String,
-    pub flow: Option<String>,
-    pub vendor: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum AttentionKind {
-    NoVendor,
-    ReceiverDown,
-    Shortage,
-    PoolFull,
-    Damaged,
-    Review,
-    BreakerOpen,
-    SlaBurning,
-    BacklogGrowing,
-    Stuck,
-    CallbacksLost,
-    CallbacksRefused,
-    Paused,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct StuckCount {
@@ -79,6 +39,9 @@ pub struct StuckCount {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Flow {
     pub name: String,
+    pub health: FlowHealth,
+    /// Why its health is what it is, in one sentence.
+    pub reason: String,
     /// In today's priority.
     pub vendors: Vec<String>,
     pub configured_vendors: Vec<String>,
@@ -98,8 +61,22 @@ pub struct Flow {
     /// Null if the flow does not publish.
     pub receiver: Option<Receiver>,
     pub backlog: Backlog,
+    pub latest: LatestResults,
     /// The last 15 minutes, oldest first.
     pub chart: Vec<FlowPoint>,
+}
+
+/// A flow's last 20 results, however old, or those of the last 15 seconds if they are more. Shares are null with none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct LatestResults {
+    pub count: u64,
+    pub last_at: Option<Time>,
+    pub success_percent: Option<f64>,
+    /// Those that failed or went to review.
+    pub error_percent: Option<f64>,
+    /// Those that succeeded after more than one attempt.
+    pub retry_percent: Option<f64>,
 }
 
 /// The application's webhook.
@@ -141,4 +118,8 @@ pub struct FlowPoint {
     pub at: Time,
     pub arrived: u64,
     pub finished: u64,
+    /// Results that Seawall reached by itself.
+    pub succeeded: u64,
+    /// Reviews included.
+    pub failed: u64,
 }

@@ -266,6 +266,8 @@ pub struct Story {
     pub next: String,
     /// When `next` is due, if it has a time.
     pub next_at: Option<Time>,
+    /// That time is worked out from a place in a queue.
+    pub next_is_estimate: bool,
 }
 
 /// A process's dealings with one vendor.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Override, Time};
+use crate::{Override, Time, VendorHealth};
 
 /// Each call in flight holds a socket and its input, so a pool cannot be of any size.
 pub const MAX_POOL_CALLS: u32 = 10_000;
@@ -19,6 +19,9 @@ pub enum Breaker {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Vendor {
     pub name: String,
+    pub health: VendorHealth,
+    /// Why its health is what it is, in one sentence.
+    pub reason: String,
     pub breaker: Breaker,
     pub breaker_since: Option<Time>,
     /// When an open breaker turns half-open.
@@ -47,10 +50,33 @@ pub struct Vendor {
     pub pool: Pool,
     /// Null for a vendor that answers in its reply.
     pub answers: Option<Answers>,
+    /// Null for a vendor that has no `ping`.
+    pub ping: Option<Ping>,
     /// The last 15 minutes, oldest first.
     pub chart: Vec<VendorPoint>,
+    /// The breaker's states over the chart's range, oldest first. Each lasts until the next begins.
+    pub breaker_history: Vec<BreakerSpan>,
     /// Breaker transitions and interventions in the chart's range, oldest first.
     pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct BreakerSpan {
+    pub from: Time,
+    pub breaker: Breaker,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Ping {
+    pub every_ms: i64,
+    /// When the latest one was answered or given up on.
+    pub last_at: Option<Time>,
+    /// Why that one failed.
+    pub error: Option<String>,
+    /// It fails in a way that a real call has contradicted, so it does not count.
+    pub outweighed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-import { button, card, expect, headline, test } from "./stage.ts";
+import { button, expect, headline, row, test } from "./stage.ts";
 
 test("signing in leads to the page that was asked for, and a wrong password says so", async ({ page, stage }) => {
   const { username, password } = await stage.seawall.addUser("lee", "operator");
@@ -43,8 +43,8 @@ test("a viewer sees everything but the payload, can press nothing, and is told w
   await stage.seawall.signIn(page, "viewer");
 
   await page.goto(stage.seawall.url);
-  await expect(button(card(page, "notice"), "Switch priority")).toBeDisabled();
-  await expect(button(card(page, "alpha"), "Pause")).toBeDisabled();
+  await expect(button(row(page, "notice"), "Switch priority")).toBeDisabled();
+  await expect(button(row(page, "alpha"), "Pause")).toBeDisabled();
 
   for (const path of ["/", `/processes/${id}`, "/vendors/alpha", "/flows/notice"]) {
     await page.goto(stage.seawall.url + path);

@@ -17,7 +17,7 @@ async function tour(page: Page, stage: Stage, inspect: (where: string) => Promis
   await stage.operator.put("/flows/notice/priority", { vendors: ["beta", "alpha"], reason: "Cheaper" });
 
   const stops: [path: string, shows: string, opens?: string][] = [
-    ["/", "Order set by robot"],
+    ["/", "order set by robot"],
     ["/stuck", "received"],
     ["/processes?open=true", "passport-1"],
     [`/processes/${review}`, "Ask the vendor", "Retry"],

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { button, card, expect, expectAudited, headline, stat, test } from "./stage.ts";
+import { button, expect, expectAudited, headline, row, stat, test } from "./stage.ts";
 
 test("a blocked process links to what blocks it and to its key's whole line", async ({ page, stage }) => {
   const order_key = "customer 7";
@@ -34,9 +34,8 @@ test("the overview names a full pool, and its button clears the backlog", async 
     while (rushing && !page.isClosed()) await Promise.all([stage.submit("rush", `order-${++submitted}`), sleep(100)]);
   })();
 
-  const flow = card(page, "rush");
-  await expect(card(page, "narrow")).toContainText("the pool is full");
-  await expect(stat(flow, "Time to drain")).toHaveText("Not draining");
+  await expect(headline(page)).toContainText("the pool of narrow is too small");
+  for (const name of ["rush", "narrow"]) await expect(row(page, name)).toContainText("Backed up");
   expect(mostAtOnce).toBe(1);
 
   await button(page, /^Enlarge pool to \d+$/).click();
@@ -45,10 +44,10 @@ test("the overview names a full pool, and its button clears the backlog", async 
   await expect(page.getByRole("dialog")).toBeHidden();
   rushing = false;
   await rush;
-  await expect(stat(flow, "Succeeded")).toHaveText(String(submitted));
+  await expect(row(page, "rush").getByRole("img", { name: `${submitted} succeeded` })).toBeVisible();
   expect(mostAtOnce).toBeGreaterThan(1);
 
-  await card(page, "narrow").getByRole("link", { name: "narrow" }).click();
+  await row(page, "narrow").getByRole("link", { name: "narrow" }).click();
   await expect(stat(page, "Grows to")).toHaveText(suggested);
   await expect(page.locator(".override")).toContainText("Resized by kim");
   await expectAudited(page, "kim", "Pool", "narrow");

@@ -1,4 +1,4 @@
-import { button, card, expect, test } from "./stage.ts";
+import { button, expect, row, test } from "./stage.ts";
 
 test("a visitor breaks and mends a vendor from the demo's panel", async ({ page, startDemo }) => {
   const demo = await startDemo();
@@ -14,7 +14,7 @@ test("a visitor breaks and mends a vendor from the demo's panel", async ({ page,
   const control = panel.getByLabel(`${name} ·`);
   await control.selectOption("down");
   await expect(panel).toContainText("You are in charge");
-  await expect(card(page, name)).toContainText("Breaker open");
+  await expect(row(page, name)).toContainText("Open · next test");
 
   const [healthy] = (await state()).modes;
   await control.selectOption(healthy.id);

@@ -1,4 +1,4 @@
-import { button, card, confirm, expect, expectAudited, headline, test } from "./stage.ts";
+import { button, confirm, expect, expectAudited, headline, row, test } from "./stage.ts";
 
 test("cancel stops a process, tells the application, and is audited", async ({ page, stage }) => {
   for (const vendor of ["alpha", "beta"]) await stage.operator.post(`/vendors/${vendor}/pause`, { reason: "hold" });
@@ -39,17 +39,20 @@ test("republish tells the application again, contacts no vendor, and is audited"
 
 test("switching priority moves new work, shows who and until when, and can be undone", async ({ page, stage }) => {
   await stage.visit("/");
-  const flow = card(page, "notice");
+  const flow = row(page, "notice");
   await button(flow, "Switch priority").click();
   await page.getByLabel("How long").selectOption("For 1 hour");
   await confirm(page, "Put beta first", "Alpha sends duplicates");
 
-  await expect(flow).toContainText(/Order set by kim at .*, until .*\d\d:\d\d:\d\d: Alpha sends duplicates/);
-  await expect(flow.getByRole("listitem").first()).toContainText("beta");
+  await expect(flow).toContainText("beta · order set by kim");
+  await flow.getByRole("link").click();
+  const vendors = page.getByRole("region", { name: "Vendors in priority" });
+  await expect(vendors).toContainText(/Order set by kim at .*, until .*\d\d:\d\d:\d\d: Alpha sends duplicates/);
+  await expect(vendors.getByRole("listitem").first()).toContainText("beta");
   await stage.processIn("succeeded", "order-1");
   expect([stage.alpha.requests.length, stage.beta.requests.length]).toEqual([0, 1]);
 
-  await button(flow, "Restore order").click();
+  await button(vendors, "Restore order").click();
   await confirm(page, "Restore order", "Alpha is mended");
   await stage.processIn("succeeded", "order-2");
   expect([stage.alpha.requests.length, stage.beta.requests.length]).toEqual([1, 1]);

@@ -1,8 +1,10 @@
 import type { Page } from "@playwright/test";
-import { button, card, confirm, expect, headline, stat, test } from "./stage.ts";
+import { button, cell, confirm, expect, headline, row, stat, test } from "./stage.ts";
+
+const NOTICE = "/flows/notice";
 
 function succeeded(page: Page) {
-  return stat(card(page, "notice"), "Succeeded");
+  return stat(page, "Succeeded");
 }
 
 test("a breaker opens, is tested and closes without a reload, whatever the browser's clock", async ({
@@ -11,22 +13,22 @@ test("a breaker opens, is tested and closes without a reload, whatever the brows
 }) => {
   await page.clock.setSystemTime(Date.now() - 3_600_000);
   await stage.visit("/");
-  const alpha = card(page, "alpha");
-  await expect(alpha).toContainText("Healthy");
+  const alpha = row(page, "alpha");
+  await expect(alpha).toContainText("Untested");
 
   stage.alpha.answer({ status: 503 });
   await Promise.all([1, 2, 3, 4].map((n) => stage.submit("notice", `order-${n}`)));
-  await expect(alpha).toContainText(/Stopped.*Breaker open · next test in [1-5] s/);
-  await expect(card(page, "notice")).toContainText("Failed over");
+  await expect(alpha).toContainText(/Stopped.*Open · next test in [1-5] s/);
+  await expect(row(page, "notice")).toContainText(/Degraded.*beta, for alpha/);
   await expect(page.getByRole("region", { name: "Needs attention" })).toContainText("alpha");
-  await expect(stat(alpha, "Errors")).toHaveText("100%");
-  await expect(succeeded(page)).toHaveText("4");
+  await expect(cell(alpha, "Errors")).toHaveText("100%");
+  await expect(cell(row(page, "notice"), "Success")).toHaveText("100%");
 
   stage.alpha.answer({ status: 200 });
-  await expect(alpha).toContainText(/Testing.*Breaker half-open/);
+  await expect(alpha).toContainText(/Testing.*Half-open/);
   await stage.submit("notice", "order-5");
-  await expect(alpha).toContainText("Breaker closed");
-  await expect(alpha.locator(".mark")).toHaveCount(3);
+  await expect(alpha).toContainText(/Healthy.*Closed/);
+  await expect(alpha.getByRole("img", { name: "The breaker was open 1 time" })).toBeVisible();
 });
 
 test("a page says when it is stale, and recovers by itself", async ({ page, stage }) => {
@@ -47,11 +49,11 @@ test("a page says when it is stale, and recovers by itself", async ({ page, stag
 
 test("eight tabs share one stream, so Cancel works after twenty navigations", async ({ page, context, stage }) => {
   const id = await stage.processIn("retrying", "order-1");
-  await stage.visit("/");
+  await stage.visit(NOTICE);
   const tabs: Page[] = [];
   for (let opened = 1; opened < 8; opened++) {
     const tab = await context.newPage();
-    await tab.goto(stage.seawall.url);
+    await tab.goto(stage.seawall.url + NOTICE);
     await expect(succeeded(tab)).toHaveText("0");
     tabs.push(tab);
   }
@@ -73,9 +75,9 @@ test("eight tabs share one stream, so Cancel works after twenty navigations", as
 });
 
 test("another tab takes over the stream from one that the browser has frozen", async ({ page, context, stage }) => {
-  await stage.visit("/");
+  await stage.visit(NOTICE);
   const other = await context.newPage();
-  await other.goto(stage.seawall.url);
+  await other.goto(stage.seawall.url + NOTICE);
   await expect(succeeded(other)).toHaveText("0");
 
   const devtools = await context.newCDPSession(page);
@@ -102,9 +104,9 @@ test("a tab in the background hands the stream on, and catches up when it return
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
     }, value);
-  await stage.visit("/");
+  await stage.visit(NOTICE);
   const other = await context.newPage();
-  await other.goto(stage.seawall.url);
+  await other.goto(stage.seawall.url + NOTICE);
   await expect(succeeded(other)).toHaveText("0");
 
   await setHidden(true);
@@ -117,7 +119,7 @@ test("a tab in the background hands the stream on, and catches up when it return
 
 test("updates keep typed text, focus and a selection", async ({ page, stage }) => {
   const id = await stage.processIn("retrying", "order-1");
-  await stage.visit("/");
+  await stage.visit(NOTICE);
   await page.getByRole("searchbox").fill("half a refer");
   await stage.submit("notice", "order-2");
   await expect(succeeded(page)).toHaveText("1");

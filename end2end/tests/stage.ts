@@ -141,8 +141,14 @@ export function button(within: Page | Locator, name: string | RegExp): Locator {
   return within.getByRole("button", { name, exact: true });
 }
 
-export function card(page: Page, name: string): Locator {
-  return page.getByRole("article", { name, exact: true });
+/** A flow's or a vendor's row on the overview. */
+export function row(page: Page, name: string): Locator {
+  return page.locator(".health tbody tr").filter({ has: page.getByRole("link", { name, exact: true }) });
+}
+
+/** The cell of a row that is under this heading. */
+export function cell(row: Locator, title: string): Locator {
+  return row.locator(`td[data-title="${title}"]`);
 }
 
 export function headline(page: Page): Locator {

@@ -1,4 +1,4 @@
-import { button, card, expect, headline, stat, test } from "./stage.ts";
+import { button, expect, headline, stat, test } from "./stage.ts";
 
 function callBack(url: string): Promise<Response> {
   return fetch(url, { method: "POST", headers: { "content-type": "application/json" }, body: '{"state": "done"}' });
@@ -30,10 +30,10 @@ test("a vendor's page counts answers that only polling found", async ({ page, st
   await stage.operator.waitForState(id, "succeeded");
 
   await stage.visit("/vendors");
-  await expect(card(page, "scanner")).toContainText("50% found only by polling");
   await page.getByRole("link", { name: "scanner" }).click();
   await expect(stat(page, "By callback")).toHaveText("1");
   await expect(stat(page, "By polling")).toHaveText("1");
+  await expect(stat(page, "Found only by polling")).toHaveText("50%");
   await expect(stat(page, "Typical answer, p50")).toHaveText(/\d m?s/);
 });
 

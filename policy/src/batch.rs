@@ -10,7 +10,7 @@ use crate::lifecycle::{self, Step, Submission};
 use crate::process::{Process, ProcessId, first_id_at};
 use crate::routing::Lane;
 use crate::settings::Settings;
-use crate::shared::{Shared, VendorState};
+use crate::shared::Shared;
 
 pub struct Batch<'a> {
     pub now: Ms,
@@ -50,10 +50,10 @@ impl<'a> Batch<'a> {
         };
         for name in settings.vendors.keys() {
             let limits = batch.shared.limits(settings, name);
-            let VendorState { gate, polls_held_until, .. } = batch.shared.vendor_mut(name);
-            polls_held_until.take_if(|until| *until <= now);
-            if gate.tick(&limits, now) {
-                batch.effects.mark_breaker(name, &gate.breaker);
+            let state = batch.shared.vendor_mut(name);
+            state.polls_held_until.take_if(|until| *until <= now);
+            if state.gate.tick(&limits, now) {
+                state.breaker_moved(name, &mut batch.effects, settings, now);
             }
         }
         for (name, flow) in &settings.flows {
@@ -122,6 +122,13 @@ impl<'a> Batch<'a> {
         }
         loaded.changed = true;
         Some(answer)
+    }
+
+    /// Counts a callback that could not be verified or read.
+    pub fn refuse_callback(&mut self, vendor: &str) {
+        self.shared.ledger.tallies.vendor(vendor, self.now).refused_callbacks += 1;
+        let evidence = &mut self.shared.vendor_mut(vendor).evidence;
+        evidence.refused_callbacks = Some((evidence.refused_callbacks(self.now) + 1, self.now));
     }
 
     /// Fires the timers of every loaded process that has one due.

@@ -199,6 +199,22 @@ impl Breaker {
         }
     }
 
+    /// A ping stands for the whole test. Answers whether there was a transition.
+    pub(crate) fn report_ping(&mut self, has_passed: bool, settings: &BreakerSettings, now: Ms) -> bool {
+        match (self.phase, has_passed) {
+            (Phase::Closed | Phase::Open { .. }, _) => false,
+            (Phase::HalfOpen { .. }, true) => self.enter(Phase::Closed, false, now),
+            (Phase::HalfOpen { .. }, false) => {
+                self.enter(Phase::Open { until: now + settings.open_for }, self.by_silence, now)
+            }
+        }
+    }
+
+    /// Whether it has opened, and no test has passed since.
+    pub fn has_no_good_news(&self) -> bool {
+        matches!(self.phase, Phase::Open { .. } | Phase::HalfOpen { passed: 0, .. })
+    }
+
     fn enter(&mut self, phase: Phase, by_silence: bool, now: Ms) -> bool {
         let generation = Permit(self.generation.0 + 1);
         *self = Self { phase, since: Some(now), by_silence, generation, score: self.score, ..Self::default() };

@@ -56,8 +56,14 @@ impl Shared {
         for vendor in self.vendors.values_mut() {
             vendor.gate.follow_clock(step);
             vendor.polls_held_until.iter_mut().for_each(|at| *at += step);
+            vendor.evidence.follow_clock(step);
+            vendor.pings.follow_clock(step);
+            vendor.outage.iter_mut().for_each(|outage| outage.evidence_at += step);
         }
-        self.flows.values_mut().for_each(|flow| flow.receiver.follow_clock(step));
+        for flow in self.flows.values_mut() {
+            flow.receiver.follow_clock(step);
+            flow.evidence.follow_clock(step);
+        }
     }
 }
 

@@ -186,16 +186,18 @@ impl<'a> Batch<'a> {
         (at_gate, shortage::share(self.connections.saturating_sub(self.effects.sends.len() as u32), held))
     }
 
-    /// Ends the batch: notes where work still waits, and answers when a gate or an override next needs a batch.
+    /// Ends the batch: notes where work still waits, and answers when anything but a process next needs a batch.
     pub fn close(&mut self) -> Option<Ms> {
         let (settings, now) = (self.settings, self.now);
         self.shared.follow_downtime(settings, now);
         let mut waits_for: BTreeMap<&str, bool> = settings.vendors.keys().map(|name| (name.as_str(), false)).collect();
         let (mut waits_to_publish, mut timers, mut lacks_connections) = (Vec::new(), Vec::new(), false);
+        let mut waits_to_submit = Vec::new();
         for lane in self.shared.ledger.lanes.keys() {
             lacks_connections |= matches!(self.rooms(lane), (1.., 0));
             let vendor = match lane.work() {
-                Work::Submit { .. } => {
+                Work::Submit { flow } => {
+                    waits_to_submit.push(flow.to_owned());
                     let Some(vendor) = self.submits_to(lane) else { continue };
                     waits_for.insert(vendor, true);
                     vendor
@@ -224,8 +226,11 @@ impl<'a> Batch<'a> {
         for name in settings.flows.keys() {
             let flow = self.shared.flow_mut(name);
             flow.receiver.note_waiting(waits_to_publish.contains(name), now);
+            flow.evidence.queued_since =
+                waits_to_submit.contains(name).then(|| flow.evidence.queued_since.unwrap_or(now));
             timers.extend([flow.receiver.breaker.next_test_at(), flow.priority.as_ref().and_then(|(_, by)| by.until)]);
         }
+        timers.extend([self.next_ping_at(), self.end_untested_outages()]);
         timers.into_iter().flatten().min()
     }
 }

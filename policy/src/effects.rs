@@ -15,6 +15,9 @@ pub struct Effects {
     /// Vendors' ids that a process has just learned.
     pub refs: Vec<LearnedRef>,
     pub marks: Vec<Mark>,
+    pub pings: Vec<PingTicket>,
+    /// By vendor, in the order in which they happened.
+    pub outages: Vec<(String, OutageEdge)>,
     /// Overrides that ran out.
     pub expired: Vec<Change>,
 }
@@ -33,6 +36,19 @@ pub struct Ticket {
     pub call: usize,
     /// Tells this request from the others of its call: an attempt's number in its process, or a poll's lease.
     pub serial: i64,
+}
+
+/// Names one ping, and comes back with its answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PingTicket {
+    pub vendor: String,
+    pub serial: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutageEdge {
+    Began(Ms),
+    Ended(Ms),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -30,7 +30,7 @@ pub struct Gate {
     pub in_flight: u32,
     /// Since when, without a break, work that could run has waited at this gate.
     pub waiting_since: Option<Ms>,
-    last_sent_at: Ms,
+    pub(crate) last_sent_at: Ms,
     rate_free_at_micros: i64,
 }
 

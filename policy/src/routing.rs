@@ -79,7 +79,7 @@ impl Lane {
         std::iter::from_fn(move || parts.next().zip(parts.next()))
     }
 
-    fn allows(&self, vendor: &str) -> bool {
+    pub(crate) fn allows(&self, vendor: &str) -> bool {
         self.rules().all(|(rule, name)| rule == "last" || (rule == "only") == (name == vendor))
     }
 

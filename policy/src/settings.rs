@@ -28,6 +28,8 @@ pub struct FlowSettings {
     pub sla: SlaSettings,
     /// The limits of the application's webhook, if the flow publishes.
     pub receiver: Option<GateSettings>,
+    /// The scheme, host and port of that webhook. Flows that share them fail together.
+    pub receiver_origin: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -73,6 +75,7 @@ pub struct VendorSettings {
     pub has_parts: bool,
     pub callback: Option<CallbackSettings>,
     pub poll: Option<PollSettings>,
+    pub ping_every: Option<Ms>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -148,6 +151,12 @@ pub struct RateSettings {
     pub per: Ms,
 }
 
+impl RateSettings {
+    pub fn per_second(self) -> f64 {
+        f64::from(self.calls) * 1000.0 / self.per as f64
+    }
+}
+
 // Finished processes outlive the config that made them, and may still hear from a vendor.
 static DROPPED_FLOW: LazyLock<FlowSettings> = LazyLock::new(|| FlowSettings::new(Vec::new(), false));
 static DROPPED_VENDOR: LazyLock<VendorSettings> = LazyLock::new(VendorSettings::default);
@@ -155,6 +164,11 @@ static DROPPED_VENDOR: LazyLock<VendorSettings> = LazyLock::new(VendorSettings::
 impl Settings {
     pub fn flow(&self, name: &str) -> &FlowSettings {
         self.flows.get(name).unwrap_or(&DROPPED_FLOW)
+    }
+
+    /// A vendor that no flow lists is retired.
+    pub fn lists(&self, vendor: &str) -> bool {
+        self.flows.values().any(|flow| flow.vendors.iter().any(|listed| listed == vendor))
     }
 
     pub fn longest_lease(&self) -> Ms {
@@ -184,6 +198,7 @@ impl FlowSettings {
             queue: 1_000_000,
             sla: SlaSettings { within: deadline, percent: 99.0 },
             receiver: None,
+            receiver_origin: String::new(),
         }
     }
 }

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use seawall_api::State;
 use serde::{Deserialize, Serialize};
 
 use crate::census::Census;
 use crate::downtime::Downtime;
+use crate::evidence::{FlowEvidence, VendorEvidence};
 use crate::gate::Gate;
+use crate::outage::Outage;
 use crate::overrides::{Overridden, Revision};
+use crate::ping::Pings;
 use crate::priority::in_order;
 use crate::process::ProcessId;
 use crate::routing::Lane;
@@ -72,6 +76,13 @@ pub struct VendorState {
     #[serde(default, skip_serializing_if = "is_default")]
     pub early_callbacks: u64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: VendorEvidence,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pings: Pings,
+    /// The latest, which may be over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outage: Option<Outage>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub pause: Option<Overridden>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pool: Option<(PoolSettings, Overridden)>,
@@ -86,6 +97,8 @@ pub struct FlowState {
     pub receiver: Gate,
     #[serde(default, skip_serializing_if = "is_default")]
     pub downtime: Downtime,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: FlowEvidence,
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority: Option<(Vec<String>, Overridden)>,
     /// Those that outlast `priority`. The last returns first.
@@ -135,6 +148,11 @@ impl Shared {
     pub fn priority<'s>(&self, settings: &'s Settings, flow: &str) -> Vec<&'s str> {
         let order = self.flow(flow).priority.as_ref().map_or(&[][..], |(order, _)| order);
         in_order(&settings.flow(flow).vendors, order)
+    }
+
+    /// How many processes, of all flows, are in this state and went to this vendor last.
+    pub fn count_at(&self, state: State, vendor: &str) -> u64 {
+        self.flows.values().map(|flow| flow.census.count_at(state, vendor)).sum()
     }
 
     /// How many more processes the flow's `queue` takes.

@@ -3,12 +3,13 @@
 use seawall_api::State;
 
 use crate::process::Process;
+use crate::tally::Tally;
 
 /// Targets are written in decimal, so 1 miss in 1,000 must count as exactly 99.9%.
 const TARGET_PARTS: f64 = 1e9;
 
 /// Verdicts, held against a target.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Budget {
     pub met: u64,
     pub missed: u64,
@@ -16,6 +17,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// The verdicts that fell in a tally's span.
+    pub fn of_span(tally: &Tally, target_percent: f64) -> Self {
+        Self { met: tally.just_met, missed: tally.just_missed, target_percent }
+    }
+
     /// The misses that the target allows.
     pub fn allowed(self) -> f64 {
         let parts = ((100.0 - self.target_percent) / 100.0 * TARGET_PARTS).round();

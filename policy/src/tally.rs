@@ -61,6 +61,11 @@ pub struct Tally {
     /// A flow's processes that reached a final state in this span.
     #[serde(default, skip_serializing_if = "is_default")]
     pub finished: u64,
+    /// Results that Seawall reached by itself in this span. Going to review counts as failing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub just_succeeded: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub just_failed: u64,
     /// SLA verdicts that fell in this span, whenever their processes were accepted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub just_met: u64,
@@ -104,6 +109,8 @@ impl Tally {
         self.results += other.results;
         other.wrong.iter().for_each(|(label, count)| *named(&mut self.wrong, label) += count);
         self.finished += other.finished;
+        self.just_succeeded += other.just_succeeded;
+        self.just_failed += other.just_failed;
         self.just_met += other.just_met;
         self.just_missed += other.just_missed;
         self.arrived += other.arrived;

@@ -12,6 +12,12 @@ pub enum AlertKind {
     BacklogGrowing,
     BreakerOpen,
     Stuck,
+    Failing,
+    VendorFailing,
+    VendorDegraded,
+    CallbacksLost,
+    Shortage,
+    Damaged,
     /// Sent by an admin.
     Test,
 }
@@ -21,7 +27,7 @@ pub enum AlertKind {
 pub struct Alert {
     pub id: String,
     pub kind: AlertKind,
-    /// The vendor for `breaker_open`, and otherwise the flow.
+    /// The flow or the vendor, or "Seawall" for `shortage` and `damaged`.
     pub subject: String,
     /// How things stood when it began.
     pub text: String,
@@ -29,6 +35,8 @@ pub struct Alert {
     pub path: String,
     pub began_at: Time,
     pub ended_at: Option<Time>,
+    /// How it ended.
+    pub ending: Option<String>,
 }
 
 /// The answer of `GET /alerts`.

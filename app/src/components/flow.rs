@@ -1,9 +1,8 @@
 //! A flow's counts, its vendors in priority, and its pace.
 
 use leptos::prelude::*;
-use seawall_api::{Backlog, Flow, State};
+use seawall_api::{Flow, FlowHealth, State};
 
-use super::icon::Icon;
 use super::layout::Stat;
 use super::status::{Badge, Status, Tone};
 use super::text::{Link, Text, VendorLink};
@@ -17,12 +16,7 @@ pub fn count(flow: &Flow, state: State) -> u64 {
 }
 
 pub fn status(flow: &Flow) -> Status {
-    match &flow.serving {
-        None => Status::new(Tone::Bad, Icon::STOP, "No vendor"),
-        Some(serving) if flow.vendors.first() != Some(serving) => Status::new(Tone::Warn, Icon::SWAP, "Failed over"),
-        Some(_) if is_backed_up(&flow.backlog) => Status::new(Tone::Warn, Icon::CLOCK, "Backed up"),
-        Some(_) => Status::new(Tone::Calm, Icon::CHECK, "Running"),
-    }
+    Status::of_flow(flow.health)
 }
 
 /// "alpha → beta".
@@ -61,12 +55,12 @@ pub fn FlowPace(flow: Live<Flow>) -> AnyView {
             />
             <Stat
                 label="Time to drain"
-                value=backlog.pick(|backlog| match backlog.drain_ms {
+                value=flow.pick(|flow| match flow.backlog.drain_ms {
                     Some(ms) => format::span(ms),
-                    None if is_piling_up(backlog) => "Not draining".into(),
+                    None if flow.backlog.queued > 0 && flow.health != FlowHealth::Ok => "Not draining".into(),
                     None => format::NONE.into(),
                 })
-                tone=backlog.pick(|backlog| Tone::Warn.only_if(is_piling_up(backlog)))
+                tone=flow.pick(|flow| Tone::Warn.only_if(flow.health == FlowHealth::BackedUp))
             />
         </dl>
     }
@@ -82,18 +76,6 @@ pub fn StuckFlag(flow: Live<Flow>) -> AnyView {
     });
     let to = flow.pick(|flow| links::processes(&[("flow", &flow.name), ("stuck", "true"), ("order", "oldest")]));
     view! { <Link class="flag" to=to text=text /> }.into_any()
-}
-
-/// A wait shorter than this is the ordinary pause between two steps, not a backlog.
-const NOTABLE_WAIT_MS: i64 = 5000;
-
-/// Work that only waits on its order key is no sign that the flow is slow.
-fn is_backed_up(backlog: &Backlog) -> bool {
-    backlog.queued > backlog.blocked && backlog.oldest_wait_ms.is_some_and(|ms| ms >= NOTABLE_WAIT_MS)
-}
-
-fn is_piling_up(backlog: &Backlog) -> bool {
-    backlog.drain_ms.is_none() && backlog.oldest_wait_ms.is_some_and(|ms| ms >= NOTABLE_WAIT_MS)
 }
 
 fn per_second(rate: f64) -> String {

@@ -20,6 +20,7 @@ impl Icon {
     pub const BARRED: Self = ringed!("M3.7 12.3l8.6-8.6");
     pub const PAUSE: Self = ringed!("M6.5 5.8v4.4m3-4.4v4.4");
     pub const INFO: Self = ringed!("M8 7.5V11m0-5.9v.1");
+    pub const QUESTION: Self = ringed!("M6.3 6.5a1.7 1.7 0 1 1 2.5 1.5q-.8.4-.8 1.1m0 2v.1");
     pub const THEME: Self = ringed!("v12.5M8 5h5M8 8h6M8 11h5");
     pub const STOP: Self = Self("M5.4 1.8h5.2l3.6 3.6v5.2l-3.6 3.6H5.4l-3.6-3.6V5.4zM5.3 8h5.4");
     pub const WARNING: Self = Self("M8 2l6.5 11.5h-13zM8 6.6v3m0 1.9v.1");

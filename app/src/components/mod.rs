@@ -1,5 +1,6 @@
 //! The building blocks that pages share.
 
+pub mod attention;
 pub mod button;
 pub mod chart;
 pub mod confirm_button;
@@ -9,6 +10,7 @@ pub mod fields;
 pub mod filters;
 pub mod flow;
 pub mod form;
+pub mod health_table;
 pub mod hold;
 pub mod icon;
 pub mod layout;

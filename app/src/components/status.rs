@@ -1,7 +1,7 @@
 //! Every status is an icon, a word and a colour. What is healthy is grey, so that colour means "look here".
 
 use leptos::prelude::*;
-use seawall_api::{Level, State};
+use seawall_api::{FlowHealth, Level, State, VendorHealth};
 
 use super::icon::{Glyph, Icon};
 use crate::reactive::{Live, memo};
@@ -58,6 +58,30 @@ impl Status {
             State::Succeeded => Self::new(Tone::Good, Icon::CHECK, "Succeeded"),
             State::Failed => Self::new(Tone::Bad, Icon::CROSS, "Failed"),
             State::Cancelled => Self::new(Tone::Calm, Icon::BARRED, "Cancelled"),
+        }
+    }
+
+    pub fn of_flow(health: FlowHealth) -> Self {
+        match health {
+            FlowHealth::Down => Self::new(Tone::Bad, Icon::STOP, "Down"),
+            FlowHealth::Failing => Self::new(Tone::Bad, Icon::CROSS, "Failing"),
+            FlowHealth::BackedUp => Self::new(Tone::Warn, Icon::CLOCK, "Backed up"),
+            FlowHealth::Degraded => Self::new(Tone::Warn, Icon::WARNING, "Degraded"),
+            FlowHealth::Ok => Self::new(Tone::Calm, Icon::CHECK, "OK"),
+        }
+    }
+
+    pub fn of_vendor(health: VendorHealth) -> Self {
+        match health {
+            VendorHealth::Stopped => Self::new(Tone::Bad, Icon::STOP, "Stopped"),
+            VendorHealth::Failing => Self::new(Tone::Bad, Icon::CROSS, "Failing"),
+            VendorHealth::Testing => Self::new(Tone::Warn, Icon::FLASK, "Testing"),
+            VendorHealth::Degraded => Self::new(Tone::Warn, Icon::WARNING, "Degraded"),
+            VendorHealth::BackedUp => Self::new(Tone::Warn, Icon::CLOCK, "Backed up"),
+            VendorHealth::Paused => Self::new(Tone::Warn, Icon::PAUSE, "Paused"),
+            VendorHealth::Healthy => Self::new(Tone::Calm, Icon::CHECK, "Healthy"),
+            VendorHealth::Untested => Self::new(Tone::Calm, Icon::QUESTION, "Untested"),
+            VendorHealth::Retired => Self::new(Tone::Calm, Icon::BARRED, "Retired"),
         }
     }
 

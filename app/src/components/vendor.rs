@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use seawall_api::reports::VendorFigures;
-use seawall_api::{Bottleneck, Breaker, CHART_STEP_MS, Mark, MarkKind, Vendor, VendorPoint};
+use seawall_api::{Breaker, CHART_STEP_MS, Mark, MarkKind, Vendor, VendorPoint};
 
 use super::chart::{Plot, PlotMark, Series, Shape, Unit};
 use super::icon::Icon;
@@ -12,55 +12,30 @@ use super::text::describe_override;
 use crate::format;
 use crate::reactive::Live;
 
-/// Below this share, errors and retries are the ordinary noise of a network and stay grey.
-const NOTABLE_PERCENT: f64 = 10.0;
-
-pub fn is_notable(percent: Option<f64>) -> bool {
-    percent.is_some_and(|percent| percent >= NOTABLE_PERCENT)
-}
-
 pub fn status(vendor: &Vendor) -> Status {
+    Status::of_vendor(vendor.health)
+}
+
+/// "Open · next test in 20 s".
+pub fn breaker(vendor: &Vendor) -> String {
     match vendor.breaker {
-        _ if vendor.paused => Status::new(Tone::Warn, Icon::PAUSE, "Paused"),
-        Breaker::Open => Status::new(Tone::Bad, Icon::STOP, "Stopped"),
-        Breaker::HalfOpen => Status::new(Tone::Warn, Icon::FLASK, "Testing"),
-        Breaker::Closed if is_notable(vendor.error_percent) => Status::new(Tone::Warn, Icon::WARNING, "Degraded"),
-        Breaker::Closed if vendor.pool.bottleneck.is_some() => Status::new(Tone::Warn, Icon::CLOCK, "Backed up"),
-        Breaker::Closed if vendor.flows.is_empty() => Status::new(Tone::Calm, Icon::BARRED, "Retired"),
-        Breaker::Closed => Status::new(Tone::Calm, Icon::CHECK, "Healthy"),
+        Breaker::Closed => "Closed".into(),
+        Breaker::Open => format!("Open · next test {}", vendor.next_test_at.map_or("soon".into(), format::countdown)),
+        Breaker::HalfOpen => format!("Half-open · {} of {} tests passed", vendor.probes_passed, vendor.probes),
     }
 }
 
-/// What follows the status word: "Breaker open · next test in 20 s".
+/// "Breaker open · next test in 20 s", or who paused it.
 pub fn condition(vendor: &Vendor) -> String {
-    if let Some(pause) = &vendor.pause {
-        return describe_override("Paused", pause);
-    }
-    let cause = if vendor.opened_by_silence { " · it went silent" } else { "" };
-    match vendor.breaker {
-        Breaker::Open => {
-            format!("Breaker open{cause} · next test {}", vendor.next_test_at.map_or("soon".into(), format::countdown))
-        }
-        Breaker::HalfOpen => format!("Breaker half-open · {} of {} tests passed", vendor.probes_passed, vendor.probes),
-        Breaker::Closed if is_notable(vendor.error_percent) => {
-            format!("Breaker closed · {} of the last minute's calls failed", format::percent(vendor.error_percent))
-        }
-        Breaker::Closed => match bottleneck(vendor) {
-            Some(why) => format!("Breaker closed · {} waiting, {why}", format::count(vendor.pool.waiting)),
-            None if vendor.attempts == 0 => "Breaker closed · no calls in the last minute".into(),
-            None => {
-                format!("Breaker closed · {} in the last minute", format::counted(vendor.attempts, "call", "calls"))
-            }
-        },
+    match &vendor.pause {
+        Some(pause) => describe_override("Paused", pause),
+        None => format!("Breaker {}", breaker(vendor).to_ascii_lowercase()),
     }
 }
 
-pub fn bottleneck(vendor: &Vendor) -> Option<&'static str> {
-    vendor.pool.bottleneck.map(|bottleneck| match bottleneck {
-        Bottleneck::Pool => "the pool is full",
-        Bottleneck::Rate => "the configured rate is reached",
-        Bottleneck::Throttled => "the vendor asks us to slow down",
-    })
+/// The colour of a rate of errors or retries: that of the health which it explains.
+pub fn rate_tone(status: Status, percent: Option<f64>) -> Tone {
+    status.tone.only_if(percent.is_some_and(|percent| percent > 0.0))
 }
 
 #[component]
@@ -71,12 +46,12 @@ pub fn VendorStats(vendor: Live<Vendor>) -> AnyView {
             <Stat
                 label="Errors"
                 value=vendor.pick(|vendor| format::percent(vendor.error_percent))
-                tone=vendor.pick(|vendor| Tone::Bad.only_if(is_notable(vendor.error_percent)))
+                tone=vendor.pick(|vendor| rate_tone(status(vendor), vendor.error_percent))
             />
             <Stat
                 label="Retries"
                 value=vendor.pick(|vendor| format::percent(vendor.retry_percent))
-                tone=vendor.pick(|vendor| Tone::Warn.only_if(is_notable(vendor.retry_percent)))
+                tone=vendor.pick(|vendor| rate_tone(status(vendor), vendor.retry_percent))
             />
             <Stat label="Typical, p50" value=vendor.pick(|vendor| format::latency(vendor.p50_ms)) />
             <Stat label="Slow, p95" value=vendor.pick(|vendor| format::latency(vendor.p95_ms)) />

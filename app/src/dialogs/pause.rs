@@ -1,11 +1,11 @@
 use leptos::prelude::*;
-use seawall_api::{Breaker, Overview, Pause, Restore, Vendor};
+use seawall_api::{Overview, Pause, Restore, Vendor, VendorHealth};
 
 use super::expiry::Expiry;
 use crate::components::button::Button;
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::text::Text;
-use crate::components::vendor::condition;
+use crate::components::vendor::{condition, status};
 use crate::data::client::{Method, Request};
 use crate::data::{links, live};
 use crate::reactive::{Live, memo};
@@ -54,16 +54,19 @@ pub fn pause(vendor: Live<Vendor>) -> AnyView {
 
 fn pause_consequence(vendor: &Vendor, overview: &Overview) -> String {
     let mut text = format!("Nothing new is sent to {}. Work that it already has can still finish.", vendor.name);
-    let is_usable = |name: &&String| {
-        **name != vendor.name
-            && overview
-                .vendors
-                .iter()
-                .any(|other| other.name == **name && !other.paused && other.breaker != Breaker::Open)
+    let usable = |name: &String| {
+        let other = overview.vendors.iter().find(|other| other.name == *name && other.name != vendor.name)?;
+        (!matches!(other.health, VendorHealth::Paused | VendorHealth::Stopped)).then_some(other)
     };
     for flow in overview.flows.iter().filter(|flow| flow.vendors.contains(&vendor.name)) {
-        text += &match flow.vendors.iter().find(is_usable) {
-            Some(other) => format!("\nNew work in {} goes to {other}.", flow.name),
+        text += &match flow.vendors.iter().find_map(usable) {
+            Some(other) if other.health == VendorHealth::Healthy => {
+                format!("\nNew work in {} goes to {}.", flow.name, other.name)
+            }
+            Some(other) => {
+                let standing = status(other).word.to_ascii_lowercase();
+                format!("\nNew work in {} goes to {}, which is {standing}.", flow.name, other.name)
+            }
             None => {
                 format!("\n{} has no other usable vendor: its work will queue, and may miss its deadline.", flow.name)
             }

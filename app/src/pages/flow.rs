@@ -1,8 +1,9 @@
 use leptos::prelude::*;
-use seawall_api::{Breaker, CHART_STEP_MS, Flow, FlowPoint, Overview, Receiver};
+use seawall_api::{Attention, AttentionKind, Breaker, CHART_STEP_MS, Flow, FlowPoint, Overview, Receiver};
 
 use super::reports::comparison::SideBySide;
 use super::{named, not_found};
+use crate::components::attention::{OtherTroubles, Remedies};
 use crate::components::button::ViewOnlyHint;
 use crate::components::chart::{Plot, PlotMark, RecentChart, Series, Shape, Unit};
 use crate::components::flow::{self, FlowCounts, FlowPace, Priority, StuckFlag};
@@ -37,6 +38,10 @@ fn found(flow: Live<Flow>) -> AnyView {
         false => "Not safe to repeat: work in doubt waits for an answer or for a person.".to_owned(),
     });
     let receiver = flow.pick(|flow| flow.receiver.clone());
+    let troubles: Live<Vec<Attention>> = memo(move || {
+        overview.read().attention.iter().filter(|item| item.flows.contains(&flow.read().name)).cloned().collect()
+    });
+    let remedies = troubles.pick(|items| items.first().map(|worst| worst.remedies.clone()).unwrap_or_default());
     view! {
         <PageHead title=flow.pick(|flow| flow.name.clone()) about=about>
             <Link class="button" to=flow.pick(|flow| links::processes(&[("flow", &flow.name)])) text="Processes" />
@@ -45,8 +50,11 @@ fn found(flow: Live<Flow>) -> AnyView {
         </PageHead>
         <ViewOnlyHint />
         <Notice look="headline" status=flow.pick(flow::status)>
-            <Text class="sentence" text=flow.pick(sentence) />
+            <Text class="sentence" text=flow.pick(|flow| flow.reason.clone()) />
+            <Text class="muted" text=flow.pick(route) />
+            <div class="actions"><Remedies remedies=remedies /></div>
         </Notice>
+        <OtherTroubles items=troubles.pick(|items| besides_worst(items)) />
         <Panel title="Processes" aside=view! { <StuckFlag flow=flow /> }.into_any()>
             <FlowCounts flow=flow />
         </Panel>
@@ -66,13 +74,18 @@ fn found(flow: Live<Flow>) -> AnyView {
     .into_any()
 }
 
-fn sentence(flow: &Flow) -> String {
-    match (&flow.serving, flow.vendors.first()) {
-        (Some(serving), Some(first)) if serving != first => {
-            format!("{first} cannot take work, so it goes to {serving}.")
-        }
-        (Some(serving), _) => format!("New work goes to {serving}."),
-        (None, _) => "No vendor can take work. It queues until one can, or until its deadline.".into(),
+/// The sentence of a failing flow has told of the vendor behind it already.
+fn besides_worst(troubles: &[Attention]) -> Vec<Attention> {
+    let Some((worst, others)) = troubles.split_first() else { return Vec::new() };
+    let is_told =
+        |item: &Attention| worst.kind == AttentionKind::Failing && item.flow.is_none() && item.vendor == worst.vendor;
+    others.iter().filter(|item| !is_told(item)).cloned().collect()
+}
+
+fn route(flow: &Flow) -> String {
+    match &flow.serving {
+        Some(serving) => format!("New work goes to {serving}."),
+        None => "New work queues until a vendor can take it, or until its deadline.".into(),
     }
 }
 
@@ -113,14 +126,10 @@ fn plot(flow: &Flow, overview: &Overview) -> Plot {
 }
 
 fn receiver_status(receiver: &Option<Receiver>) -> Status {
-    match receiver.as_ref().map(|receiver| receiver.breaker) {
+    match receiver {
         None => Status::new(Tone::Calm, Icon::INFO, "Not set up"),
-        Some(Breaker::Closed) if receiver.as_ref().is_some_and(|receiver| receiver.failing) => {
-            Status::new(Tone::Warn, Icon::WARNING, "Failing")
-        }
-        Some(Breaker::Closed) => Status::new(Tone::Calm, Icon::CHECK, "Delivering"),
-        Some(Breaker::HalfOpen) => Status::new(Tone::Warn, Icon::FLASK, "Testing"),
-        Some(Breaker::Open) => Status::new(Tone::Bad, Icon::STOP, "Stopped"),
+        Some(Receiver { failing: true, .. }) => Status::new(Tone::Bad, Icon::STOP, "Down"),
+        Some(_) => Status::new(Tone::Calm, Icon::CHECK, "Set up"),
     }
 }
 

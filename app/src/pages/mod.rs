@@ -61,7 +61,7 @@ impl Page {
 }
 
 const PAGES: &[Page] = &[
-    Page::listed("/", overview::page, NavItem::new("Overview", Icon::GRID)),
+    Page::listed("/", overview::page, NavItem { count: Some(overview::count), ..NavItem::new("Overview", Icon::GRID) }),
     Page::listed("/stuck", stuck::page, NavItem { count: Some(stuck::count), ..NavItem::new("Stuck", Icon::WARNING) }),
     Page::listed(
         "/reviews",

@@ -1,9 +1,10 @@
 use leptos::prelude::*;
-use seawall_api::{Answers, Mark, Vendor};
+use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, Mark, RemedyAction, Vendor};
 
 use super::named;
 use super::reports::range::default_period;
 use super::reports::{former_vendor, history};
+use crate::components::attention::{OtherTroubles, Remedies};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::chart::RecentChart;
 use crate::components::icon::Icon;
@@ -12,7 +13,7 @@ use crate::components::states::Empty;
 use crate::components::status::{Badge, Notice, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Moment, Text, describe_override};
-use crate::components::vendor::{self, VendorStats, is_notable};
+use crate::components::vendor::{self, VendorStats};
 use crate::data::query::Query;
 use crate::data::{links, live};
 use crate::dialogs::pause::PauseButton;
@@ -41,6 +42,13 @@ fn found(vendor: Live<Vendor>) -> AnyView {
         let is_current = memo(move || (shows_history.get() != period.is_empty()).to_string());
         view! { <a href=memo(move || query.with("period", period)) aria-current=is_current>{label}</a> }.into_any()
     };
+    let troubles = troubles(name);
+    let of_callbacks = troubles.pick(|items| items.iter().filter(|item| is_of_callbacks(item)).cloned().collect());
+    // The page has its own buttons for the pause and the pool.
+    let switches = troubles.pick(|items| {
+        let remedies = items.iter().flat_map(|item| &item.remedies);
+        remedies.filter(|remedy| remedy.action == RemedyAction::SwitchPriority).take(1).cloned().collect()
+    });
     view! {
         <PageHead title=name about=about>
             <Link
@@ -53,13 +61,38 @@ fn found(vendor: Live<Vendor>) -> AnyView {
         </PageHead>
         <ViewOnlyHint />
         <Notice look="headline" status=vendor.pick(vendor::status)>
-            <Text class="sentence" text=vendor.pick(vendor::condition) />
+            <Text class="sentence" text=vendor.pick(|vendor| vendor.reason.clone()) />
+            <Text class="muted" text=vendor.pick(breaker_and_ping) />
+            <div class="actions"><Remedies remedies=switches /></div>
         </Notice>
+        <OtherTroubles items=of_callbacks />
         <div class="tabs">{tab("Now", "")}{tab("History", default_period())}</div>
         <When is=shows_history>{history::view(query, name, events_panel)}</When>
         <When is=shows_history.pick(|shows| !shows)>{now(vendor)}</When>
     }
     .into_any()
+}
+
+fn troubles(vendor: Live<String>) -> Live<Vec<Attention>> {
+    let overview = live::overview();
+    memo(move || overview.read().attention.iter().filter(|item| item.vendor == Some(vendor.get())).cloned().collect())
+}
+
+fn is_of_callbacks(item: &Attention) -> bool {
+    matches!(item.kind, AttentionKind::CallbacksLost | AttentionKind::CallbacksRefused)
+}
+
+fn breaker_and_ping(vendor: &Vendor) -> String {
+    let ping =
+        vendor.ping.as_ref().map_or(String::new(), |ping| match (ping.last_at.map(format::moment), &ping.error) {
+            (None, _) => format!(" · pinged every {} while it has no calls", format::span(ping.every_ms)),
+            (Some(at), None) => format!(" · the ping at {at} was good"),
+            (Some(at), Some(error)) if ping.outweighed => {
+                format!(" · the ping at {at} failed ({error}), but real calls work")
+            }
+            (Some(at), Some(error)) => format!(" · the ping at {at} failed: {error}"),
+        });
+    vendor::condition(vendor) + &ping
 }
 
 fn now(vendor: Live<Vendor>) -> AnyView {
@@ -85,7 +118,7 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
         let press = move || open_for_vendor(vendor.read_untracked().name.clone(), dialog);
         view! { <Button class=class label=label press=press acts=true /> }.into_any()
     };
-    let bottleneck = when_some(vendor.pick(vendor::bottleneck), move |why| {
+    let bottleneck = when_some(vendor.pick(bottleneck), move |why| {
         let suggestion = when_some(pool.pick(|pool| pool.suggestion.clone()), move |size| {
             let label = size.pick(|size| format!("Enlarge pool to {}", size.max));
             view! {
@@ -144,6 +177,14 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
     .into_any()
 }
 
+fn bottleneck(vendor: &Vendor) -> Option<&'static str> {
+    vendor.pool.bottleneck.map(|bottleneck| match bottleneck {
+        Bottleneck::Pool => "the pool is full",
+        Bottleneck::Rate => "the configured rate is reached",
+        Bottleneck::Throttled => "the vendor asks us to slow down",
+    })
+}
+
 fn rate_limit(per_second: f64) -> String {
     let (rate, unit) = match per_second * 60.0 {
         60.0.. => (per_second, "s"),
@@ -154,6 +195,8 @@ fn rate_limit(per_second: f64) -> String {
 }
 
 fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
+    let troubles = troubles(vendor.pick(|vendor| vendor.name.clone()));
+    let are_lost = troubles.pick(|items| items.iter().any(|item| item.kind == AttentionKind::CallbacksLost));
     view! {
         <Panel
             title="Answers"
@@ -180,7 +223,7 @@ fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
                 <Stat
                     label="Found only by polling"
                     value=answers.pick(|answers| format::percent(answers.poll_recovered_percent))
-                    tone=answers.pick(|answers| Tone::Warn.only_if(is_notable(answers.poll_recovered_percent)))
+                    tone=are_lost.pick(|are_lost| Tone::Warn.only_if(*are_lost))
                 />
                 <Stat
                     label="Refused callbacks"

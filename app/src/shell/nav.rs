@@ -1,9 +1,12 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos_router::hooks::use_location;
+use seawall_api::FlowHealth;
 
 use crate::components::button::Button;
+use crate::components::hold::{Steady, hold};
 use crate::components::icon::{Glyph, Icon};
+use crate::components::status::Status;
 use crate::components::text::Text;
 use crate::components::toast::toast;
 use crate::data::client::{Method, Request};
@@ -11,27 +14,40 @@ use crate::data::session::{self, Session};
 use crate::data::{clock, links, live, stream};
 use crate::format;
 use crate::pages::{self, Page};
-use crate::reactive::{Live, each, memo};
+use crate::reactive::{Live, each_held, memo};
 
 #[component]
 pub fn Nav() -> AnyView {
     let overview = live::overview();
-    let flows = overview.pick(|overview| overview.flows.iter().map(|flow| flow.name.clone()).collect::<Vec<_>>());
-    let flow = |name: Live<String>| {
-        let name = name.get_untracked();
-        item(links::flow(&name), Icon::FLOW, &name, Live::default())
-    };
+    let flows = overview.pick(|overview| {
+        let mut flows = Vec::from_iter(overview.flows.iter().map(|flow| (flow.health, flow.name.clone())));
+        flows.sort_by_key(|(health, _)| *health);
+        flows
+    });
     let role = session::identity().map(|identity| identity.role);
     let page = |page: &Page| {
         let nav = page.nav.filter(|nav| Some(nav.role) <= role)?;
-        Some(item(page.path.to_owned(), nav.icon, nav.label, nav.count.map(|count| count()).unwrap_or_default()))
+        let count = nav.count.map(|count| count()).unwrap_or_default();
+        let count = count.pick(|count| if *count > 0 { format::count(*count) } else { String::new() });
+        Some(item(
+            page.path.to_owned(),
+            Live::default(),
+            nav.icon.into(),
+            nav.label,
+            view! { <Text class="flag" text=count /> }.into_any(),
+        ))
     };
     view! {
         <nav aria-label="Main">
             <a class="brand" href="/">"Seawall"</a>
-            <div class="nav-items">{pages::all().filter_map(page).collect::<Vec<_>>()}</div>
-            <div class="nav-items nav-flows">
-                <span class="small">"Flows"</span>{each(flows, |_, name| name.clone(), flow)}
+            <div class="nav-lists">
+                <div class="nav-items">{pages::all().filter_map(page).collect::<Vec<_>>()}</div>
+                <div class="nav-flows">
+                    <span class="small">"Flows"</span>
+                    <Steady>
+                        <div class="nav-items">{each_held(flows, |_, flow| flow.1.clone(), hold(), Box::new(flow))}</div>
+                    </Steady>
+                </div>
             </div>
             {account()}
         </nav>
@@ -39,19 +55,27 @@ pub fn Nav() -> AnyView {
     .into_any()
 }
 
-fn item(to: String, icon: Icon, label: &str, count: Live<u64>) -> AnyView {
+fn flow(flow: Live<(FlowHealth, String)>) -> AnyView {
+    let name = flow.read_untracked().1.clone();
+    let trouble = flow.pick(|(health, _)| (*health != FlowHealth::Ok).then(|| Status::of_flow(*health)));
+    let class = trouble.pick(|trouble| trouble.map_or(String::new(), |status| status.tone.class("troubled")));
+    let icon = trouble.pick(|trouble| trouble.map_or(Icon::FLOW, |status| status.icon));
+    let word = trouble.pick(|trouble| trouble.map_or("", |status| status.word).to_owned());
+    item(links::flow(&name), class, icon, &name, view! { <Text class="nav-word" text=word /> }.into_any())
+}
+
+fn item(to: String, class: Live<String>, icon: Live<Icon>, label: &str, aside: AnyView) -> AnyView {
     let path = use_location().pathname;
-    let count = count.pick(|count| if *count > 0 { format::count(*count) } else { String::new() });
     let section = to.clone();
     let current = memo(move || {
         let inside = path.read().strip_prefix(&section).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         if inside { "page" } else { "false" }.to_owned()
     });
     view! {
-        <a href=to aria-current=current>
+        <a href=to class=class aria-current=current>
             <Glyph icon=icon />
             <Text class="nav-label" text=label.to_owned() />
-            <Text class="flag" text=count />
+            {aside}
         </a>
     }
     .into_any()

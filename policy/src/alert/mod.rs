@@ -1,121 +1,212 @@
-//! When an alert begins and ends. `rules` reads a condition as it is now, and a `Watch` turns those readings into
-//! one beginning and one end, however the condition flickers.
+//! Which alerts begin and end. Each condition of `health` that hurts customers has an alert, and conditions with one
+//! cause make one: the others wait while it is open.
 
-pub mod rules;
+mod watch;
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use seawall_api::VendorHealth;
+use seawall_api::reports::AlertKind;
+use watch::SHORTEST_CALM;
+pub use watch::{Change, Hold, Reading, Watch};
 
 use crate::Ms;
+use crate::breaker::Phase;
+use crate::evidence::Ending;
+use crate::health::{Condition, Health, Source, Trouble, noticeable_wait};
+use crate::outage::patience;
+use crate::settings::Settings;
+use crate::shared::Shared;
 
-/// An alert that begins again this soon after its end is flapping.
-const RELAPSE_WITHIN: Ms = 60 * 60_000;
-/// Each relapse makes the condition stay well this many times longer before its alert ends, up to the limit.
-const RELAPSE_FACTOR: Ms = 4;
-const LONGEST_CALM: Ms = 60 * 60_000;
+/// A flow that failed longer ago than this is shown as failing, but that is no news.
+const FRESH_RESULT: Ms = 60_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    Bad,
-    /// Not bad enough to begin an alert, and not well enough to end one.
-    Unsure,
-    Well,
+/// What is watched, and of which flow or vendor.
+pub type Watched = (AlertKind, String);
+
+/// A watch that differs from the stored one.
+pub struct Moved<'h> {
+    pub watched: Watched,
+    pub watch: Watch,
+    pub change: Option<Change>,
+    /// None once it is gone, which for a short outage may be before its alert begins.
+    pub condition: Option<&'h Condition>,
 }
 
-/// How long a reading must last before it counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hold {
-    pub bad: Ms,
-    pub well: Ms,
-    /// It is known to have lasted no longer than since this time, whatever earlier readings saw.
-    pub not_before: Ms,
+pub struct Watcher<'a> {
+    pub settings: &'a Settings,
+    pub shared: &'a Shared,
+    pub health: &'a Health,
+    pub stored: &'a BTreeMap<Watched, Watch>,
+    pub now: Ms,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    Began,
-    Ended { well_since: Ms },
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Watch {
-    pub is_open: bool,
-    /// Since when, without a break, the readings have spoken for the other state.
-    turning_since: Option<Ms>,
-    ended_at: Option<Ms>,
-    relapses: u32,
-}
-
-impl Watch {
-    /// In place of one that was lost.
-    pub fn afresh(is_open: bool) -> Self {
-        Self { is_open, ..Self::default() }
-    }
-
-    pub fn observe(&mut self, reading: Reading, hold: Hold, now: Ms) -> Option<Change> {
-        let (turns_on, needed) = if self.is_open { (Reading::Well, self.calm(hold)) } else { (Reading::Bad, hold.bad) };
-        self.turning_since =
-            (reading == turns_on).then(|| self.turning_since.unwrap_or(now).max(hold.not_before).min(now));
-        let since = self.turning_since.take_if(|since| now - *since >= needed)?;
-        self.is_open = !self.is_open;
-        if self.is_open {
-            let is_relapse = self.ended_at.is_some_and(|at| now - at < RELAPSE_WITHIN);
-            self.relapses = if is_relapse { self.relapses.saturating_add(1) } else { 0 };
-            Some(Change::Began)
-        } else {
-            self.ended_at = Some(now);
-            Some(Change::Ended { well_since: since })
+impl<'a> Watcher<'a> {
+    /// Gives every watch one reading.
+    pub fn look(&self) -> Vec<Moved<'a>> {
+        let conditions = self.health.conditions.iter();
+        let alerting = Vec::from_iter(conditions.filter_map(|each| Some((self.alert_for(each)?, each))));
+        let mut told = self.told(&alerting);
+        let (mut found, open) = (BTreeMap::<Watched, (Reading, &Condition)>::new(), told.len());
+        for (watched, condition) in &alerting {
+            let reading = match watched.0 {
+                _ if !self.is_news(condition) => Reading::Unsure,
+                kind if explains(&told[..open], watched, condition) => {
+                    if lags(kind) {
+                        Reading::Explained
+                    } else {
+                        Reading::Unsure
+                    }
+                }
+                // A more urgent alert of the same cause is about to begin.
+                kind if kind != AlertKind::BreakerOpen && explains(&told, watched, condition) => Reading::Unsure,
+                _ => Reading::Bad,
+            };
+            if reading == Reading::Bad {
+                told.extend(condition.causes.iter().map(|cause| (watched.clone(), cause.clone())));
+            }
+            found.entry(watched.clone()).or_insert((reading, condition));
         }
+        let breakers = self.settings.vendors.keys().map(|name| (AlertKind::BreakerOpen, name.clone()));
+        let mut all = Vec::from_iter(found.keys().chain(self.stored.keys()).cloned().chain(breakers));
+        all.sort_unstable();
+        all.dedup();
+        all.into_iter().filter_map(|watched| self.observe(found.get(&watched).copied(), watched)).collect()
     }
 
-    fn calm(&self, hold: Hold) -> Ms {
-        hold.well.saturating_mul(RELAPSE_FACTOR.saturating_pow(self.relapses)).min(LONGEST_CALM)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const HOLD: Hold = Hold { bad: 0, well: 30_000, not_before: 0 };
-
-    fn changes(hold: Hold, seconds: Ms, reading: impl Fn(Ms) -> Reading) -> Vec<(Ms, Change)> {
-        let mut watch = Watch::default();
-        (0..seconds).filter_map(|second| Some((second, watch.observe(reading(second), hold, second * 1000)?))).collect()
-    }
-
-    #[test]
-    fn a_reading_counts_once_it_has_lasted() {
-        let reading = |second| match second {
-            0..5 | 20..40 => Reading::Bad,
-            40..100 => Reading::Unsure,
-            _ => Reading::Well,
+    fn observe(&self, found: Option<(Reading, &'a Condition)>, watched: Watched) -> Option<Moved<'a>> {
+        let (kind, name) = (watched.0, watched.1.as_str());
+        let was = self.stored.get(&watched).copied().unwrap_or_default();
+        let (mut watch, vendor) = (was, self.shared.vendor(name));
+        let has_outages = kind == AlertKind::BreakerOpen && self.settings.lists(name);
+        let onsets = if has_outages { watch.new_outages(vendor.outage.map_or(0, |outage| outage.number)) } else { 0 };
+        // An outage that only pings have seen has an alert of its own.
+        let onsets = if vendor.pings.are_failing() && vendor.gate.breaker.phase == Phase::Closed { 0 } else { onsets };
+        let reading = match found {
+            Some((reading, _)) => reading,
+            None if onsets > 0 && !self.is_open(&(AlertKind::VendorFailing, name.to_owned())) => Reading::Bad,
+            None if was.is_open && self.has_got_worse(kind, name) => Reading::Unsure,
+            None => Reading::Well,
         };
-        let seen = changes(Hold { bad: 10_000, ..HOLD }, 300, reading);
-        assert_eq!(seen, [(30, Change::Began), (130, Change::Ended { well_since: 100_000 })]);
+        let change = watch.observe(reading, self.hold(kind, name), onsets, self.now);
+        (watch != was).then(|| Moved { watch, change, condition: found.map(|(_, condition)| condition), watched })
     }
 
-    #[test]
-    fn a_day_of_flapping_at_any_pace_sends_a_handful_of_messages() {
-        for period in [2, 10, 45, 120, 600, 1800, 3000] {
-            let flapping = |second| if second % period == 0 { Reading::Bad } else { Reading::Well };
-            let seen = changes(HOLD, 86_400, flapping);
-            assert!((1..=9).contains(&seen.len()), "every {period} s: {seen:?}");
+    fn alert_for(&self, condition: &Condition) -> Option<Watched> {
+        let name = condition.subject.name();
+        let kind = match &condition.trouble {
+            // The alert of a flow's only vendor says that the flow is down.
+            Trouble::NoVendor { .. } => match &self.settings.flow(name).vendors[..] {
+                [only]
+                    if self.shared.vendor(only).pause.is_none()
+                        && !self.is_open(&(AlertKind::NoVendor, name.into())) =>
+                {
+                    return None;
+                }
+                _ => AlertKind::NoVendor,
+            },
+            Trouble::ReceiverDown { .. } => AlertKind::ReceiverDown,
+            Trouble::Failing { .. } => AlertKind::Failing,
+            Trouble::BackedUp { .. } => AlertKind::BacklogGrowing,
+            Trouble::Late { .. } => AlertKind::SlaBurning,
+            Trouble::Stuck { .. } | Trouble::Review { .. } => AlertKind::Stuck,
+            Trouble::Stopped { .. } => AlertKind::BreakerOpen,
+            Trouble::PingsFailing { .. }
+            | Trouble::Hanging { .. }
+            | Trouble::NoAnswers { .. }
+            | Trouble::Rejecting(_)
+            | Trouble::Unanswering(_) => AlertKind::VendorFailing,
+            Trouble::Erring(_) => AlertKind::VendorDegraded,
+            Trouble::CallbacksLost(_) => AlertKind::CallbacksLost,
+            Trouble::Shortage(_) => AlertKind::Shortage,
+            Trouble::Damaged => AlertKind::Damaged,
+            // No alert can be stored without the database, and anyone can have a callback refused.
+            Trouble::DatabaseDown | Trouble::CallbacksRefused { .. } | Trouble::Untested | Trouble::Paused => {
+                return None;
+            }
+        };
+        Some((kind, name.to_owned()))
+    }
+
+    /// Whether it is bad enough, and fresh enough, to wake somebody.
+    fn is_news(&self, Condition { subject, trouble, .. }: &Condition) -> bool {
+        let name = subject.name();
+        match trouble {
+            Trouble::NoVendor { .. } => {
+                let mut vendors = self.settings.flow(name).vendors.iter().map(|vendor| self.shared.vendor(vendor));
+                vendors.any(|vendor| vendor.pause.is_some() || vendor.is_in_outage())
+            }
+            Trouble::Failing { .. } => {
+                let recent = self.shared.flow(name).evidence.results.sample(self.now, FRESH_RESULT);
+                recent.count(&Ending::BAD) * 2 >= recent.total().max(1)
+            }
+            Trouble::BackedUp { oldest, .. } => *oldest >= noticeable_wait(self.settings, name),
+            Trouble::Late { is_burning, .. } => *is_burning,
+            Trouble::Erring(errors) => errors.count >= 3,
+            _ => true,
         }
     }
 
-    #[test]
-    fn trouble_between_two_readings_begins_the_calm_again() {
-        let (mut watch, troubled) = (Watch::default(), Hold { not_before: 50_000, ..HOLD });
-        watch.observe(Reading::Bad, HOLD, 0);
-        watch.observe(Reading::Well, HOLD, 1_000);
-        assert_eq!(watch.observe(Reading::Well, troubled, 60_000), None);
-        assert_eq!(watch.observe(Reading::Well, troubled, 80_000), Some(Change::Ended { well_since: 50_000 }));
+    /// The causes that open alerts have told of.
+    fn told(&self, alerting: &[(Watched, &Condition)]) -> Vec<(Watched, Source)> {
+        let open = alerting.iter().filter(|(watched, _)| self.is_open(watched));
+        let causes = open.flat_map(|(watched, each)| each.causes.iter().map(|cause| (watched.clone(), cause.clone())));
+        // A vendor's alert speaks for it even after the condition that began the alert has given way to another.
+        let is_of_vendor = |kind: AlertKind| matches!(kind, AlertKind::BreakerOpen | AlertKind::VendorFailing);
+        let vendors = self.stored.iter().filter(|((kind, _), watch)| watch.is_open && is_of_vendor(*kind));
+        causes.chain(vendors.map(|(watched, _)| (watched.clone(), Source::Vendor(watched.1.clone())))).collect()
     }
 
-    #[test]
-    fn a_quiet_hour_forgives_earlier_flapping() {
-        let reading = |second| if [0, 100, 10_000].contains(&second) { Reading::Bad } else { Reading::Well };
-        let times: Vec<Ms> = changes(HOLD, 11_000, reading).iter().map(|(second, _)| *second).collect();
-        assert_eq!(times, [0, 31, 100, 221, 10_000, 10_031]);
+    /// A vendor that has been stopped is no longer "failing", and that is no recovery.
+    fn has_got_worse(&self, kind: AlertKind, name: &str) -> bool {
+        let is_of_vendor = matches!(kind, AlertKind::VendorFailing | AlertKind::VendorDegraded);
+        let worse = [VendorHealth::Stopped, VendorHealth::Testing, VendorHealth::Failing];
+        is_of_vendor && self.health.vendors.get(name).is_some_and(|health| worse.contains(health))
     }
+
+    fn hold(&self, kind: AlertKind, name: &str) -> Hold {
+        let bad = match kind {
+            // It lets a breaker that is about to open speak first.
+            AlertKind::Failing => 2_000,
+            AlertKind::BacklogGrowing | AlertKind::VendorFailing => 5_000,
+            AlertKind::VendorDegraded => 30_000,
+            _ => 0,
+        };
+        let well = match kind {
+            // Its outage has already waited for evidence.
+            AlertKind::BreakerOpen if self.shared.vendor(name).gate.breaker.phase != Phase::Closed => 0,
+            AlertKind::BreakerOpen => patience(self.settings.vendor(name)),
+            _ => SHORTEST_CALM,
+        };
+        Hold { bad, well }
+    }
+
+    fn is_open(&self, watched: &Watched) -> bool {
+        self.stored.get(watched).is_some_and(|watch| watch.is_open)
+    }
+}
+
+/// Whether other alerts, grave enough to stand for this one, tell of all its causes.
+fn explains(told: &[(Watched, Source)], watched: &Watched, condition: &Condition) -> bool {
+    let tells =
+        |cause: &Source| told.iter().any(|(by, of)| of == cause && by != watched && stands_for(by.0, watched.0));
+    condition.causes.iter().all(tells)
+}
+
+/// A graver turn of the same incident is news.
+fn stands_for(told: AlertKind, new: AlertKind) -> bool {
+    use AlertKind::*;
+    match new {
+        NoVendor | ReceiverDown | Shortage | Damaged => told == new,
+        BreakerOpen => matches!(told, VendorFailing | Failing),
+        VendorFailing | Failing => matches!(told, NoVendor | BreakerOpen | VendorFailing | Failing),
+        VendorDegraded | BacklogGrowing | SlaBurning => told != Stuck,
+        Stuck | CallbacksLost | Test => true,
+    }
+}
+
+/// Whether the condition stays for a while after its cause is mended.
+fn lags(kind: AlertKind) -> bool {
+    use AlertKind::*;
+    matches!(kind, Failing | BacklogGrowing | SlaBurning | Stuck | VendorDegraded)
 }

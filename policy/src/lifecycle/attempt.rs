@@ -44,6 +44,7 @@ impl Step<'_> {
         (call.silent, call.looks_accepted, call.not_before, call.provisional) = (false, false, None, None);
         let number = call.attempts;
 
+        self.witness_attempt(vendor);
         let limits = self.shared.limits(self.settings, vendor);
         let pass = self.shared.vendor_mut(vendor).gate.admit(&limits, self.now);
         self.enter(State::Calling);
@@ -113,6 +114,7 @@ impl Step<'_> {
 
     fn abandon(&mut self, flight: Flight) {
         self.shared.vendor_mut(&self.process.calls[flight.call].vendor).gate.release();
+        self.evidence_of(flight.call).reply_wait.forget();
         self.tell_breaker(flight.call, flight.pass.permit, Signal::Uncounted);
     }
 

@@ -4,6 +4,7 @@ use seawall_api::{Cause, State};
 
 use super::Step;
 use crate::entry::Happened;
+use crate::evidence::Ending;
 use crate::process::Sla;
 use crate::settings::Fallback;
 
@@ -23,6 +24,7 @@ impl Step<'_> {
         } else {
             self.miss_sla(cause);
             self.process.ended_by = Some(cause);
+            self.witness_ending(Ending::Failed);
             self.finish(State::Failed, Some(cause.title().to_owned()));
         }
     }
@@ -31,6 +33,7 @@ impl Step<'_> {
         if self.process.state != State::Review {
             self.process.ended_by = Some(cause);
             self.process.stuck = Some((cause, self.now));
+            self.witness_ending(Ending::Review);
             self.conclude(State::Review, Some(cause.title().to_owned()));
         }
     }
@@ -43,9 +46,13 @@ impl Step<'_> {
         self.process.calls.iter_mut().for_each(|call| call.provisional = None);
         let (flow, created_at) = (&self.process.flow, self.process.created_at);
         let took = self.now - self.process.started_at();
+        let is_on_time = self.process.sla == Sla::Open && state != State::Cancelled;
+        if is_on_time {
+            self.shared.flow_mut(flow).evidence.misses.record(false, self.now);
+        }
         let lately = self.shared.ledger.tallies.flow(flow, self.now);
         lately.finished += 1;
-        lately.just_met += u64::from(self.process.sla == Sla::Open && state != State::Cancelled);
+        lately.just_met += u64::from(is_on_time);
         let cohort = self.shared.ledger.tallies.flow(flow, created_at);
         let (sla, count) = match state {
             State::Cancelled => (Sla::LeftOut, &mut cohort.left_out),

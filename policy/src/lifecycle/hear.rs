@@ -7,6 +7,7 @@ use crate::Ms;
 use crate::answer::Answer;
 use crate::effects::LearnedRef;
 use crate::entry::{Bearing, Happened, Heard, Progress, Source};
+use crate::evidence::Ending;
 
 /// A vendor that keeps giving new ids for one call cannot grow its row without end.
 const MAX_REFS_PER_CALL: usize = 8;
@@ -122,6 +123,7 @@ impl Step<'_> {
         // The call that was being waited for must be let go before another becomes the latest.
         self.stop_waiting();
         self.process.latest = Some(call);
+        self.witness_ending(if self.process.attempts() > 1 { Ending::Retried } else { Ending::Succeeded });
         self.finish(State::Succeeded, None);
     }
 
@@ -139,6 +141,7 @@ impl Step<'_> {
             let tally = self.vendor_tally(index);
             *(if is_recovered { &mut tally.by_poll } else { &mut tally.by_callback }) += 1;
             tally.time_to_answer.record(waited);
+            self.witness_answer(index, verdict, is_recovered);
         }
         // A failure reported after acceptance, such as a dead phone number, is still an answer.
         self.return_permit(index, crate::breaker::Signal::Answered);

@@ -24,6 +24,7 @@ impl Step<'_> {
             *cohort.missed.entry(cause).or_default() += 1;
             let missed_at = self.now.min(self.process.started_at() + self.flow.sla.within);
             self.shared.ledger.tallies.flow(&self.process.flow, missed_at).just_missed += 1;
+            self.shared.flow_mut(&self.process.flow).evidence.missed(self.now);
         }
     }
 

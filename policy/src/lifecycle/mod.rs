@@ -17,6 +17,7 @@ mod setback;
 mod silence;
 mod staleness;
 mod timers;
+mod witness;
 
 pub use accept::{Submission, accept};
 pub use intervene::{Intervention, Refusal, Request, needs_force, permits};
@@ -143,9 +144,9 @@ impl<'a> Step<'a> {
 
     fn tell_breaker(&mut self, call: usize, permit: Permit, signal: Signal) {
         let vendor = &self.process.calls[call].vendor;
-        let gate = &mut self.shared.vendor_mut(vendor).gate;
-        if gate.report(permit, signal, &self.settings.vendor(vendor).gate, self.now) {
-            self.effects.mark_breaker(vendor, &gate.breaker);
+        let state = self.shared.vendor_mut(vendor);
+        if state.gate.report(permit, signal, &self.settings.vendor(vendor).gate, self.now) {
+            state.breaker_moved(vendor, self.effects, self.settings, self.now);
         }
     }
 

@@ -5,6 +5,7 @@ use seawall_api::{Cause, Outcome, State};
 use super::Step;
 use crate::answer::Answer;
 use crate::entry::Source;
+use crate::evidence::Ending;
 
 impl Step<'_> {
     /// A callback for a call that the process does not have changes nothing.
@@ -15,6 +16,9 @@ impl Step<'_> {
     }
 
     pub(super) fn news(&mut self, call: usize, source: Source, answer: &Answer) {
+        if answer.outcome != Outcome::Pending && self.process.calls[call].verdict.is_none() {
+            self.witness_news(call);
+        }
         if let Some(progress) = self.progress_in(call, answer) {
             return self.take_progress(call, source, answer, progress);
         }
@@ -85,6 +89,9 @@ impl Step<'_> {
         self.process.label = answer.label.clone();
         let reason = answer.reason.clone().unwrap_or_else(|| format!("{vendor} rejected it"));
         self.process.ended_by = None;
+        if self.process.is_running() {
+            self.witness_ending(Ending::Rejected);
+        }
         self.finish(State::Failed, Some(reason));
     }
 

@@ -8,6 +8,7 @@ use crate::breaker::{Blame, Signal};
 use crate::effects::Send;
 use crate::entry::Happened;
 use crate::publication::{Delivery, FIRST_BACKOFF, GIVE_UP_AFTER, MAX_BACKOFF, Publication};
+use crate::shared::FlowState;
 use crate::{Ms, backoff};
 
 impl Step<'_> {
@@ -57,7 +58,7 @@ impl Step<'_> {
         self.note_shortage(answer);
         let (limits, now) = (self.flow.receiver.unwrap_or_default(), self.now);
         let lease_until = lease_until + self.process.clock_steps;
-        let gate = &mut self.shared.flow_mut(&self.process.flow).receiver;
+        let FlowState { receiver: gate, evidence, .. } = self.shared.flow_mut(&self.process.flow);
         let publication = &mut self.process.publications[index];
         match publication.delivery {
             Delivery::Out(pass) if pass.lease_until == lease_until && answer.shortage.is_some() => {
@@ -68,6 +69,7 @@ impl Step<'_> {
             Delivery::Out(pass) if pass.lease_until == lease_until => {
                 let signal = gate.land(pass, answer.outcome, latency, &mut publication.blame, &limits, now);
                 gate.report(pass.permit, signal, &limits, now);
+                evidence.delivery(answer.outcome == Outcome::Succeeded, publication.at, now);
             }
             // A later delivery is out, and its answer will settle it.
             Delivery::Out(_) => return,

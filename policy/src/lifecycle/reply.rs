@@ -45,6 +45,7 @@ impl Step<'_> {
             call.permit = Some(pass.permit);
         }
         self.tell_breaker(index, pass.permit, signal);
+        self.witness_reply(index, answer, latency);
 
         // A vendor's own words may quote the input, and tallies outlive retention.
         let error = answer.outcome.is_error().then(|| match answer.status {

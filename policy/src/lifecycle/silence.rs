@@ -79,7 +79,10 @@ impl Step<'_> {
             (Some(_), then) if is_vendors_fault => self.breaker_of(index).score_silence(then, settings),
             _ => Signal::Abandoned,
         };
-        self.vendor_tally(index).silent += u64::from(is_vendors_fault);
+        if is_vendors_fault {
+            self.vendor_tally(index).silent += 1;
+            self.witness_silence(index);
+        }
         self.return_permit(index, signal);
     }
 

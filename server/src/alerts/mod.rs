@@ -8,7 +8,6 @@ mod words;
 use std::sync::Arc;
 use std::time::Duration;
 
-use seawall_policy::alert::rules::LOOK_EVERY;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
@@ -18,6 +17,8 @@ pub use words::test_message;
 use crate::config::Config;
 use crate::store::Db;
 use crate::vendor::Client;
+
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 /// The task ends after `shutdown`, once a message under way is recorded, so that a restart does not send it again.
 pub fn start(db: Db, config: Arc<Config>, shutdown: CancellationToken) -> anyhow::Result<JoinHandle<()>> {
@@ -36,9 +37,7 @@ pub fn start(db: Db, config: Arc<Config>, shutdown: CancellationToken) -> anyhow
 
 async fn repeat<F: Future<Output = sqlx::Result<()>>>(shutdown: &CancellationToken, chore: impl Fn() -> F) {
     let mut was_failing = false;
-    // Twice in the time that the rules count on, to leave room for the chore itself.
-    while shutdown.run_until_cancelled(tokio::time::sleep(Duration::from_millis(LOOK_EVERY as u64 / 2))).await.is_some()
-    {
+    while shutdown.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await.is_some() {
         let failure = chore().await.err();
         if let Some(error) = failure.as_ref().filter(|_| !was_failing) {
             tracing::warn!(%error, "alerts wait until the database is back");

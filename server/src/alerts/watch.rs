@@ -1,98 +1,63 @@
-//! Reads every condition, and writes down the alerts that begin and end.
+//! Judges health, and writes down the alerts that begin and end.
 
-use std::collections::BTreeMap;
-
-use seawall_policy::Ms;
-use seawall_policy::alert::rules::{self, BACKLOG_WINDOW, Condition, LONG_BURN_WINDOW, Lately, SHORT_BURN_WINDOW};
-use seawall_policy::alert::{Change, Hold, Reading, Watch};
-use seawall_policy::process::accepted_at;
-use seawall_policy::shared::Shared;
+use seawall_api::reports::AlertKind;
+use seawall_policy::alert::{Change, Moved, Watcher};
+use seawall_policy::health;
 
 use super::words;
 use crate::config::Config;
-use crate::store::reports::alerts::{self, Watched};
-use crate::store::reports::{history, outbox};
-use crate::store::rollups::Of;
-use crate::store::{self, Db, Tx, list};
-
-struct Facts {
-    now: Ms,
-    shared: Shared,
-    flows: BTreeMap<String, Lately>,
-}
-
-/// A watch that differs from the stored one.
-struct Moved {
-    watched: Watched,
-    watch: Watch,
-    change: Option<Change>,
-}
+use crate::store::reports::{alerts, outbox};
+use crate::store::{self, Db, Tx};
+use crate::view::health::Judged;
 
 pub(super) async fn look(db: &Db, config: &Config) -> sqlx::Result<()> {
     // Nearly always nothing has moved, and then the batch loop's lock is left alone.
-    if judge(&mut db.read().await?, config).await?.1.is_empty() {
+    if !follow(&mut db.read().await?, config, Mode::Peek).await? {
         return Ok(());
     }
     let mut tx = db.write().await?;
-    let (facts, moved) = judge(&mut tx, config).await?;
-    for Moved { watched, watch, change } in moved {
-        alerts::save_watch(&mut tx, &watched, watch).await?;
-        let (kind, subject) = (watched.0, &watched.1);
-        let alert = match change {
-            Some(Change::Began) => {
-                let text = words::beginning(kind, subject, &config.settings, &facts.shared, facts.flows.get(subject));
-                Some(alerts::begin(&mut tx, &watched, &text, &words::page(kind, subject), facts.now).await?)
-            }
-            Some(Change::Ended { well_since }) => alerts::end(&mut tx, &watched, well_since).await?,
-            None => None,
-        };
-        if let Some(alert) = alert.filter(|_| config.alerts.is_some()) {
-            outbox::push(&mut tx, &words::message(&alert, &config.public_url), facts.now).await?;
-        }
-    }
+    follow(&mut tx, config, Mode::Write).await?;
     tx.commit().await
 }
 
-async fn judge(tx: &mut Tx, config: &Config) -> sqlx::Result<(Facts, Vec<Moved>)> {
-    let (facts, settings) = (gather(tx, config).await?, &config.settings);
-    let mut conditions: Vec<(String, Condition)> = Vec::new();
-    for name in settings.vendors.keys() {
-        conditions.push((name.clone(), rules::of_vendor(settings, &facts.shared, name, facts.now)));
-    }
-    for (name, lately) in &facts.flows {
-        conditions.extend(rules::of_flow(settings, &facts.shared, name, lately).map(|each| (name.clone(), each)));
-    }
-
-    let mut stored = alerts::watches(tx).await?;
-    let mut moved = Vec::new();
-    let mut observe = |watched: Watched, was: Watch, reading: Reading, hold: Hold| {
-        let mut watch = was;
-        let change = watch.observe(reading, hold, facts.now);
-        moved.extend((watch != was).then_some(Moved { watched, watch, change }));
-    };
-    for (subject, Condition { kind, reading, hold }) in conditions {
-        let watched = (kind, subject);
-        let was = stored.remove(&watched).unwrap_or_default();
-        observe(watched, was, reading, hold);
-    }
-    // These have left the config. A node that still has them keeps breaking the calm, so their alerts stay open.
-    for (watched, was) in stored.into_iter().filter(|(_, watch)| watch.is_open) {
-        observe(watched, was, Reading::Well, rules::AT_ONCE);
-    }
-    Ok((facts, moved))
+#[derive(PartialEq)]
+enum Mode {
+    Peek,
+    Write,
 }
 
-async fn gather(tx: &mut Tx, config: &Config) -> sqlx::Result<Facts> {
-    let (shared, now) = (store::shared::load(tx).await?, tx.now().await?);
-    let oldest: BTreeMap<_, _> = list::oldest_queued(tx, &shared).await?.into_iter().collect();
-    let windows = [BACKLOG_WINDOW, SHORT_BURN_WINDOW, LONG_BURN_WINDOW];
-    let ranges = windows.map(|window| history::covering(now - window..now + 1, now));
-    let mut flows = BTreeMap::new();
-    for name in config.flows.keys() {
-        let sums = history::sums(tx, &shared.ledger.tallies, Of::Flow(name), &ranges).await?;
-        let [minute, five_minutes, hour] = sums.try_into().expect("one sum for each range");
-        let oldest_wait = oldest.get(name).map_or(0, |id| now - accepted_at(*id));
-        flows.insert(name.clone(), Lately { minute, five_minutes, hour, oldest_wait });
+/// Returns whether any watch has moved.
+async fn follow(tx: &mut Tx, config: &Config, mode: Mode) -> sqlx::Result<bool> {
+    let (standing, stored) = (store::health::read(tx).await?, alerts::watches(tx).await?);
+    let (settings, shared, now) = (&config.settings, &standing.shared, standing.facts.now);
+    let health = health::judge(settings, shared, &standing.facts);
+    let moved = Watcher { settings, shared, health: &health, stored: &stored, now }.look();
+    let has_moved = !moved.is_empty();
+    for moved in moved.into_iter().filter(|_| mode == Mode::Write) {
+        record(tx, config, Judged::new(settings, &standing, &health), moved).await?;
     }
-    Ok(Facts { now, shared, flows })
+    Ok(has_moved)
+}
+
+async fn record(tx: &mut Tx, config: &Config, judged: Judged<'_>, moved: Moved<'_>) -> sqlx::Result<()> {
+    let Moved { watched, watch, change, condition } = moved;
+    let (kind, name) = (watched.0, watched.1.as_str());
+    alerts::save_watch(tx, &watched, watch).await?;
+    let alert = match change {
+        Some(Change::Began) => {
+            let text = words::beginning(judged, name, condition);
+            Some(alerts::begin(tx, &watched, &text, &words::page(kind, name), judged.now).await?)
+        }
+        Some(Change::Ended { well_since, spells }) => {
+            let vendor = judged.shared.vendor(name);
+            let untested = vendor.outage.filter(|_| kind == AlertKind::BreakerOpen && vendor.is_out());
+            let at = untested.map_or(well_since, |outage| outage.evidence_at);
+            alerts::end(tx, &watched, at, &words::ending(judged, kind, name, spells)).await?
+        }
+        None => None,
+    };
+    match alert.filter(|_| config.alerts.is_some()) {
+        Some(alert) => outbox::push(tx, &words::message(&alert, &config.public_url), judged.now).await,
+        None => Ok(()),
+    }
 }

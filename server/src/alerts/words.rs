@@ -1,105 +1,112 @@
 //! What an alert says. It holds names and counts, and never a process's data or a reason that somebody typed.
 
 use seawall_api::reports::{Alert, AlertKind, AlertMessage};
-use seawall_api::{State, Time, spoken_duration};
+use seawall_api::{Breaker, FlowHealth, Time, VendorHealth, spoken_duration};
 use seawall_policy::Ms;
-use seawall_policy::alert::rules::Lately;
-use seawall_policy::routing::{Lane, Route, route};
-use seawall_policy::settings::Settings;
-use seawall_policy::shared::Shared;
+use seawall_policy::evidence::VENDOR_MEMORY;
+use seawall_policy::health::{Condition, Subject, Trouble};
 
-use crate::view::counted;
+use crate::view::health::Judged;
+use crate::view::listed;
 
-pub(super) fn beginning(
-    kind: AlertKind,
-    name: &str,
-    settings: &Settings,
-    shared: &Shared,
-    lately: Option<&Lately>,
-) -> String {
-    let (flow, census, quiet) = (settings.flow(name), &shared.flow(name).census, Lately::default());
-    let lately = lately.unwrap_or(&quiet);
-    let processes_are = |count: u64| counted(count, "process is", "processes are");
-    match kind {
-        AlertKind::BreakerOpen => breaker_opened(name, settings, shared),
-        AlertKind::NoVendor => {
-            let standing = |vendor: &String| match shared.vendor(vendor).pause {
-                Some(_) => format!("{vendor} is paused"),
-                None => format!("{vendor} is stopped"),
-            };
-            let vendors: Vec<String> = flow.vendors.iter().map(standing).collect();
-            format!("{name} has no vendor to send to: {}. New work waits in the queue.", vendors.join(", "))
+pub(super) fn beginning(judged: Judged, name: &str, condition: Option<&Condition>) -> String {
+    let Some(condition) = condition else { return format!("{name} was stopped for a moment (breaker open).") };
+    let text = judged.sentence(condition);
+    let flows = Vec::from_iter(condition.flows.iter().map(String::as_str));
+    match (&condition.subject, &condition.trouble) {
+        (_, Trouble::Stopped { by_silence, .. }) => {
+            judged.stopped(name, *by_silence, false) + &judged.stand_ins(name, &condition.flows)
         }
-        AlertKind::ReceiverDown => format!(
-            "Your application is not taking the results of {name}, and {} waiting.",
-            counted(census.undelivered, "outcome is", "outcomes are")
-        ),
-        AlertKind::Stuck => {
-            let commonest = census.stuck.iter().max_by_key(|(_, count)| **count);
-            let cause =
-                commonest.map_or(String::new(), |(cause, _)| format!(" The commonest cause: {}.", cause.title()));
-            format!("{} stuck in {name}.{cause}", processes_are(census.stuck.values().sum()))
+        (_, Trouble::BackedUp { oldest, .. }) => format!("{text} The oldest has waited {}.", spoken_duration(*oldest)),
+        (Subject::Vendor(_), _) if !flows.is_empty() => format!("{text} This affects {}.", listed(&flows)),
+        (Subject::Flow(_), _) => {
+            let is_alike = |other: &&Condition| other.kind() == condition.kind() && other.causes == condition.causes;
+            let others = judged.health.conditions.iter().filter(is_alike).map(|other| other.subject.name());
+            match &Vec::from_iter(others.filter(|other| *other != name))[..] {
+                [] => text,
+                others => format!("{text} The same goes for {}.", listed(others)),
+            }
         }
-        AlertKind::BacklogGrowing => format!(
-            "The backlog of {name} is growing: {} queued, the oldest for {}. In the last minute {} arrived and {} finished.",
-            processes_are(census.count(State::Queued)),
-            spoken_duration(lately.oldest_wait),
-            lately.minute.arrived,
-            lately.minute.finished,
-        ),
-        AlertKind::SlaBurning => format!(
-            "The SLA of {name} is burning: {} of {} missed it in the last 5 minutes. The target is {}% within {}.",
-            lately.five_minutes.just_missed,
-            counted(lately.five_minutes.just_missed + lately.five_minutes.just_met, "process", "processes"),
-            flow.sla.percent,
-            spoken_duration(flow.sla.within),
-        ),
-        AlertKind::Test => format!("This is a test that {name} sent. Alerts will arrive here."),
+        (Subject::Vendor(_) | Subject::Seawall, _) => text,
     }
 }
 
-fn breaker_opened(vendor: &str, settings: &Settings, shared: &Shared) -> String {
-    let by_silence = shared.vendor(vendor).gate.breaker.by_silence;
-    let why = if by_silence { "it left work unanswered" } else { "its calls were failing" };
-    let mut text = format!("{vendor} is stopped (breaker open) because {why}.");
-    for flow in settings.flows.keys().filter(|flow| shared.priority(settings, flow).first() == Some(&vendor)) {
-        if let Route::To { vendor: other, instead_of: Some(_) } = route(shared, settings, flow, &Lane::of_flow(flow)) {
-            text += &format!(" {other} has taken over {flow}.");
-        }
-    }
-    text
-}
-
-fn ending(kind: AlertKind, name: &str) -> String {
-    match kind {
-        AlertKind::BreakerOpen => format!("{name} is no longer stopped"),
-        AlertKind::NoVendor => format!("{name} has a vendor again"),
-        AlertKind::ReceiverDown => format!("your application is taking the results of {name} again"),
-        AlertKind::Stuck => format!("nothing is stuck in {name} any more"),
-        AlertKind::BacklogGrowing => format!("the backlog of {name} has cleared"),
-        AlertKind::SlaBurning => format!("{name} is meeting its SLA again"),
+/// It claims no more than the evidence shows. A condition can end because nothing has happened since.
+pub(super) fn ending(judged: Judged, kind: AlertKind, name: &str, spells: u32) -> String {
+    let (flow, is_flow) = (judged.shared.flow(name), judged.settings.flows.contains_key(name));
+    let how = match kind {
+        AlertKind::Shortage => "Seawall has not run short again".to_owned(),
+        AlertKind::Damaged => "every damaged row has been repaired or dismissed".to_owned(),
         AlertKind::Test => "the test is over".to_owned(),
+        AlertKind::BreakerOpen | AlertKind::VendorFailing | AlertKind::VendorDegraded | AlertKind::CallbacksLost => {
+            vendor_ending(judged, kind, name)
+        }
+        _ if !is_flow => format!("{name} is no longer in the config"),
+        AlertKind::NoVendor => format!("{name} has a vendor again"),
+        AlertKind::ReceiverDown if flow.evidence.delivered_at.is_some() && flow.evidence.failed_deliveries == 0 => {
+            format!("your application is taking the results of {name} again")
+        }
+        AlertKind::ReceiverDown => format!("no result of {name} is being turned away any more"),
+        AlertKind::Failing => format!("most of the latest processes of {name} have succeeded"),
+        AlertKind::Stuck => format!("nothing is stuck in {name} any more"),
+        AlertKind::BacklogGrowing => format!("work is no longer held up in {name}"),
+        AlertKind::SlaBurning => match flow.evidence.misses.last() {
+            Some((false, _)) => format!("{name} has met its SLA since its last miss"),
+            Some((true, _)) | None => format!("the misses of {name} have stopped, but nothing has met its SLA since"),
+        },
+    };
+    match spells {
+        1 => format!("{how}."),
+        _ => format!("{how}. The trouble was on and off, {spells} times."),
+    }
+}
+
+fn vendor_ending(judged: Judged, kind: AlertKind, name: &str) -> String {
+    let state = judged.shared.vendor(name);
+    let is_closed = state.gate.breaker.status() == Breaker::Closed;
+    let has_callbacks = state.evidence.lost_callbacks.sample(judged.now, VENDOR_MEMORY).count(&[false]) > 0;
+    match (kind, judged.health.vendors.get(name)) {
+        (_, None) => format!("{name} is no longer in the config"),
+        (_, Some(VendorHealth::Retired)) => format!("no flow lists {name} any more"),
+        (AlertKind::CallbacksLost, _) if has_callbacks => format!("callbacks from {name} are arriving again"),
+        (AlertKind::CallbacksLost, _) => format!("the callbacks of {name} are untested, since no answer has been due"),
+        (AlertKind::BreakerOpen, _) if is_closed => format!("{name} passed its tests, and is no longer stopped"),
+        (_, Some(VendorHealth::Paused)) => format!("{name} is paused, so it is untested"),
+        (_, Some(VendorHealth::Healthy | VendorHealth::BackedUp)) => format!("{name} is working again"),
+        (_, Some(VendorHealth::Degraded)) => format!("{name} does some of its work again, with errors"),
+        (_, Some(_)) => {
+            let flows = judged.settings.flows.iter().filter(|(_, flow)| flow.vendors.iter().any(|each| each == name));
+            let down = Vec::from_iter(
+                flows.map(|(flow, _)| flow.as_str()).filter(|flow| judged.health.flow(flow) == FlowHealth::Down),
+            );
+            let untested =
+                format!("{name} is untested. Too little has been sent to it since to tell whether it is back");
+            match down[..] {
+                [] => untested,
+                _ => format!("{untested}. Work in {} counts as down until a call or a ping passes", listed(&down)),
+            }
+        }
     }
 }
 
 /// The config allows nothing in a flow's or a vendor's name that an address would have to escape.
 pub(super) fn page(kind: AlertKind, name: &str) -> String {
+    use AlertKind::*;
     match kind {
-        AlertKind::BreakerOpen => format!("/vendors/{name}"),
-        AlertKind::NoVendor | AlertKind::ReceiverDown | AlertKind::BacklogGrowing => format!("/flows/{name}"),
-        AlertKind::Stuck => "/stuck".to_owned(),
-        AlertKind::SlaBurning => format!("/sla?flow={name}"),
-        AlertKind::Test => "/alerts".to_owned(),
+        BreakerOpen | VendorFailing | VendorDegraded | CallbacksLost => format!("/vendors/{name}"),
+        NoVendor | ReceiverDown | BacklogGrowing | Failing => format!("/flows/{name}"),
+        Stuck => format!("/stuck?flow={name}"),
+        SlaBurning => format!("/sla?flow={name}"),
+        Shortage | Damaged => "/".to_owned(),
+        Test => "/alerts".to_owned(),
     }
 }
 
 pub(super) fn message(alert: &Alert, public_url: &str) -> AlertMessage {
-    let text = match alert.ended_at {
-        Some(end) => {
-            let length = spoken_duration(end.0 - alert.began_at.0);
-            format!("Resolved after {length}: {}.", ending(alert.kind, &alert.subject))
-        }
-        None => format!("Alert: {}", alert.text),
+    let text = match (alert.ended_at.map(|end| end.0 - alert.began_at.0), alert.ending.as_deref().unwrap_or_default()) {
+        (None, _) => format!("Alert: {}", alert.text),
+        (Some(..1_000), ending) => format!("Resolved: {ending}"),
+        (Some(length), ending) => format!("Resolved after {}: {ending}", spoken_duration(length)),
     };
     let link = [public_url, &alert.path].concat();
     AlertMessage {
@@ -115,7 +122,7 @@ pub(super) fn message(alert: &Alert, public_url: &str) -> AlertMessage {
 
 pub fn test_message(sender: &str, public_url: &str, now: Ms) -> AlertMessage {
     let (kind, link) = (AlertKind::Test, [public_url, &page(AlertKind::Test, sender)].concat());
-    let text = beginning(kind, sender, &Settings::default(), &Shared::default(), None);
+    let text = format!("This is a test that {sender} sent. Alerts will arrive here.");
     let text = format!("{}\n{link}", for_chat(&text));
     AlertMessage { text, kind, resolved: false, id: None, subject: None, link, at: Time(now) }
 }

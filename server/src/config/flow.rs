@@ -83,6 +83,7 @@ pub(super) fn read(node: &Node, known_vendors: &[&str]) -> Result<(Flow, FlowSet
         queue: table.read("queue", |node| node.count(1..=MAX_QUEUE))?.unwrap_or(DEFAULT_QUEUE).into(),
         sla: table.read("sla", |node| sla(node, default_sla))?.unwrap_or(default_sla),
         receiver,
+        receiver_origin: publish.as_ref().map_or(String::new(), |to| to.url.origin().ascii_serialization()),
     };
     let search = table.read("search", Node::items)?.unwrap_or_default();
     let search = search.iter().map(|node| node.expression(Purpose::Pick, &["input"])).collect::<Result<_, _>>()?;

@@ -5,6 +5,7 @@ mod desk;
 mod flow;
 mod gate;
 mod node;
+mod ping;
 pub(crate) mod preset;
 mod reach;
 mod request;

@@ -1,4 +1,4 @@
-//! The request of a submit or a poll. Whatever is the same for every call is worked out here, once.
+//! The request of a submit, a poll or a ping. Whatever is the same for every call is worked out here, once.
 
 use reqwest::Method;
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
@@ -14,6 +14,9 @@ pub const KEYS: [&str; 7] = ["method", "base_url", "path", "query", "headers", "
 /// A request has at most one of these.
 pub const BODY_KEYS: [&str; 2] = ["json", "form"];
 
+/// The variables that a ping lacks, since it belongs to no process.
+const OF_A_CALL: [&str; 3] = ["input", "call_id", "callback_url"];
+
 /// What a vendor's requests have in common.
 pub struct Shared<'a> {
     pub base_url: String,
@@ -25,10 +28,12 @@ pub struct Shared<'a> {
 pub enum Stage {
     Submit,
     Poll,
+    Ping,
 }
 
 pub fn read(table: &Table, shared: &Shared, stage: Stage) -> Result<Request, Mistake> {
-    let mut visible = vec!["input", "vars", "secrets", "call_id", "callback_url"];
+    let mut visible = vec!["vars", "secrets"];
+    visible.extend(OF_A_CALL.into_iter().filter(|_| stage != Stage::Ping));
     visible.extend((stage == Stage::Poll).then_some("ref"));
     let mut compiler = Compiler { constants: shared.constants, visible, used: Vec::new() };
 
@@ -60,7 +65,15 @@ pub fn read(table: &Table, shared: &Shared, stage: Stage) -> Result<Request, Mis
         request.fixed_url = Some(request.url(&Scope::default()).map_err(|error| table.node.mistake_within(error))?);
     }
     compiler.visible.extend(["now", "now_iso", "nonce", "request"]);
-    shared.headers.into_iter().try_for_each(|node| add_headers(&mut request, node, &mut compiler))?;
+    if let Some(node) = shared.headers {
+        // The vendor's headers are written for calls. A ping leaves out those that need one.
+        let mut of_calls =
+            Compiler { visible: [&compiler.visible[..], &OF_A_CALL].concat(), used: Vec::new(), ..compiler };
+        add_headers(&mut request, node, &mut of_calls)?;
+        let needs_call = |template: &Template| OF_A_CALL.iter().any(|name| template.reads(name));
+        request.headers.retain(|(_, template)| stage != Stage::Ping || !needs_call(template));
+        compiler.used.extend(of_calls.used);
+    }
     table.read("headers", |node| add_headers(&mut request, node, &mut compiler))?;
     Ok(Request { variables: compiler.used, ..request })
 }

@@ -73,6 +73,9 @@ fn explain(mistake: &expression::Mistake, source: &str, visible: &[&str]) -> Str
         "null" | "nil" => "write `none`".to_owned(),
         "now" | "now_iso" | "nonce" | "request" => "only a request's headers see it".to_owned(),
         "ref" => "only a poll's request sees it".to_owned(),
+        "input" | "call_id" | "callback_url" if !visible.contains(&"input") => {
+            "a ping belongs to no process".to_owned()
+        }
         "item" => "it needs `each` in the callback".to_owned(),
         "status" if visible.contains(&"body") => {
             "a callback has no HTTP status; did you mean `body.status`?".to_owned()

@@ -10,11 +10,11 @@ use super::node::Node;
 use super::request::{self, Shared, Stage};
 use super::source::Mistake;
 use super::template::{Constants, plain_value};
-use super::{callback, gate, rules};
+use super::{callback, gate, ping, rules};
 use crate::vendor::expression::Purpose;
 use crate::vendor::{Poll, Vendor};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "preset",
     "base_url",
     "timeout",
@@ -29,6 +29,7 @@ const KEYS: [&str; 14] = [
     "submit",
     "callback",
     "poll",
+    "ping",
 ];
 const REPLY_NAMES: [&str; 4] = ["status", "headers", "body", "input"];
 
@@ -52,6 +53,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         return Err(submit.mistake("rules", "only a callback's or a poll's rule takes `after`; write \"pending\" here"));
     }
     let (poll, poll_settings) = table.read("poll", |node| poll(node, &shared))?.unzip();
+    let (ping, ping_every) = table.read("ping", |node| ping::read(node, &shared))?.flatten().unzip();
     let callback = table.read("callback", |node| callback::read(node, &constants, poll.is_some()))?;
 
     let callback_settings = callback
@@ -82,6 +84,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         answer_within: table.read("answer_within", Node::duration)?,
         callback: callback_settings,
         poll: poll_settings,
+        ping_every,
     };
     let vendor = Vendor {
         timeout: gate::timeout(&gate),
@@ -93,6 +96,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         deduplicates: settings.resend_within.is_some(),
         submit_rules,
         poll,
+        ping,
         callback,
         blanker: Arc::default(),
     };

@@ -18,13 +18,16 @@ pub struct Member {
     pub modes: &'static [Mode],
 }
 
-const SMS_MODES: &[Mode] = &[Mode::Healthy, Mode::Flaky, Mode::Down, Mode::Slow, Mode::Throttling];
+const SMS_MODES: &[Mode] =
+    &[Mode::Healthy, Mode::Flaky, Mode::Down, Mode::Slow, Mode::Throttling, Mode::Rejects, Mode::Hangs];
 const CHECKER_MODES: &[Mode] = &[
     Mode::Healthy,
     Mode::Flaky,
     Mode::Down,
     Mode::Slow,
     Mode::Throttling,
+    Mode::Rejects,
+    Mode::Hangs,
     Mode::Unclear,
     Mode::Late,
     Mode::LosesCallbacks,
@@ -53,6 +56,8 @@ pub enum Mode {
     Unreachable,
     Slow,
     Throttling,
+    Rejects,
+    Hangs,
     Unclear,
     Late,
     LosesCallbacks,
@@ -65,12 +70,20 @@ impl Mode {
         let (id, label, effect) = match self {
             Self::Healthy => ("healthy", "Healthy", "It answers promptly and correctly."),
             Self::Flaky => ("flaky", "Flaky", "Every fourth request fails, and is retried."),
-            Self::Down => ("down", "Down", "Every request fails. Its breaker opens and work goes to the other vendor."),
+            Self::Down => {
+                ("down", "Down", "Every request fails. In use, its breaker opens. On standby, its pings show it.")
+            }
             Self::Unreachable => ("down", "Down", "Outcomes wait, are flagged as stuck, and arrive once it is back."),
             Self::Slow => ("slow", "Slow", "Replies take 2 seconds. That counts as failing, so its breaker opens."),
             Self::Throttling => {
                 ("throttling", "Throttling", "It asks Seawall to slow down. Work waits briefly and spends no attempt.")
             }
+            Self::Rejects => (
+                "rejects",
+                "Rejects everything",
+                "It turns down every request at once. Its breaker stays closed, and the flow is failing.",
+            ),
+            Self::Hangs => ("hangs", "Hangs", "It takes each request and never replies, until the call times out."),
             Self::Unclear => (
                 "unclear",
                 "Replies unclearly",

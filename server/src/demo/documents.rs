@@ -66,7 +66,7 @@ impl Documents {
 
     async fn call_back(self: Arc<Self>, vendor: String, number: u64, check: Check) {
         sleep_until(check.due).await;
-        if matches!(self.stage.mode(&vendor), Some(Mode::Down | Mode::Silent | Mode::LosesCallbacks)) {
+        if matches!(self.stage.mode(&vendor), Some(Mode::Down | Mode::Hangs | Mode::Silent | Mode::LosesCallbacks)) {
             return;
         }
         let request = self.client.post(format!("{}/{vendor}", self.callback_base)).timeout(REQUEST_TIMEOUT);

@@ -7,7 +7,7 @@ use seawall_api::State;
 use tokio::time::{Instant, sleep_until};
 
 use super::application::Application;
-use super::cast::{DOCUMENT_FLOW, FIRST_CHECKER, FIRST_SMS, Mode, RECEIVER};
+use super::cast::{DOCUMENT_FLOW, FIRST_CHECKER, FIRST_SMS, Mode, RECEIVER, SECOND_CHECKER};
 use super::stage::{Change, Stage};
 
 struct Act {
@@ -31,19 +31,34 @@ const MISHAPS: Act = Act {
     seconds: 70,
 };
 
+/// What no breaker shows at first: a dead standby, a vendor that rejects everything, and one that hangs.
+const QUIET_FAULTS: Act = Act {
+    cues: &[
+        (0, Change::Mode(SECOND_CHECKER, Mode::Down)),
+        (5, Change::Mode(FIRST_SMS, Mode::Rejects)),
+        (25, Change::Mode(FIRST_SMS, Mode::Healthy)),
+        (45, Change::Mode(FIRST_SMS, Mode::Hangs)),
+        (63, Change::Mode(FIRST_SMS, Mode::Healthy)),
+        (70, Change::Mode(SECOND_CHECKER, Mode::Healthy)),
+    ],
+    seconds: 100,
+};
+
 /// Long enough that the backlog drains even if nobody enlarges the pool.
 const RUSH_HOUR: Act = Act { cues: &[(0, Change::Rush(true)), (30, Change::Rush(false))], seconds: 260 };
 
 const LULL: Act = Act {
     cues: &[(30, Change::Mode(RECEIVER, Mode::Flaky)), (45, Change::Mode(RECEIVER, Mode::Healthy))],
-    seconds: 170,
+    seconds: 130,
 };
 
 /// Only a person clears a review, so the script adds none once this many processes are in it.
 const ENOUGH_REVIEWS: u64 = 5;
 
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
-    for act in [&MISHAPS, &RUSH_HOUR].into_iter().chain([&MISHAPS, &LULL].into_iter().cycle()) {
+    for act in
+        [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR].into_iter().chain([&MISHAPS, &QUIET_FAULTS, &LULL].into_iter().cycle())
+    {
         let start = Instant::now();
         for &(second, change) in act.cues {
             sleep_until(start + Duration::from_secs(second)).await;

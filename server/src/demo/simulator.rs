@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Path, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -36,6 +36,7 @@ pub async fn serve(listener: TcpListener, stage: Arc<Stage>, documents: Document
         .route("/{vendor}/messages", post(send_message))
         .route("/{vendor}/checks", post(documents::start))
         .route("/{vendor}/checks/{id}", get(documents::read))
+        .route("/{vendor}/status", get("up\n"))
         .route("/{vendor}/outcomes", post(|_outcome: String| async { StatusCode::NO_CONTENT }))
         .route_layer(middleware::from_fn_with_state(stage, misbehave))
         .route("/application/orders/{order}", get("Here your own system would show this order.\n"))
@@ -63,6 +64,11 @@ async fn misbehave(
         Mode::Throttling if turn.is_multiple_of(FAILING_ONE_IN) => {
             ([(header::RETRY_AFTER, "1")], refusal(StatusCode::TOO_MANY_REQUESTS, "Too many requests")).into_response()
         }
+        Mode::Rejects if request.method() == Method::POST => {
+            refusal(StatusCode::BAD_REQUEST, "A required field is missing").into_response()
+        }
+        // The caller gives up and hangs up, which ends this.
+        Mode::Hangs => std::future::pending().await,
         Mode::Slow => {
             sleep(SLOW_REPLY).await;
             next.run(request).await

@@ -2,7 +2,7 @@
 
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::effects::Ticket;
+use seawall_policy::effects::{PingTicket, Ticket};
 use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
 use seawall_policy::overrides::{Command, Conflict};
 use seawall_policy::process::{Process, ProcessId};
@@ -23,6 +23,8 @@ pub(super) enum Request {
     Submit(Box<NewWork>, Ack<Submitted>),
     Callback { vendor: String, notices: Vec<Addressed>, ack: Ack<CallbackOutcome> },
     RefusedCallback { vendor: String },
+    // Nobody waits for it. One that is lost is made up for by the next ping.
+    Pinged(PingTicket, Box<Answer>),
     Intervene(ProcessId, Intervention, Receipt, Ack<Intervened>),
     Command(Command, Receipt, Ack<Result<(), Conflict>>),
     Errand(Errand),
@@ -123,7 +125,11 @@ impl Request {
         match self {
             Self::Submit(work, _) => work.input.json().len() + work.terms.len() * TERM_BYTES,
             Self::Callback { notices, .. } => notices.len() * NOTICE_BYTES,
-            Self::RefusedCallback { .. } | Self::Intervene(..) | Self::Command(..) | Self::Errand(_) => 0,
+            Self::RefusedCallback { .. }
+            | Self::Pinged(..)
+            | Self::Intervene(..)
+            | Self::Command(..)
+            | Self::Errand(_) => 0,
         }
     }
 }

@@ -79,7 +79,7 @@ impl Engine {
             stopping: CancellationToken::new(),
         });
         let (requests, answers, inbox) = inbox::channels();
-        let sender = send::Sender::new(context.clone(), answers)?;
+        let sender = send::Sender::new(context.clone(), answers, requests.clone())?;
         let task = tokio::spawn(run::Loop::new(context.clone(), inbox, sender).run_on_own_thread());
         Ok((Self { context, requests }, task))
     }

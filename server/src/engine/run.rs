@@ -174,6 +174,7 @@ impl Loop {
         }
         let wake_at = self.waiting_room.wake_at(&shared, settings).into_iter().fold(began + wait, Instant::min);
         self.remembered = Some((shared, recent));
+        done.pings.into_iter().for_each(|ticket| self.sender.ping(ticket));
         if !done.outgoing.is_empty() || !done.acknowledgements.is_empty() {
             // The next batch need not wait while hundreds of tasks are woken.
             let sender = self.sender.clone();

@@ -7,16 +7,16 @@ use std::time::Duration;
 use seawall_api::Outcome;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::effects::{Send, Ticket};
+use seawall_policy::effects::{PingTicket, Send, Ticket};
 use seawall_policy::gate::LEASE_MARGIN;
 use seawall_policy::process::{Process, ProcessId};
 use seawall_policy::publication::Publication;
 use serde::de::IgnoredAny;
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::Instant;
 
 use super::Context;
-use super::events::Answered;
+use super::events::{Answered, Request};
 use super::turn::Turn;
 use crate::ids::CallName;
 use crate::store::payloads;
@@ -137,11 +137,26 @@ pub(super) struct Sender {
     context: Arc<Context>,
     client: Client,
     answers: UnboundedSender<Answered>,
+    requests: mpsc::Sender<Request>,
 }
 
 impl Sender {
-    pub fn new(context: Arc<Context>, answers: UnboundedSender<Answered>) -> anyhow::Result<Self> {
-        Ok(Self { context, client: Client::new()?, answers })
+    pub fn new(
+        context: Arc<Context>,
+        answers: UnboundedSender<Answered>,
+        requests: mpsc::Sender<Request>,
+    ) -> anyhow::Result<Self> {
+        Ok(Self { context, client: Client::new()?, answers, requests })
+    }
+
+    /// A node that is stopping does not wait for its pings.
+    pub fn ping(&self, ticket: PingTicket) {
+        let sender = self.clone();
+        tokio::spawn(async move {
+            let vendor = sender.context.config.vendors.get(&ticket.vendor)?;
+            let answer = vendor.ping(&sender.client).await?;
+            sender.requests.send(Request::Pinged(ticket, Box::new(answer))).await.ok()
+        });
     }
 
     /// `leased` is no later than the moment from which the lease runs.
@@ -154,6 +169,7 @@ impl Sender {
             context: self.context.clone(),
             client: self.client.clone().traced(traceparent.as_deref(), tracestate.as_deref()),
             answers: self.answers.clone(),
+            requests: self.requests.clone(),
         };
         tokio::spawn(async move {
             let answered = sender.exchange(outgoing, leased).await;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use seawall_policy::Ms;
 use seawall_policy::batch::{Batch, Loaded};
-use seawall_policy::effects::Mark;
+use seawall_policy::effects::{Mark, PingTicket};
 use seawall_policy::process::ProcessId;
 
 use super::Context;
@@ -17,6 +17,7 @@ use super::recent::Recent;
 use super::send::Outgoing;
 use super::waiting_room::{Applicant, WaitingRoom};
 use crate::store::audit::{self, Audited};
+use crate::store::reports::outages;
 use crate::store::{Tx, lines, marks, payloads, processes, terms};
 
 /// Timers fired in one batch, so that a mass of deadlines does not hold up live traffic.
@@ -46,6 +47,7 @@ pub(super) struct Turn<'a> {
 /// What is left to do once the batch is committed.
 pub(super) struct Done {
     pub outgoing: Vec<Outgoing>,
+    pub pings: Vec<PingTicket>,
     pub acknowledgements: Vec<Acknowledgement>,
     pub marks: Vec<Mark>,
     pub accepted: usize,
@@ -88,9 +90,8 @@ impl<'a> Turn<'a> {
             match request {
                 Request::Submit(work, ack) => newcomers.push(Applicant { work, ack, held_until: None }),
                 Request::Callback { vendor, notices, ack } => callbacks.push((vendor, notices, ack)),
-                Request::RefusedCallback { vendor } => {
-                    self.batch.shared.ledger.tallies.vendor(&vendor, self.batch.now).refused_callbacks += 1
-                }
+                Request::RefusedCallback { vendor } => self.batch.refuse_callback(&vendor),
+                Request::Pinged(ticket, answer) => self.batch.pinged(&ticket, &answer),
                 Request::Intervene(id, intervention, receipt, ack) => {
                     interventions.push((id, intervention, receipt, ack))
                 }
@@ -116,7 +117,11 @@ impl<'a> Turn<'a> {
         self.fire_timers().await?;
         self.admit(newcomers, waiting_room).await?;
         self.pass_on_keys().await?;
-        self.dispatch().await
+        if !self.context.draining.is_cancelled() {
+            self.dispatch().await?;
+            self.batch.start_pings();
+        }
+        Ok(())
     }
 
     /// Loads those of `ids` that the batch does not have yet, and that are not damaged.
@@ -169,9 +174,6 @@ impl<'a> Turn<'a> {
     }
 
     async fn dispatch(&mut self) -> sqlx::Result<()> {
-        if self.context.draining.is_cancelled() {
-            return Ok(());
-        }
         for _ in 0..MAX_DISPATCH_ROUNDS {
             let openings = self.batch.openings();
             if openings.is_empty() {
@@ -213,6 +215,7 @@ impl<'a> Turn<'a> {
         let all_terms: Vec<_> = new_terms.chain(ref_terms.iter().map(|(id, terms)| (*id, terms.as_slice()))).collect();
         terms::save(tx, &all_terms).await?;
         marks::save(tx, now, &effects.marks).await?;
+        outages::follow(tx, &effects.outages).await?;
         audit::record(tx, now, &self.audited).await?;
 
         let ledger = &mut self.batch.shared.ledger;
@@ -229,6 +232,7 @@ impl<'a> Turn<'a> {
         let met_damage = self.write_damage().await?;
         Ok(Done {
             outgoing,
+            pings: self.batch.effects.pings,
             acknowledgements: self.acknowledgements,
             marks: self.batch.effects.marks,
             accepted: self.accepted.len(),

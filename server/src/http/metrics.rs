@@ -11,8 +11,9 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use seawall_api::{Breaker, Flow, Outcome, Vendor};
+use seawall_api::{Attention, Breaker, Flow, FlowHealth, Outcome, Vendor, VendorHealth};
 use seawall_policy::tally::Tally;
+use serde::Serialize;
 
 use super::{ApiError, AppState, Viewer, snapshots};
 use crate::store;
@@ -35,6 +36,7 @@ pub async fn get(State(state): State<AppState>, _: Viewer) -> Result<impl IntoRe
     let tx = &mut state.db.read().await?;
     let (damaged, _) = store::damage::register::open(tx, 1).await?;
     metrics.gauge("damaged_rows", "Stored rows that cannot be read, and are not dismissed", &[], damaged as f64);
+    snapshot.overview.attention.iter().for_each(|item| metrics.condition(item));
     let pending = store::shared::ledger(tx).await?.tallies;
     for flow in &snapshot.overview.flows {
         metrics
@@ -58,8 +60,24 @@ struct Metrics {
 }
 
 impl Metrics {
+    fn condition(&mut self, item: &Attention) {
+        let (kind, level) = (word(item.kind), word(item.level));
+        let [flow, vendor] = [&item.flow, &item.vendor].map(|name| name.as_deref().unwrap_or_default());
+        let labels = [("kind", kind.as_str()), ("level", &level), ("flow", flow), ("vendor", vendor)];
+        self.gauge("condition", "1 for each thing that is wrong now", &labels, 1.0);
+    }
+
     fn flow(&mut self, flow: &Flow, total: &Tally) {
         let of = ("flow", flow.name.as_str());
+        for health in FlowHealth::ALL {
+            let labels = [of, ("health", &word(health))];
+            self.gauge(
+                "flow_health",
+                "1 for the flow's present health",
+                &labels,
+                u8::from(flow.health == health).into(),
+            );
+        }
         for (state, count) in &flow.counts {
             self.gauge("processes", "Stored processes", &[of, ("state", state.as_str())], *count as f64);
         }
@@ -76,6 +94,10 @@ impl Metrics {
 
     fn vendor(&mut self, vendor: &Vendor, total: &Tally) {
         let of = ("vendor", vendor.name.as_str());
+        for health in VendorHealth::ALL {
+            let (labels, is_so) = ([of, ("health", &word(health))], vendor.health == health);
+            self.gauge("vendor_health", "1 for the vendor's present health", &labels, u8::from(is_so).into());
+        }
         for (state, name) in [(Breaker::Closed, "closed"), (Breaker::Open, "open"), (Breaker::HalfOpen, "half_open")] {
             self.gauge(
                 "breaker",
@@ -140,6 +162,11 @@ where
         registry.register(name, help, family.clone());
         family
     })
+}
+
+/// A variant's name as the API spells it.
+fn word(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 fn owned(labels: &[(&'static str, &str)]) -> Labels {

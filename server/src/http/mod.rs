@@ -19,6 +19,7 @@ mod overview;
 mod paging;
 mod params;
 mod processes;
+mod queue_wait;
 mod reports;
 pub mod rows;
 mod session;

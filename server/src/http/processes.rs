@@ -127,7 +127,9 @@ async fn read(state: &AppState, id: ProcessId, with_personal_data: bool) -> Resu
     let tx = &mut state.db.read().await?;
     let process = processes::get(tx, id).await?.ok_or_else(|| no_such_process(id))?;
     let personal = || with_personal_data.then_some(id);
+    let shared = store::shared::load(tx).await?;
     let detail = Detail {
+        queue_wait: super::queue_wait::estimate(tx, &state.config.settings, &shared, &process).await?,
         blocked_by: lines::heads(tx, Vec::from_iter(process.blocked_key())).await?.into_values().next(),
         entries: payloads::timeline(tx, id).await?,
         input: payloads::inputs(tx, personal()).await?.remove(&id),
@@ -138,5 +140,5 @@ async fn read(state: &AppState, id: ProcessId, with_personal_data: bool) -> Resu
     if with_personal_data && !(detail.input.as_ref().is_some_and(is_json) && detail.result.iter().all(is_json)) {
         examine::explain(tx, id).await?;
     }
-    Ok(view::detail(&state.config.settings, &store::shared::load(tx).await?, state.engine.ids(), detail))
+    Ok(view::detail(&state.config.settings, &shared, state.engine.ids(), detail))
 }

@@ -1,19 +1,19 @@
 //! One snapshot serves every reader, however many there are.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use seawall_api::{Level, Overview};
-use seawall_policy::process::accepted_at;
+use seawall_api::Overview;
 use seawall_policy::tally::STEP;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::AppState;
 use crate::store::rollups::{self, Of};
-use crate::store::{self, list, marks};
-use crate::view::{self, CHART_RANGE, Recent};
+use crate::store::{self, marks};
+use crate::view::{self, CHART_RANGE, Recent, VendorPast};
 
 /// With the page's own reading of a list, a change still shows within a second.
 const TICK: Duration = Duration::from_millis(350);
@@ -45,11 +45,7 @@ pub async fn current(state: &AppState) -> sqlx::Result<Arc<Snapshot>> {
         return Ok(snapshot.clone());
     }
     let built = Instant::now();
-    let mut overview = view::overview(&state.config, &read(state).await?, state.demo);
-    if !state.engine.is_committing() {
-        (overview.level, overview.sentence) =
-            (Level::Down, "Work has stopped: Seawall cannot write to its database.".to_owned());
-    }
+    let overview = view::overview(&state.config, &read(state).await?, state.demo);
     let json = serde_json::to_vec(&overview).expect("the API's shapes are JSON");
     let event = Bytes::from([b"data: ", &json[..], b"\n\n"].concat());
     Ok(latest.insert(Arc::new(Snapshot { overview, json: json.into(), event, built })).clone())
@@ -57,20 +53,23 @@ pub async fn current(state: &AppState) -> sqlx::Result<Arc<Snapshot>> {
 
 async fn read(state: &AppState) -> sqlx::Result<Recent> {
     let tx = &mut state.db.read().await?;
-    let mut recent = Recent { shared: store::shared::load(tx).await?, now: tx.now().await?, ..Recent::default() };
-    let (pending, range) = (&recent.shared.ledger.tallies, recent.now - CHART_RANGE..i64::MAX);
+    let mut standing = store::health::read(tx).await?;
+    standing.facts.is_database_down = !state.engine.is_committing();
+    let (pending, range) = (&standing.shared.ledger.tallies, standing.facts.now - CHART_RANGE..i64::MAX);
+    let (mut vendors, mut flows) = (BTreeMap::new(), BTreeMap::new());
     for name in state.config.vendors.keys() {
-        let series = rollups::read(tx, pending, Of::Vendor(name), STEP, range.clone()).await?;
-        recent.vendors.insert(name.clone(), (series, marks::read(tx, name, range.clone(), MAX_MARKS).await?));
+        let has_moved = standing.shared.vendor(name).gate.breaker.since >= Some(range.start);
+        let past = VendorPast {
+            series: rollups::read(tx, pending, Of::Vendor(name), STEP, range.clone()).await?,
+            marks: marks::read(tx, name, range.clone(), MAX_MARKS).await?,
+            transitions: if has_moved { marks::transitions(tx, name, range.start).await? } else { Vec::new() },
+        };
+        vendors.insert(name.clone(), past);
     }
     for name in state.config.flows.keys() {
-        recent.flows.insert(name.clone(), rollups::read(tx, pending, Of::Flow(name), STEP, range.clone()).await?);
+        flows.insert(name.clone(), rollups::read(tx, pending, Of::Flow(name), STEP, range.clone()).await?);
     }
-    let oldest = list::oldest_queued(tx, &recent.shared).await?;
-    recent.oldest_queued = oldest.into_iter().map(|(flow, id)| (flow, accepted_at(id))).collect();
-    recent.alerts = store::reports::alerts::open(tx).await?;
-    recent.damaged = store::damage::register::open(tx, view::MAX_NAMED_DAMAGE).await?;
-    Ok(recent)
+    Ok(Recent { standing, vendors, flows, alerts: store::reports::alerts::open(tx).await? })
 }
 
 /// Feeds the live streams. When the database cannot be read they hear nothing, and their pages say so.

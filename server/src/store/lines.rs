@@ -38,6 +38,17 @@ pub async fn front_of_lane(tx: &mut Tx, opening: &Opening, limit: u64) -> sqlx::
     row.ok_or(sqlx::Error::RowNotFound)?.json(0)
 }
 
+/// How many processes in these lanes are older than `id`. It counts no further than `limit` in each.
+pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&str>, id: ProcessId, limit: u64) -> sqlx::Result<u64> {
+    let select = "SELECT count(*) FROM (SELECT 1 FROM lanes WHERE lane = $1 AND process < $2 LIMIT $3) ahead";
+    let mut ahead = 0;
+    for lane in lanes {
+        let row = tx.fetch_optional(Sql::new(select).bind(lane).bind(id).bind(limit as i64)).await?;
+        ahead += row.ok_or(sqlx::Error::RowNotFound)?.get::<i64>(0)? as u64;
+    }
+    Ok(ahead)
+}
+
 pub async fn hold_keys(tx: &mut Tx, holders: &[(String, ProcessId)]) -> sqlx::Result<()> {
     let insert = "INSERT INTO key_holders (order_key, process) SELECT order_key, process FROM given";
     tx.write_rows(HOLDER, holders.iter().collect(), insert).await

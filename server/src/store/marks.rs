@@ -6,11 +6,9 @@ use seawall_api::Time;
 use seawall_policy::Ms;
 use seawall_policy::effects::Mark;
 
-use super::reports::outages;
 use super::{Row, Sql, Tx, damage, to_json};
 
 pub async fn save(tx: &mut Tx, at: Ms, marks: &[Mark]) -> sqlx::Result<()> {
-    outages::follow(tx, at, marks).await?;
     let rows = marks.iter().map(|mark| (at, &mark.vendor, to_json(&mark.kind), &mark.text)).collect();
     let insert = "INSERT INTO marks (at, vendor, kind, text) SELECT * FROM given";
     tx.write_rows("at BIGINT, vendor TEXT, kind TEXT, text TEXT", rows, insert).await
@@ -29,6 +27,16 @@ pub async fn by_people(
     limit: i64,
 ) -> sqlx::Result<Vec<seawall_api::Mark>> {
     latest(tx, r#"AND kind NOT IN ('"opened"', '"half_opened"', '"closed"')"#, vendor, range, limit).await
+}
+
+/// The breaker's own since `from`, after the last one before it, oldest first.
+pub async fn transitions(tx: &mut Tx, vendor: &str, from: Ms) -> sqlx::Result<Vec<seawall_api::Mark>> {
+    /// More than a strip has pixels for.
+    const MAX_TRANSITIONS: i64 = 400;
+    let filter = r#"AND kind IN ('"opened"', '"half_opened"', '"closed"')"#;
+    let within = latest(tx, filter, vendor, from..Ms::MAX, MAX_TRANSITIONS).await?;
+    let start = within.first().map_or(from, |first| first.at.0);
+    Ok([latest(tx, filter, vendor, 0..start, 1).await?, within].concat())
 }
 
 async fn latest(

@@ -11,6 +11,7 @@ mod db;
 pub mod desk;
 pub mod early;
 pub mod format;
+pub mod health;
 pub mod lines;
 pub mod list;
 pub mod marks;

@@ -1,9 +1,9 @@
 //! Stored things as the API shows them, with the plain words that people read.
 
 mod actions;
-mod attention;
 mod damage;
 mod desk;
+pub mod health;
 mod overview;
 mod process;
 pub mod reports;
@@ -12,10 +12,11 @@ mod timeline;
 mod vendor;
 
 pub use actions::refusal;
-pub use damage::{MAX_NAMED_DAMAGE, set_aside};
+pub use damage::set_aside;
 pub use desk::{GONE, bulk, bulk_id, bulk_standing, parse_bulk_id, send_again_offer, under_review};
-pub use overview::{CHART_RANGE, Recent, overview};
+pub use overview::{CHART_RANGE, Recent, VendorPast, overview};
 pub use process::{Detail, detail, publication_body, summary};
+pub use story::QueueWait;
 
 /// "1 process", "1,200 processes".
 pub fn counted(count: u64, one: &str, many: &str) -> String {
@@ -30,10 +31,13 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{text} {}", if count == 1 { one } else { many })
 }
 
-/// "a", "a and b", "a, b and c".
-fn listed(names: &[&str]) -> String {
+/// "a", "a and b", "a, b and c", "a, b and 5 more".
+pub fn listed(names: &[&str]) -> String {
+    const MAX_NAMED: usize = 3;
     match names {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [first @ .., last] if names.len() <= MAX_NAMED => format!("{} and {last}", first.join(", ")),
+        _ => format!("{} and {} more", names[..MAX_NAMED - 1].join(", "), names.len() + 1 - MAX_NAMED),
     }
 }

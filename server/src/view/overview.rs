@@ -4,48 +4,49 @@ use std::collections::BTreeMap;
 
 use seawall_api::reports::Alert;
 use seawall_api::{
-    Backlog, Breaker, CHART_STEP_MS, Cause, Flow, FlowPoint, Mark, Override, Overview, Priority, Receiver, State,
+    Backlog, CHART_STEP_MS, Cause, Flow, FlowPoint, LatestResults, Mark, Override, Overview, Priority, Receiver, State,
     StuckCount, Time,
 };
 use seawall_policy::Ms;
+use seawall_policy::evidence::{Ending, Latest};
+use seawall_policy::health::{self, Subject, Trouble};
 use seawall_policy::overrides::Overridden;
 use seawall_policy::priority::in_order;
 use seawall_policy::routing::{Lane, Route, route};
-use seawall_policy::settings::Settings;
-use seawall_policy::shared::Shared;
 use seawall_policy::tally::{STEP, Series, Tally, span_start};
 
-use super::{attention, damage, vendor};
+use super::health::Judged;
+use super::vendor::{self, percent};
 use crate::config::Config;
-use crate::store::damage::Damage;
+use crate::store::health::Standing;
 
 pub const CHART_RANGE: Ms = 15 * 60_000;
 /// Arrivals and finishes are averaged over this long: short enough to follow a rush.
 const PACE_RANGE: Ms = 15_000;
-/// In a row. A quiet flow takes minutes to open its receiver's breaker, and one failure means nothing.
-const FAILING_DELIVERIES: u32 = 3;
 
-/// What was read for a snapshot, all at one moment.
-#[derive(Default)]
+/// What was read for a snapshot, all at one moment. Series cover the chart's range, in the finest span.
 pub struct Recent {
-    pub now: Ms,
-    pub shared: Shared,
-    /// The chart's range, in the finest span.
-    pub vendors: BTreeMap<String, (Series, Vec<Mark>)>,
+    pub standing: Standing,
+    pub vendors: BTreeMap<String, VendorPast>,
     pub flows: BTreeMap<String, Series>,
-    /// When each flow's oldest queued process was accepted.
-    pub oldest_queued: BTreeMap<String, Ms>,
     pub alerts: Vec<Alert>,
-    /// How many rows are damaged, and the first few.
-    pub damaged: (u64, Vec<Damage>),
+}
+
+pub struct VendorPast {
+    pub series: Series,
+    pub marks: Vec<Mark>,
+    /// The breaker's, with the last before the range. Empty if it has not moved within the range.
+    pub transitions: Vec<Mark>,
 }
 
 pub fn overview(config: &Config, recent: &Recent, demo: bool) -> Overview {
-    let (settings, shared) = (&config.settings, &recent.shared);
-    let flows: Vec<Flow> = recent.flows.iter().map(|(name, series)| flow(settings, recent, name, series)).collect();
-    let mut vendors: Vec<_> =
-        recent.vendors.keys().map(|name| vendor::health(settings, recent, &flows, name)).collect();
-    // As the flows list them in the config, so that a change of priority moves no card.
+    let (settings, Standing { shared, facts, .. }) = (&config.settings, &recent.standing);
+    let health = health::judge(settings, shared, facts);
+    let judged = Judged::new(settings, &recent.standing, &health);
+    let flows: Vec<Flow> = recent.flows.iter().map(|(name, series)| flow(judged, recent, name, series)).collect();
+    let mut vendors =
+        Vec::from_iter(recent.vendors.iter().map(|(name, past)| vendor::read(judged, &flows, name, past)));
+    // As the flows list them in the config, so that a change of priority moves none.
     let listed: Vec<&String> = flows.iter().flat_map(|flow| &flow.configured_vendors).collect();
     vendors.sort_by_key(|vendor| listed.iter().position(|name| **name == vendor.name).unwrap_or(usize::MAX));
 
@@ -56,17 +57,24 @@ pub fn overview(config: &Config, recent: &Recent, demo: bool) -> Overview {
         .map(|cause| StuckCount { cause, count: stuck_for(cause) })
         .filter(|stuck| stuck.count > 0)
         .collect();
-    let damage = damage::attention(recent.damaged.0, &recent.damaged.1);
-    let shortage = shared.ledger.recent_shortage(recent.now).map(attention::of_shortage);
-    let attention = attention::list(&flows, &vendors, &recent.alerts, [damage, shortage]);
-    let (level, sentence) = attention::status(&attention, &flows);
-    let (revision, public_url) = (shared.ledger.revision, config.public_url.clone());
-    let (at, alerts) = (Time(recent.now), recent.alerts.clone());
-    Overview { at, revision, level, sentence, attention, stuck, alerts, flows, vendors, public_url, demo }
+    Overview {
+        at: Time(facts.now),
+        revision: shared.ledger.revision,
+        level: health.level(),
+        sentence: judged.headline(),
+        attention: judged.attention(),
+        stuck,
+        alerts: recent.alerts.clone(),
+        flows,
+        vendors,
+        public_url: config.public_url.clone(),
+        demo,
+    }
 }
 
-fn flow(settings: &Settings, recent: &Recent, name: &str, series: &Series) -> Flow {
-    let (shared, flow) = (&recent.shared, settings.flow(name));
+fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
+    let Judged { settings, shared, health, now, .. } = judged;
+    let flow = settings.flow(name);
     let state = shared.flow(name);
     let serving = match route(shared, settings, name, &Lane::of_flow(name)) {
         Route::To { vendor, .. } => Some(vendor.to_owned()),
@@ -75,6 +83,8 @@ fn flow(settings: &Settings, recent: &Recent, name: &str, series: &Series) -> Fl
     let breaker = &state.receiver.breaker;
     Flow {
         name: name.to_owned(),
+        health: health.flow(name),
+        reason: judged.flow_reason(name),
         vendors: shared.priority(settings, name).into_iter().map(str::to_owned).collect(),
         configured_vendors: flow.vendors.clone(),
         priority_override: state.priority.as_ref().map(|(_, by)| overridden(by)),
@@ -93,21 +103,37 @@ fn flow(settings: &Settings, recent: &Recent, name: &str, series: &Series) -> Fl
         receiver: flow.receiver.map(|_| Receiver {
             breaker: breaker.status(),
             next_test_at: breaker.next_test_at().map(Time),
-            failing: state.census.undelivered > 0
-                && (breaker.status() != Breaker::Closed || breaker.failures_in_a_row() >= FAILING_DELIVERIES),
+            failing: health.conditions.iter().any(|each| {
+                matches!((&each.subject, &each.trouble), (Subject::Flow(of), Trouble::ReceiverDown { .. }) if of == name)
+            }),
             undelivered: state.census.undelivered,
         }),
-        backlog: backlog(settings, recent, name, series),
-        chart: chart(series, recent.now, |at, tally| FlowPoint {
+        backlog: backlog(flow.queue, &recent.standing, name, series),
+        latest: latest_results(&state.evidence.results, now),
+        chart: chart(series, now, |at, tally| FlowPoint {
             at,
             arrived: tally.arrived,
             finished: tally.finished,
+            succeeded: tally.just_succeeded,
+            failed: tally.just_failed,
         }),
     }
 }
 
-fn backlog(settings: &Settings, recent: &Recent, name: &str, series: &Series) -> Backlog {
-    let (now, census) = (recent.now, &recent.shared.flow(name).census);
+fn latest_results(results: &Latest<Ending>, now: Ms) -> LatestResults {
+    let sample = results.sample(now, Ms::MAX);
+    let share = |endings: &[Ending]| percent(sample.count(endings), sample.total());
+    LatestResults {
+        count: sample.total(),
+        last_at: results.last().map(|(_, at)| Time(at)),
+        success_percent: share(&Ending::GOOD),
+        error_percent: share(&Ending::BAD),
+        retry_percent: share(&[Ending::Retried]),
+    }
+}
+
+fn backlog(limit: u64, Standing { shared, facts, .. }: &Standing, name: &str, series: &Series) -> Backlog {
+    let (now, census) = (facts.now, &shared.flow(name).census);
     let from = span_start(now - PACE_RANGE, STEP) + STEP;
     let lately = Tally::sum(series.range(from..).map(|(_, tally)| tally));
     let per_second = |count: u64| count as f64 * 1000.0 / (now - from) as f64;
@@ -118,8 +144,8 @@ fn backlog(settings: &Settings, recent: &Recent, name: &str, series: &Series) ->
         finishes_per_second,
         queued,
         blocked: census.blocked,
-        limit: settings.flow(name).queue,
-        oldest_wait_ms: recent.oldest_queued.get(name).map(|accepted| (now - accepted).max(0)),
+        limit,
+        oldest_wait_ms: facts.oldest_queued.get(name).map(|accepted| (now - accepted).max(0)),
         drain_ms: (queued > 0 && gain > 0.0).then(|| (queued as f64 / gain * 1000.0) as Ms),
     }
 }

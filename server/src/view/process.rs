@@ -87,6 +87,7 @@ pub(super) fn publication(process: &Process) -> Option<api::Publication> {
 pub struct Detail {
     pub process: Process,
     pub blocked_by: Option<ProcessId>,
+    pub queue_wait: Option<story::QueueWait>,
     pub entries: Vec<Entry>,
     /// None for a reader who may not see personal data; then vendors' bodies are left out too.
     pub input: Option<String>,
@@ -94,7 +95,7 @@ pub struct Detail {
 }
 
 pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -> api::Process {
-    let Detail { mut process, blocked_by, entries, input, result } = detail;
+    let Detail { mut process, blocked_by, queue_wait, entries, input, result } = detail;
     process.follow_clock(shared.ledger.clock_steps);
     let calls = process.calls.iter().enumerate().map(|(index, call)| api::Call {
         call_id: ids.call_id(CallName { process: process.id, call: index }),
@@ -103,7 +104,7 @@ pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -
         vendor_ref: call.refs.last().cloned(),
     });
     api::Process {
-        story: Some(story::tell(settings, shared, &process)),
+        story: Some(story::tell(settings, shared, &process, queue_wait)),
         calls: Some(calls.collect()),
         timeline: Some(timeline::read(&process, entries, input.is_some())),
         input: input.and_then(|json| RawJson::parse(json).ok()),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use seawall_api::{Action, Cause, PublicationState, State, Story, Time, spoken_duration};
+use seawall_policy::Ms;
 use seawall_policy::call::Poll;
 use seawall_policy::entry::Unusable;
 use seawall_policy::process::{Process, Sla};
@@ -13,7 +14,16 @@ use seawall_policy::shared::Shared;
 use super::process::{publication, waiting};
 use super::{counted, listed};
 
-pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> Story {
+/// An estimate from a process's place in its vendor's queue.
+#[derive(Clone, Copy)]
+pub struct QueueWait {
+    pub wait: Ms,
+    pub sent_at: Ms,
+    /// Otherwise the wait is that of the whole queue.
+    pub is_exact: bool,
+}
+
+pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait: Option<QueueWait>) -> Story {
     let vendor = process.vendor().unwrap_or("The vendor");
     let tries = counted(process.attempts().into(), "try", "tries");
     let (happened, (next, next_at)) = match process.state {
@@ -21,7 +31,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> S
             "It has not been sent yet, because an earlier request in the same line must finish first.".to_owned(),
             ("It goes out by itself as soon as those ahead of it are done.".to_owned(), None),
         ),
-        State::Queued => queued(settings, shared, process, &tries),
+        State::Queued => queued(settings, shared, process, &tries, wait),
         State::Calling if process.attempts() == 1 => {
             (format!("It is being sent to {vendor} right now."), ("The reply is due in a moment.".to_owned(), None))
         }
@@ -50,7 +60,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process) -> S
         }
         State::Succeeded | State::Failed | State::Cancelled => (outcome(process, vendor, &tries), aftermath(process)),
     };
-    Story { happened, next, next_at }
+    Story { happened, next, next_at, next_is_estimate: wait.is_some() && next_at.is_some() }
 }
 
 type Next = (String, Option<Time>);
@@ -73,7 +83,13 @@ fn in_review(process: &Process, cause: Cause) -> Next {
     }
 }
 
-fn queued(settings: &Settings, shared: &Shared, process: &Process, tries: &str) -> (String, Next) {
+fn queued(
+    settings: &Settings,
+    shared: &Shared,
+    process: &Process,
+    tries: &str,
+    wait: Option<QueueWait>,
+) -> (String, Next) {
     let so_far = if process.attempts() == 0 {
         "It has not been sent yet".to_owned()
     } else {
@@ -87,7 +103,7 @@ fn queued(settings: &Settings, shared: &Shared, process: &Process, tries: &str) 
                 counted(all, "request", "requests")
             ),
         };
-        return (happened, ("It goes out by itself, in the order it arrived.".to_owned(), None));
+        return (happened, its_turn(process, wait));
     }
     let is_left =
         |vendor: &&str| !process.has_ruled_out(vendor) && process.only.as_deref().is_none_or(|only| only == *vendor);
@@ -107,6 +123,28 @@ fn queued(settings: &Settings, shared: &Shared, process: &Process, tries: &str) 
         false => "Seawall tests the vendor again, and sends it as soon as that works.",
     };
     (format!("{so_far}. It is on hold because {}.", why.join(" and ")), (next.to_owned(), next_test.map(Time)))
+}
+
+fn its_turn(process: &Process, wait: Option<QueueWait>) -> Next {
+    let Some(QueueWait { wait, sent_at, is_exact }) = wait else {
+        return ("It goes out by itself, in the order it arrived.".to_owned(), None);
+    };
+    let unit = match wait {
+        ..20_000 => 1_000,
+        20_000..120_000 => 5_000,
+        120_000..3_600_000 => 60_000,
+        _ => 600_000,
+    };
+    let about = spoken_duration(((wait + unit / 2) / unit).max(1) * unit);
+    match (is_exact, sent_at > process.deadline_at) {
+        (true, true) => {
+            (format!("At the present pace its turn comes in about {about}, which is after its deadline."), None)
+        }
+        (true, false) => (format!("At the present pace it goes out by itself in about {about}."), Some(Time(sent_at))),
+        (false, _) => {
+            (format!("It goes out by itself. At the present pace the whole queue takes about {about}."), None)
+        }
+    }
 }
 
 fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Next) {

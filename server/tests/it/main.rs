@@ -8,6 +8,7 @@ mod demo;
 mod desk;
 mod engine;
 mod harness;
+mod health;
 mod operation;
 mod presets;
 mod reports;

@@ -2,14 +2,16 @@
 
 mod plot;
 mod recent;
+mod spark;
 mod time_axis;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 pub use plot::{Plot, PlotMark, Series, Shape, Unit};
-pub use recent::RecentChart;
+pub use recent::{RecentChart, recent_start};
 use seawall_api::reports::Spell;
+pub use spark::{Spark, spark};
 
 use super::text::Text;
 use crate::reactive::{Live, by_position, each, memo};

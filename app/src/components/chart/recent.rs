@@ -12,11 +12,11 @@ const MIN_RANGE_MS: i64 = 180_000;
 /// first minutes are not squeezed into a corner.
 #[component]
 pub fn RecentChart(plot: Live<Plot>, #[prop(default = "chart")] class: &'static str) -> AnyView {
-    let start = live::overview().pick(start);
+    let start = live::overview().pick(recent_start);
     view! { <Chart class=class plot=memo(move || plot.get().since(start.get())) /> }.into_any()
 }
 
-fn start(overview: &Overview) -> Time {
+pub fn recent_start(overview: &Overview) -> Time {
     let flows = overview.flows.iter().flat_map(|flow| &flow.chart).filter(|point| point.arrived + point.finished > 0);
     let vendors = overview.vendors.iter().flat_map(|vendor| &vendor.chart);
     let calls = vendors.filter(|point| point.good + point.rejected + point.errors > 0).map(|point| point.at);

@@ -1,60 +1,46 @@
-//! The answer first: one sentence, then what needs a person, then flows and vendors.
+//! The answer first: one sentence, then everything that is wrong, then a row for each flow and vendor.
 
-mod attention;
 mod first_process;
+mod triage;
 
+use leptos::html::Div;
 use leptos::prelude::*;
-use seawall_api::Flow;
 
-use self::attention::AttentionPanel;
 use self::first_process::FirstProcess;
-use super::vendors::VendorCards;
-use crate::components::button::ViewOnlyHint;
-use crate::components::flow::{self, FlowCounts, FlowPace, Priority, StuckFlag};
+use self::triage::{AttentionPanel, Headline};
+use crate::components::health_table::{FlowTable, VendorTable};
 use crate::components::layout::set_title;
-use crate::components::status::{Badge, Notice, Status};
-use crate::components::text::{Link, Text};
-use crate::data::{links, live};
-use crate::dialogs::priority::{PriorityButton, PriorityOverride};
-use crate::reactive::{Live, When, each};
+use crate::data::live;
+use crate::reactive::{Live, When, memo};
+
+pub fn count() -> Live<u64> {
+    live::overview().pick(|overview| triage::troubles(overview).len() as u64)
+}
 
 pub fn page() -> AnyView {
     set_title("Overview".into());
     let overview = live::overview();
     let is_new =
         overview.pick(|overview| overview.flows.iter().all(|flow| flow.counts.values().all(|count| *count == 0)));
+    // The top keeps its height while a mouse is in the tables, or a new trouble would move the row that it is on.
+    let (top, held_height) = (NodeRef::<Div>::new(), RwSignal::new(None::<f64>));
+    let hold = move |event: leptos::ev::PointerEvent| {
+        let top = top.get_untracked().filter(|_| event.pointer_type() == "mouse");
+        held_height.set(top.map(|top| top.get_bounding_client_rect().height()));
+    };
+    let height =
+        memo(move || held_height.get().map_or("auto".to_owned(), |height| format!("{}px", height.round() as u32)));
     view! {
         <h1 class="unseen">"Overview"</h1>
-        <Notice look="headline" status=overview.pick(|overview| Status::of_level(overview.level))>
-            <Text class="sentence" text=overview.pick(|overview| overview.sentence.clone()) />
-        </Notice>
-        <When is=is_new><FirstProcess /></When>
-        <AttentionPanel />
-        <div class="section-head"><h2>"Flows"</h2><ViewOnlyHint /></div>
-        <div class="cards">
-            {each(overview.pick(|overview| overview.flows.clone()), |_, flow| flow.name.clone(), flow_card)}
+        <div class="stack triage" node_ref=top style:height=height>
+            <Headline />
+            <When is=is_new><FirstProcess /></When>
+            <When is=memo(move || !is_new.get() || !overview.read().attention.is_empty())><AttentionPanel /></When>
         </div>
-        <div class="section-head"><h2>"Vendors"</h2><span class="about">"Figures cover the last minute"</span></div>
-        <VendorCards />
-    }
-    .into_any()
-}
-
-fn flow_card(flow: Live<Flow>) -> AnyView {
-    let name = flow.pick(|flow| flow.name.clone());
-    view! {
-        <article class="panel card flow" aria-label=name>
-            <div class="card-head">
-                <h3><Link to=name.pick(|name| links::flow(name)) text=name /></h3>
-                <Badge status=flow.pick(flow::status) />
-                <StuckFlag flow=flow />
-                <div class="actions"><PriorityButton flow=flow /></div>
-            </div>
-            <Priority flow=flow />
-            <PriorityOverride flow=flow />
-            <FlowCounts flow=flow />
-            <FlowPace flow=flow />
-        </article>
+        <div class="stack" on:pointerenter=hold on:pointerleave=move |_| held_height.set(None)>
+            <FlowTable />
+            <VendorTable title="Vendors" />
+        </div>
     }
     .into_any()
 }

@@ -110,6 +110,9 @@ fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyVie
 fn story(process: Live<Process>) -> AnyView {
     let story = process.pick(|process| process.story.clone());
     let due = story.pick(|story| match story.as_ref().and_then(|story| story.next_at) {
+        Some(at) if story.as_ref().is_some_and(|story| story.next_is_estimate) => {
+            format!("Around {}", format::hour_minute(at))
+        }
         Some(at) if at > clock::now() => format!("Next step {}, at {}", format::countdown(at), format::moment(at)),
         Some(_) => "The next step is due now".to_owned(),
         None => String::new(),

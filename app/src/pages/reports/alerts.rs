@@ -96,9 +96,15 @@ fn status(alert: &Alert) -> Status {
         AlertKind::NoVendor => (Tone::Bad, Icon::STOP, "No vendor"),
         AlertKind::ReceiverDown => (Tone::Bad, Icon::STOP, "Receiver down"),
         AlertKind::SlaBurning => (Tone::Bad, Icon::CLOCK, "SLA burning"),
-        AlertKind::BacklogGrowing => (Tone::Warn, Icon::UP, "Backlog growing"),
+        AlertKind::BacklogGrowing => (Tone::Warn, Icon::UP, "Backlog"),
         AlertKind::BreakerOpen => (Tone::Warn, Icon::PLUG, "Vendor stopped"),
         AlertKind::Stuck => (Tone::Warn, Icon::WARNING, "Work stuck"),
+        AlertKind::Failing => (Tone::Bad, Icon::CROSS, "Flow failing"),
+        AlertKind::VendorFailing => (Tone::Bad, Icon::PLUG, "Vendor failing"),
+        AlertKind::VendorDegraded => (Tone::Warn, Icon::PLUG, "Vendor errors"),
+        AlertKind::CallbacksLost => (Tone::Warn, Icon::IN, "Callbacks lost"),
+        AlertKind::Shortage => (Tone::Bad, Icon::WARNING, "Short of resources"),
+        AlertKind::Damaged => (Tone::Warn, Icon::WARNING, "Damaged rows"),
         AlertKind::Test => (Tone::Calm, Icon::FLASK, "Test"),
     };
     Status::new(tone.only_if(alert.ended_at.is_none()), icon, word)
@@ -116,7 +122,9 @@ fn row(alert: &Alert) -> Row {
     let cells = vec![
         Cell::Link { text: alert.subject.clone(), to: alert.path.clone() },
         Cell::Badge(status(alert)),
-        Cell::Text(alert.text.clone()),
+        Cell::Text(
+            alert.ending.as_ref().map_or(alert.text.clone(), |ending| format!("{} It ended: {ending}", alert.text)),
+        ),
         Cell::Text(format::moment(alert.began_at)),
         Cell::Text(format::span(alert.ended_at.unwrap_or_else(clock::now).0 - alert.began_at.0)),
     ];

@@ -13,7 +13,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::Panel;
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::Text;
-use crate::components::vendor::{self, CALLS, LATENCY, Line, RETRY_RATE, is_notable};
+use crate::components::vendor::{self, CALLS, LATENCY, Line, RETRY_RATE};
 use crate::data::links;
 use crate::data::polled::{Polled, polled_every};
 use crate::data::query::Query;
@@ -128,7 +128,9 @@ fn only_latest(listed: usize, total: u64) -> String {
 
 fn figures(report: &VendorReport) -> Vec<Figure> {
     let total = &report.total;
-    let share = |label, tone, share| Figure::new(label, format::percent(share)).toned(tone, is_notable(share));
+    /// Below this share, errors and retries are the ordinary noise of a network and stay grey.
+    const NOTABLE_PERCENT: Option<f64> = Some(10.0);
+    let share = |label, tone, share| Figure::new(label, format::percent(share)).toned(tone, share >= NOTABLE_PERCENT);
     vec![
         Figure::new("Calls", format::count(total.attempts)),
         Figure::new("Success", format::percent(total.success_percent)),

@@ -20,7 +20,7 @@ use world::World;
 const QUICK_RUNS: u64 = 60;
 
 /// Kinds of trouble without which a pass would prove little.
-const MUST_HAPPEN: [&str; 25] = [
+const MUST_HAPPEN: [&str; 32] = [
     "crashes before commit",
     "crashes after commit",
     "commits that seemed to fail",
@@ -42,6 +42,13 @@ const MUST_HAPPEN: [&str; 25] = [
     "clock steps forward",
     "shortages",
     "provisional successes",
+    "pings",
+    "flows seen failing",
+    "flows seen held up",
+    "receivers seen down",
+    "vendors seen dead by ping",
+    "outages ended untested",
+    "flows seen ok again",
     "ended succeeded",
     "ended failed",
     "ended cancelled",

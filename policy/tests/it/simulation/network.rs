@@ -3,7 +3,7 @@
 use seawall_api::Outcome;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::effects::Send;
+use seawall_policy::effects::{PingTicket, Send};
 use seawall_policy::gate::LEASE_MARGIN;
 use seawall_policy::shortage::Shortage;
 
@@ -59,6 +59,12 @@ impl World {
         }
         let request = Request { send, to, vendor_ref, latency, answered_at, life: self.life };
         self.schedule(lands_at, Happening::Lands(request));
+    }
+
+    pub fn ping(&mut self, ticket: PingTicket) {
+        self.trace.count("pings");
+        let (answer, at) = (self.vendor_takes_ping(&ticket.vendor), self.now + self.dice.up_to(400));
+        self.schedule(at, Happening::Returns(self.life, Event::Pinged(ticket, answer)));
     }
 
     fn freeze(&mut self, longest: Ms) -> Ms {

@@ -63,3 +63,8 @@ impl World {
 pub fn command(order: Order, until: Option<seawall_policy::Ms>) -> Event {
     Event::Command(Command { order, actor: "kim".into(), reason: "a hunch".into(), until, version: None })
 }
+
+pub fn cancellation(id: seawall_policy::process::ProcessId) -> Event {
+    let (actor, reason) = ("kim".into(), format!("clearing {id}"));
+    Event::Intervene(id, Intervention { request: Request::Cancel, actor, reason, version: None, force: true })
+}

@@ -52,6 +52,7 @@ fn vendor(dice: &mut Dice) -> VendorSettings {
         has_parts: false,
         callback: dice.maybe(60, &[false, true]).map(|needs_ref| CallbackSettings { needs_ref }),
         poll: dice.maybe(50, &[poll]),
+        ping_every: dice.maybe(40, &[2_000, 10_000]),
     }
 }
 

@@ -51,6 +51,7 @@ pub fn brief(event: &Event) -> String {
         Event::Polled(ticket, answer) => format!("poll of call {}: {}", ticket.call, said(answer)),
         Event::Callback(target, answer) => format!("callback to {target:?}: {}", said(answer)),
         Event::Delivered { number, answer, .. } => format!("publication {number}: {}", said(answer)),
+        Event::Pinged(ticket, answer) => format!("ping of {}: {}", ticket.vendor, said(answer)),
         Event::Intervene(_, intervention) => format!("{:?}, force {}", intervention.request, intervention.force),
         Event::Command(command) => format!("{:?} until {:?}", command.order, command.until),
         Event::Submit(_) | Event::NotSent(_) => format!("{event:?}"),

@@ -19,6 +19,7 @@ pub enum Mood {
     /// Takes the work, and loses the reply.
     Hanging,
     Throttling,
+    Rejecting,
     /// Takes the work, and tells of it late or never.
     Silent,
     /// Answers most work at once, and takes very long over the rest.
@@ -31,6 +32,8 @@ pub const MOODS: [Mood; 9] = {
 };
 /// In none of these is any work left in doubt.
 pub const OUTAGES: [Mood; 4] = [Mood::Healthy, Mood::Down, Mood::Down, Mood::Throttling];
+/// No breaker opens for these.
+pub const REFUSALS: [Mood; 3] = [Mood::Rejecting, Mood::Rejecting, Mood::Healthy];
 
 /// Work that a vendor took on.
 #[derive(Clone, Debug)]
@@ -76,6 +79,7 @@ impl World {
         }
         let refusal = match mood {
             Mood::Down => Some(Retry),
+            Mood::Rejecting => Some(Rejected),
             Mood::Throttling => self.dice.maybe(80, &[Throttled]),
             Mood::Erratic => self.dice.maybe(40, &[Rejected, Retry, Throttled, Failover, Unknown, Unknown]),
             Mood::Healthy | Mood::Hanging | Mood::Silent | Mood::Slow => None,
@@ -90,6 +94,15 @@ impl World {
             return Answer { looks_accepted: self.dice.chance(20), ..said(Unknown) };
         }
         job.answer(if job.ends_at == job.taken_at { Succeeded } else { Pending })
+    }
+
+    pub fn vendor_takes_ping(&mut self, vendor: &str) -> Answer {
+        match self.moods[vendor] {
+            Mood::Down | Mood::Hanging => said(Outcome::Retry),
+            Mood::Erratic if self.dice.chance(40) => Answer { status: Some(500), ..said(Outcome::Retry) },
+            Mood::Throttling => said(Outcome::Throttled),
+            _ => said(Outcome::Succeeded),
+        }
     }
 
     fn duplicate_of(&mut self, vendor: &str, ticket: Ticket) -> Option<Job> {

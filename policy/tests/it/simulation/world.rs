@@ -12,12 +12,12 @@ use seawall_policy::overrides::Order;
 use seawall_policy::process::{Process, ProcessId};
 use seawall_policy::settings::Settings;
 
-use super::check::{self, Overrides, Record, Turns};
+use super::check::{self, Experience, Overrides, Record, Turns};
 use super::dice::Dice;
 use super::network::Request;
 use super::scenario::LONG_DEADLINE;
 use super::trace::Trace;
-use super::vendor::{MOODS, Mood, OUTAGES};
+use super::vendor::{MOODS, Mood, OUTAGES, REFUSALS};
 use super::{people, scenario};
 use crate::support::store::Store;
 use crate::support::turn::{self, Conditions, Event};
@@ -39,6 +39,8 @@ pub enum Happening {
     Outage,
     LongOutage,
     Calm,
+    /// The config loses its pings, which would otherwise keep the run from coming to rest.
+    NoMorePings,
 }
 
 pub struct World {
@@ -60,6 +62,7 @@ pub struct World {
     /// What the checks know, apart from anything that the policy keeps.
     pub records: BTreeMap<ProcessId, Record>,
     pub overrides: Overrides,
+    pub experience: Experience,
     pub requests_sent: BTreeMap<String, Vec<Ms>>,
     pub turns: BTreeMap<String, Turns>,
     reading: Option<Reading>,
@@ -78,7 +81,7 @@ impl World {
     pub fn new(seed: u64, is_traced: bool) -> Self {
         let mut dice = Dice(fastrand::Rng::with_seed(seed));
         let mut settings = scenario::settings(&mut dice);
-        let possible_moods = dice.pick(&[&MOODS[..], &MOODS, &MOODS, &OUTAGES, &[Mood::Slow]]);
+        let possible_moods = dice.pick(&[&MOODS[..], &MOODS, &MOODS, &OUTAGES, &[Mood::Slow], &REFUSALS]);
         if possible_moods == OUTAGES {
             settings.flows.values_mut().for_each(|flow| (flow.deadline, flow.retry.attempts) = (LONG_DEADLINE, None));
         }
@@ -105,6 +108,7 @@ impl World {
             life: 0,
             records: BTreeMap::new(),
             overrides: Overrides::default(),
+            experience: Experience::default(),
             requests_sent: BTreeMap::new(),
             agenda: BTreeMap::new(),
             scheduled: 0,
@@ -126,6 +130,32 @@ impl World {
             check::progress::newest_has_succeeded(self);
         }
         check::at_rest(self);
+        if self.dice.chance(25) {
+            self.recover();
+        }
+    }
+
+    /// People clear the reviews, and then every flow has a run of ordinary work.
+    fn recover(&mut self) {
+        let in_review = |world: &Self| {
+            world.store.processes.values().find(|process| process.state == State::Review).map(|process| process.id)
+        };
+        while let Some(id) = in_review(self) {
+            self.schedule(self.now + 1, Happening::Arrives(people::cancellation(id)));
+            self.run_until_at_rest();
+        }
+        let began_at = self.now;
+        for round in 1..=check::health::GOOD_RESULTS {
+            for (place, flow) in (0..).zip(self.settings.flows.keys().cloned().collect::<Vec<_>>()) {
+                let submission = Submission { flow, reference: None, order_key: None };
+                self.schedule(
+                    began_at + round * 30_000 + place * 10_000,
+                    Happening::Arrives(Event::Submit(submission)),
+                );
+            }
+        }
+        self.run_until_at_rest();
+        check::health::is_ok_again(self, began_at);
     }
 
     pub fn wall(&self) -> Ms {
@@ -165,6 +195,8 @@ impl World {
             self.schedule(START + 3_000, Happening::LongOutage);
         }
         self.schedule(START + length + 1, Happening::Calm);
+        let pings_end_at = START + length + self.dice.up_to(40_000);
+        self.schedule(pings_end_at, Happening::NoMorePings);
     }
 
     fn run_until_at_rest(&mut self) {
@@ -178,6 +210,7 @@ impl World {
             }
             if next > self.now && self.down_until <= self.now {
                 check::progress::nothing_could_run(self, next - 1);
+                check::health::tells_the_truth(self, next - 1);
             }
             self.now = self.now.max(next);
             while let Some(entry) = self.agenda.first_entry().filter(|entry| entry.key().0 <= self.now) {
@@ -216,6 +249,10 @@ impl World {
                 return self.go_down("outages across deadlines", 0);
             }
             Happening::Calm => return self.calm_down(),
+            Happening::NoMorePings => {
+                self.settings.vendors.values_mut().for_each(|vendor| vendor.ping_every = None);
+                return self.wake_at = Some(self.now);
+            }
         };
         self.inbox.extend(event);
     }
@@ -305,6 +342,7 @@ impl World {
                 self.reading = Some(Reading { wall, steady, clock_steps: self.store.shared().ledger.clock_steps });
                 self.inbox.clear();
                 done.sends.into_iter().for_each(|send| self.send(send));
+                done.pings.into_iter().for_each(|ticket| self.ping(ticket));
             }
         }
     }

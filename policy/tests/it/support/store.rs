@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use seawall_api::State;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::Loaded;
 use seawall_policy::call::Call;
 use seawall_policy::dispatch::{End, Opening};
 use seawall_policy::entry::Entry;
+use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::process::{Process, ProcessId};
 use seawall_policy::routing::Lane;
+use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
-use seawall_policy::tally::Tallies;
+use seawall_policy::tally::{Tallies, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -88,6 +91,21 @@ impl Store {
         for (name, series) in &tallies.vendors {
             series.iter().for_each(|(at, tally)| self.rollups.vendor(name, *at).merge(tally));
         }
+    }
+
+    /// The judgement at `now`, from what the server would read.
+    pub fn health(&self, settings: &Settings, now: Ms) -> Health {
+        let mut facts = Facts { now, ..Facts::default() };
+        for process in self.processes.values().filter(|process| process.state == State::Queued) {
+            facts.oldest_queued.entry(process.flow.clone()).or_insert(process.created_at);
+        }
+        for (flow, series) in
+            self.rollups.flows.iter().filter(|(flow, _)| self.shared().flow(flow).evidence.missed_at.is_some())
+        {
+            let sum = |window: Ms| Tally::sum(series.range(now - window..=now).map(|(_, tally)| tally));
+            facts.verdicts.insert(flow.clone(), BURN_WINDOWS.map(sum));
+        }
+        health::judge(settings, self.shared(), &facts)
     }
 
     pub fn due(&self, now: Ms, limit: usize) -> Vec<ProcessId> {

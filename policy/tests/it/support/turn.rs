@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::Batch;
-use seawall_policy::effects::{Send, Ticket};
+use seawall_policy::effects::{OutageEdge, PingTicket, Send, Ticket};
 use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
 use seawall_policy::overrides::{Change, Command, Conflict};
 use seawall_policy::process::ProcessId;
@@ -25,6 +25,7 @@ pub enum Event {
     Reply(Ticket, Answer, Ms),
     NotSent(Ticket),
     Polled(Ticket, Answer),
+    Pinged(PingTicket, Answer),
     Delivered { process: ProcessId, number: u32, lease_until: Ms, answer: Answer },
 }
 
@@ -42,6 +43,8 @@ pub struct Done {
     pub commands: Vec<(Command, Result<Change, Conflict>)>,
     pub expired: Vec<Change>,
     pub sends: Vec<Send>,
+    pub pings: Vec<PingTicket>,
+    pub outages: Vec<(String, OutageEdge)>,
     pub rows_read: usize,
     pub wake_at: Option<Ms>,
 }
@@ -86,6 +89,7 @@ pub fn take(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transa
     }
     turn.pass_on_keys();
     let has_work_left = turn.dispatch();
+    turn.batch.start_pings();
     let gate_timer = turn.batch.close();
 
     let Turn { batch, done, .. } = turn;
@@ -99,6 +103,8 @@ pub fn take(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transa
     let done = Done {
         expired: batch.effects.expired,
         sends: batch.effects.sends,
+        pings: batch.effects.pings,
+        outages: batch.effects.outages,
         rows_read: batch.processes.len(),
         wake_at: [has_work_left.then_some(now), gate_timer, process_timer].into_iter().flatten().min(),
         ..done
@@ -119,7 +125,7 @@ impl Event {
             Self::Reply(ticket, ..) | Self::NotSent(ticket) | Self::Polled(ticket, _) => Some(ticket.process),
             Self::Callback(Target::Call(id, _), _) | Self::Intervene(id, _) => Some(*id),
             Self::Delivered { process, .. } => Some(*process),
-            Self::Submit(_) | Self::Command(_) | Self::Callback(Target::Ref { .. }, _) => None,
+            Self::Submit(_) | Self::Command(_) | Self::Pinged(..) | Self::Callback(Target::Ref { .. }, _) => None,
         }
     }
 }
@@ -133,8 +139,11 @@ impl Turn<'_> {
 
     fn take_events(&mut self, events: &[Event]) {
         for event in events {
-            let Event::Command(command) = event else { continue };
-            self.done.commands.push((command.clone(), self.batch.command(command)));
+            match event {
+                Event::Command(command) => self.done.commands.push((command.clone(), self.batch.command(command))),
+                Event::Pinged(ticket, answer) => self.batch.pinged(ticket, answer),
+                _ => {}
+            }
         }
         self.load(events.iter().filter_map(Event::process));
         for event in events {
@@ -149,7 +158,11 @@ impl Turn<'_> {
                 Event::Delivered { number, lease_until, answer, .. } => {
                     step.delivered(*number, *lease_until, answer, 1)
                 }
-                Event::Submit(_) | Event::Callback(..) | Event::Intervene(..) | Event::Command(_) => {}
+                Event::Submit(_)
+                | Event::Callback(..)
+                | Event::Intervene(..)
+                | Event::Command(_)
+                | Event::Pinged(..) => {}
             });
         }
         let learned = &self.batch.effects.refs;

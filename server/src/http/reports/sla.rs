@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::State;
 use seawall_api::reports::{FlowSla, SlaQuery, SlaReport};
-use seawall_policy::alert::rules::LONG_BURN_WINDOW;
+use seawall_policy::health::LONG_BURN_WINDOW;
 
 use super::Reading;
 use crate::http::{ApiError, AppState, Params, Viewer};

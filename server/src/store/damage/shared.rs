@@ -1,11 +1,13 @@
 //! Starts a lost row of `shared` afresh. A recount then restores its counts, but two things cannot wait for that: a
 //! person's pause, which the audit log still has, and the last id that was given out.
 
+use seawall_policy::effects::OutageEdge;
 use seawall_policy::overrides::Overridden;
 use seawall_policy::process::ProcessId;
 use seawall_policy::shared::{Ledger, Shared, VendorState};
 
 use super::{Damage, WANT_RECORD, register};
+use crate::store::reports::outages;
 use crate::store::{self, Sql, Tx};
 
 /// Batches are far rarer than this in a millisecond, so a new ledger's revision is above any that went before.
@@ -34,6 +36,8 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
             "vendor" => {
                 *shared.vendor_mut(name) =
                     VendorState { pause: pause_on_record(tx, name).await?, ..Default::default() };
+                let lost_at = tx.now().await?;
+                outages::follow(tx, &[(name.clone(), OutageEdge::Ended(lost_at))]).await?;
                 "its breaker and any pool size that a person set; a pause stands"
             }
             "flow" => {

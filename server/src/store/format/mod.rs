@@ -5,6 +5,7 @@
 //! old format into a store that is marked as new.
 
 mod audit_to_2;
+mod outages_to_2;
 mod to_2;
 
 use anyhow::{Context, ensure};
@@ -65,6 +66,7 @@ async fn run(mut tx: Tx) -> anyhow::Result<()> {
     if format < 2 {
         to_2::run(&mut tx).await?;
         audit_to_2::run(&mut tx).await?;
+        outages_to_2::run(&mut tx).await?;
     }
     tx.execute(Sql::new(SAVE).bind(FORMAT.to_string())).await?;
     Ok(tx.commit().await?)

@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 
 use seawall_api::Time;
-use seawall_api::reports::{Alert, AlertKind};
+use seawall_api::reports::Alert;
 use seawall_policy::Ms;
-use seawall_policy::alert::Watch;
+use seawall_policy::alert::{Watch, Watched};
 
 use crate::store::{Row, Sql, Tx, damage, to_json};
 
-const COLUMNS: &str = "id, kind, subject, text, path, began_at, ended_at";
-
-/// What is watched, and of which flow or vendor.
-pub type Watched = (AlertKind, String);
+const COLUMNS: &str = "id, kind, subject, text, path, began_at, ended_at, ending";
 
 pub async fn watches(tx: &mut Tx) -> sqlx::Result<BTreeMap<Watched, Watch>> {
     let rows = tx.fetch(Sql::new("SELECT kind, subject, watch FROM alert_watches")).await?;
@@ -44,11 +41,12 @@ pub async fn begin(tx: &mut Tx, (kind, subject): &Watched, text: &str, path: &st
     from_row(&tx.fetch_optional(insert).await?.ok_or(sqlx::Error::RowNotFound)?)
 }
 
-pub async fn end(tx: &mut Tx, (kind, subject): &Watched, at: Ms) -> sqlx::Result<Option<Alert>> {
+pub async fn end(tx: &mut Tx, (kind, subject): &Watched, at: Ms, ending: &str) -> sqlx::Result<Option<Alert>> {
     let update = format!(
-        "UPDATE alerts SET ended_at = $3 WHERE ended_at IS NULL AND kind = $1 AND subject = $2 RETURNING {COLUMNS}"
+        "UPDATE alerts SET ended_at = CASE WHEN began_at > $3 THEN began_at ELSE $3 END, ending = $4
+         WHERE ended_at IS NULL AND kind = $1 AND subject = $2 RETURNING {COLUMNS}"
     );
-    Ok(fetch(tx, Sql::new(update).bind(to_json(kind)).bind(subject.as_str()).bind(at)).await?.pop())
+    Ok(fetch(tx, Sql::new(update).bind(to_json(kind)).bind(subject.as_str()).bind(at).bind(ending)).await?.pop())
 }
 
 /// Newest first.
@@ -75,5 +73,6 @@ fn from_row(row: &Row) -> sqlx::Result<Alert> {
         path: row.get(4)?,
         began_at: Time(row.get(5)?),
         ended_at: row.get::<Option<Ms>>(6)?.map(Time),
+        ending: row.get(7)?,
     })
 }

@@ -1,14 +1,13 @@
-//! Outages, kept up as breakers open and close, so that a report need not read every transition.
+//! Outages, kept up as they begin and end, so that a report need not read every transition.
 
 use std::ops::Range;
 
-use seawall_api::MarkKind;
 use seawall_policy::Ms;
-use seawall_policy::effects::Mark;
+use seawall_policy::effects::OutageEdge;
 
 use crate::store::{Sql, Tx};
 
-/// A breaker that opens again this soon after it closed had not recovered. Any longer, and a vendor would be
+/// A vendor that is out again this soon had not recovered. Any longer, and it would be
 /// charged with time in which it worked.
 const SAME_OUTAGE_WITHIN: Ms = 30_000;
 
@@ -18,20 +17,28 @@ pub struct Stored {
     pub trips: u64,
 }
 
-pub async fn follow(tx: &mut Tx, at: Ms, marks: &[Mark]) -> sqlx::Result<()> {
+pub async fn follow(tx: &mut Tx, edges: &[(String, OutageEdge)]) -> sqlx::Result<()> {
     const LATEST: &str = "vendor = $1 AND began_at = (SELECT max(began_at) FROM outages WHERE vendor = $1)";
-    for Mark { vendor, kind, .. } in marks {
+    for (vendor, edge) in edges {
         let statement = |text: String, time: Ms| Sql::new(text).bind(vendor.as_str()).bind(time);
-        if *kind == MarkKind::Closed {
-            tx.execute(statement(format!("UPDATE outages SET ended_at = $2 WHERE {LATEST}"), at)).await?;
-        } else if *kind == MarkKind::Opened {
-            let go_on = format!(
-                "UPDATE outages SET trips = trips + CASE WHEN ended_at IS NULL THEN 0 ELSE 1 END, ended_at = NULL
-                 WHERE {LATEST} AND (ended_at IS NULL OR ended_at > $2)"
-            );
-            if tx.execute(statement(go_on, at - SAME_OUTAGE_WITHIN)).await? == 0 {
-                let begin = "INSERT INTO outages (vendor, began_at, trips) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING";
-                tx.execute(statement(begin.to_owned(), at)).await?;
+        match *edge {
+            OutageEdge::Ended(at) => {
+                let end = format!(
+                    "UPDATE outages SET ended_at = CASE WHEN began_at > $2 THEN began_at ELSE $2 END
+                     WHERE {LATEST} AND ended_at IS NULL"
+                );
+                tx.execute(statement(end, at)).await?;
+            }
+            OutageEdge::Began(at) => {
+                let go_on = format!(
+                    "UPDATE outages SET trips = trips + CASE WHEN ended_at IS NULL THEN 0 ELSE 1 END, ended_at = NULL
+                     WHERE {LATEST} AND (ended_at IS NULL OR ended_at > $2)"
+                );
+                if tx.execute(statement(go_on, at - SAME_OUTAGE_WITHIN)).await? == 0 {
+                    let begin =
+                        "INSERT INTO outages (vendor, began_at, trips) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING";
+                    tx.execute(statement(begin.to_owned(), at)).await?;
+                }
             }
         }
     }

@@ -6,7 +6,6 @@ use std::ops::Range;
 use seawall_api::reports::{FlowSla, Misses, SlaFigures, SlaReport, Standing};
 use seawall_api::{Time, spoken_duration};
 use seawall_policy::Ms;
-use seawall_policy::alert::rules::verdicts;
 use seawall_policy::settings::SlaSettings;
 use seawall_policy::sla::Budget;
 use seawall_policy::tally::{Tally, span_start};
@@ -50,7 +49,7 @@ pub fn flow(name: &str, sla: SlaSettings, calendar: &Calendar, history: &FlowHis
         budget: budget.allowed(),
         budget_left_percent: budget.left_percent(),
         burn_rate: budget.burn_rate(),
-        burn_rate_last_hour: verdicts(&history.last_hour, sla.percent).burn_rate(),
+        burn_rate_last_hour: Budget::of_span(&history.last_hour, sla.percent).burn_rate(),
         at_risk: history.at_risk.undecided(),
         at_risk_from: Time(at_risk.start),
         at_risk_to: Time(at_risk.end),

@@ -20,7 +20,7 @@ use crate::harness::Folder;
 const TWO_FLOWS: &str = r#"
 flows.orders = { vendors = ["alpha"], safe_to_repeat = true }
 flows.refunds = { vendors = ["alpha"], safe_to_repeat = true }
-vendors.alpha = { base_url = "ALPHA", submit = { method = "POST", path = "/" } }
+vendors.alpha = { base_url = "ALPHA", timeout = "1m", submit = { method = "POST", path = "/" } }
 "#;
 
 fn two_flows(vendor: &crate::harness::Mock) -> String {

@@ -118,3 +118,18 @@ async fn one_run_reports_each_broken_section_and_serve_refuses_the_same() {
     }
     folder.cli(&["check", "--config", "absent.toml"]).await.assert_refused("absent.toml does not exist");
 }
+
+#[tokio::test]
+async fn a_wrong_ping_is_named() {
+    let vars = r#"vars = { sender = "Cinema" }"#;
+    let [no_every, of_input, too_often, word] =
+        [r#"{ path = "/up" }"#, r#"{ path = "/up/{{ input.to }}", every = "1m" }"#, r#"{ every = "1ms" }"#, "true"]
+            .map(|ping| format!("ping = {ping}\n{vars}"));
+    assert_named(&[
+        (vars, &no_every, "9: vendors.alpha.ping", "the time between pings"),
+        (vars, &of_input, "9: vendors.alpha.ping.path", "a ping belongs to no process"),
+        (vars, &too_often, "9: vendors.alpha.ping.every", "100ms"),
+        (vars, &word, "9: vendors.alpha.ping", "table"),
+    ])
+    .await;
+}

@@ -77,7 +77,7 @@ async fn await_shortage(world: &super::World) {
 
 #[tokio::test]
 async fn pools_larger_than_the_limit_on_open_files_wait_and_blame_no_vendor() {
-    let limits = "pool = { core = 200, max = 200 }\nbreaker.consecutive = 1";
+    let limits = "pool = { core = 200, max = 200 }\nbreaker.consecutive = 1\ntimeout = '1m'";
     let setup = Setup { a: limits, b: limits, ..Setup::default() };
     let world = setup.start_in(|config| Folder::new(config).open_files(160)).await;
     let gate = super::hold(&world.a, Reply::status(200));

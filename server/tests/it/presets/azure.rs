@@ -6,7 +6,7 @@ use super::served::{POLLS_AT_ONCE, SAFE, Served};
 use super::{Bench, Codes};
 use crate::harness::Reply;
 
-const AZURE: Codes = Codes {
+pub(super) const AZURE: Codes = Codes {
     preset: "azure",
     settings: r#"secrets.key = "azure-di-key""#,
     input: r#"{"document_url": "https://files.example/passport.jpg"}"#,

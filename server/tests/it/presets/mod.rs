@@ -8,6 +8,7 @@
 mod azure;
 mod nhn;
 mod onfido;
+mod pings;
 mod served;
 mod solapi;
 mod stripe;

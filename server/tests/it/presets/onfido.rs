@@ -4,7 +4,7 @@ use super::served::{POLLS_AT_ONCE, SAFE, Served};
 use super::{Bench, Codes};
 use crate::harness::Reply;
 
-const ONFIDO: Codes = Codes {
+pub(super) const ONFIDO: Codes = Codes {
     preset: "onfido",
     settings: r#"secrets = { api = "onfido-api-token", hook = "onfido-webhook-token" }"#,
     input: r#"{"onfido_applicant_id": "a1"}"#,

@@ -9,7 +9,7 @@ use super::served::{POLLS_AT_ONCE, Served, UNSAFE};
 use super::{Bench, Codes};
 use crate::harness::{Answer, Reply};
 
-const STRIPE: Codes = Codes {
+pub(super) const STRIPE: Codes = Codes {
     preset: "stripe",
     settings: r#"secrets = { key = "sk_test_seawall", hook = "whsec_stripeSigningSecret" }"#,
     input: r#"{"amount": 1200, "currency": "usd", "payment_method": "pm_1"}"#,

@@ -4,7 +4,7 @@ use super::Codes;
 use super::texting::{POLL_AT_ONCE, Texting, assert_leaves_time_to_fail_over};
 use crate::harness::Reply;
 
-static TWILIO: Codes = Codes {
+pub(super) static TWILIO: Codes = Codes {
     preset: "twilio",
     settings: "vars.sid = \"AC1\"\nvars.sender = \"+15005550006\"\nsecrets.token = \"twilio-auth-token\"",
     input: r#"{"to": "+821012345678", "text": "Ready"}"#,

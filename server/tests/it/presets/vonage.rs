@@ -4,7 +4,7 @@ use super::Codes;
 use super::texting::{POLL_AT_ONCE, Texting, assert_leaves_time_to_fail_over};
 use crate::harness::Reply;
 
-static VONAGE: Codes = Codes {
+pub(super) static VONAGE: Codes = Codes {
     preset: "vonage",
     settings: "vars.key = \"key1\"\nvars.sender = \"Cinema\"\nsecrets.secret = \"vonage-api-secret\"",
     input: r#"{"to": "+821012345678", "text": "Ready"}"#,

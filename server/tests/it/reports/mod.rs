@@ -3,14 +3,13 @@
 mod alerts;
 mod attempts;
 mod audit;
-mod conditions;
 mod day;
 mod exports;
 mod failures;
 mod former;
 mod history;
 mod no_vendor;
-mod stage;
+pub mod stage;
 mod wrong;
 
 use std::collections::BTreeMap;
@@ -20,24 +19,24 @@ use serde_json::Value;
 
 use crate::harness::{Client, Mock};
 
-const SECOND: i64 = 1_000;
-const MINUTE: i64 = 60 * SECOND;
-const HOUR: i64 = 60 * MINUTE;
+pub const SECOND: i64 = 1_000;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
 
-fn ms(time: &Value) -> i64 {
+pub fn ms(time: &Value) -> i64 {
     at(time.as_str().unwrap())
 }
 
-fn at(time: &str) -> i64 {
+pub fn at(time: &str) -> i64 {
     time.parse::<Time>().unwrap().0
 }
 
-fn items(list: &Value) -> &[Value] {
+pub fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
-async fn read(client: &Client, path: &str) -> Value {
+pub async fn read(client: &Client, path: &str) -> Value {
     client.get(path).await.expect(200).body
 }
 
@@ -48,10 +47,10 @@ async fn sheet(client: &Client, path: &str) -> Vec<BTreeMap<String, String>> {
 }
 
 /// The messages of one kind that the alerts' webhook was sent.
-fn messages(chat: &Mock, kind: &str) -> Vec<Value> {
+pub fn messages(chat: &Mock, kind: &str) -> Vec<Value> {
     chat.requests().iter().map(|request| request.json()).filter(|message| message["kind"] == kind).collect()
 }
 
-fn resolutions(chat: &Mock, kind: &str) -> Vec<bool> {
+pub fn resolutions(chat: &Mock, kind: &str) -> Vec<bool> {
     messages(chat, kind).iter().map(|message| message["resolved"].as_bool().unwrap()).collect()
 }

@@ -1,12 +1,18 @@
 //! Nothing is sent that a pause, breaker, pool, rate, deadline or person's choice forbids.
 
 use seawall_policy::breaker::Phase;
-use seawall_policy::effects::Send;
+use seawall_policy::effects::{PingTicket, Send};
 
 use crate::simulation::world::World;
 use crate::support::turn::Done;
 
 pub fn of_sends(world: &mut World, done: &Done) {
+    for PingTicket { vendor, .. } in &done.pings {
+        let gate = &world.store.shared().vendor(vendor).gate;
+        assert!(!world.overrides.pauses.contains_key(vendor), "limits: {vendor} was pinged while paused");
+        assert!(gate.in_flight == 0 && gate.waiting_since.is_none(), "limits: {vendor} was pinged while it had work");
+        world.requests_sent.entry(vendor.clone()).or_default().push(world.now);
+    }
     for send in &done.sends {
         let (Send::Attempt(ticket) | Send::Poll(ticket)) = send else { continue };
         let (id, now) = (ticket.process, world.now);

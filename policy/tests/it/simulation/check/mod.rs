@@ -4,6 +4,7 @@ mod audit;
 mod clock;
 mod counts;
 pub mod finality;
+pub mod health;
 mod limits;
 pub mod order;
 mod outages;
@@ -14,6 +15,7 @@ pub mod repeats;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use audit::Overrides;
+pub use health::Experience;
 pub use polls::Turns;
 use seawall_api::State;
 use seawall_policy::Ms;
@@ -91,6 +93,7 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[P
         audit::of(world, *id);
     }
     limits::of_sends(world, done);
+    health::remember(world, before, done, changed);
     counts::equal_a_recount(world);
     if done.wake_at.is_none_or(|at| at > world.now) {
         progress::nothing_is_overdue(world);
@@ -133,6 +136,7 @@ fn remember(world: &mut World, done: &Done) {
 }
 
 pub fn at_rest(world: &mut World) {
+    health::no_outage_is_left_open(world);
     for id in world.records.keys().copied().collect::<Vec<_>>() {
         progress::has_come_to_rest(world, id);
         outages::leave_no_work_for_a_person(world, id);

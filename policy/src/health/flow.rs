@@ -1,0 +1,64 @@
+//! What is wrong with one flow's own results.
+
+use seawall_api::State;
+
+use super::Facts;
+use super::condition::{Share, Trouble};
+use crate::Ms;
+use crate::evidence::Ending;
+use crate::settings::Settings;
+use crate::shared::{FlowState, Shared};
+use crate::sla::Budget;
+use crate::tally::Tally;
+
+/// Fewer results than this do not show that a flow is failing.
+const FAILING_RESULTS: u64 = 10;
+/// In a row. A quiet flow takes minutes to open its receiver's breaker, and one failure means nothing.
+const FAILING_DELIVERIES: u32 = 3;
+/// The spans over which the SLA's verdicts are summed.
+pub const BURN_WINDOWS: [Ms; 2] = [5 * 60_000, LONG_BURN_WINDOW];
+pub const LONG_BURN_WINDOW: Ms = 60 * 60_000;
+/// One or two misses in a quiet hour overspend any budget, and should wake nobody.
+const BURN_MISSES: u64 = 3;
+const BURN_RATE: f64 = 2.0;
+
+pub(super) fn no_vendor(settings: &Settings, shared: &Shared, name: &str) -> Option<Trouble> {
+    let mut vendors = settings.flow(name).vendors.iter().map(|vendor| shared.vendor(vendor));
+    let queued = shared.flow(name).census.count(State::Queued);
+    vendors.all(|vendor| vendor.pause.is_some() || vendor.is_out()).then_some(Trouble::NoVendor { queued })
+}
+
+pub(super) fn receiver_down(FlowState { census, receiver, evidence, .. }: &FlowState) -> Option<Trouble> {
+    let failures = evidence.failed_deliveries.max(receiver.breaker.failures_in_a_row());
+    let is_down = census.undelivered > 0 && (receiver.breaker.has_no_good_news() || failures >= FAILING_DELIVERIES);
+    is_down.then_some(Trouble::ReceiverDown { undelivered: census.undelivered })
+}
+
+pub(super) fn failing(state: &FlowState, now: Ms) -> Option<Trouble> {
+    let sample = state.evidence.results.sample(now, Ms::MAX);
+    let results = Share { count: sample.count(&Ending::BAD), of: sample.total() };
+    let in_review = sample.count(&[Ending::Review]);
+    (results.of >= FAILING_RESULTS && results.count * 2 >= results.of)
+        .then_some(Trouble::Failing { results, in_review })
+}
+
+pub(super) fn late(settings: &Settings, state: &FlowState, facts: &Facts, name: &str) -> Option<Trouble> {
+    let target_percent = settings.flow(name).sla.percent;
+    let budget = |tally: &Tally| Budget::of_span(tally, target_percent);
+    let [short, long] = facts.verdicts.get(name).map(|sums| sums.each_ref().map(budget)).unwrap_or_default();
+    if long.missed >= BURN_MISSES && !long.is_kept() && !short.is_kept() {
+        return Some(Trouble::Late { lately: short, is_burning: short.burns_at(BURN_RATE) });
+    }
+    // Five quiet minutes after a run of misses do not show that the flow is on time again.
+    let sample = state.evidence.misses.sample(facts.now, Ms::MAX);
+    let lately = Budget { met: sample.count(&[false]), missed: sample.count(&[true]), target_percent };
+    let ends_badly = state.evidence.misses.last().is_some_and(|(is_miss, _)| is_miss);
+    (ends_badly && lately.missed >= BURN_MISSES && lately.missed >= lately.met && !lately.is_kept())
+        .then_some(Trouble::Late { lately, is_burning: false })
+}
+
+/// Work in review is flagged as stuck too, and is counted apart.
+pub(super) fn stuck(FlowState { census, .. }: &FlowState) -> Option<Trouble> {
+    let count = census.stuck.values().sum::<u64>().saturating_sub(census.count(State::Review));
+    (count > 0).then_some(Trouble::Stuck { count })
+}

@@ -1,0 +1,28 @@
+//! `[vendors.NAME.ping]`.
+
+use seawall_policy::Ms;
+
+use super::node::Node;
+use super::request::{self, Shared, Stage};
+use super::rules;
+use super::source::Mistake;
+use crate::vendor::ping::Ping;
+
+/// Each ping is a write to the database, and a request that the vendor may count.
+const SHORTEST_EVERY: Ms = 100;
+
+/// The ping and its `every`. None for `ping = false`.
+pub fn read(node: &Node, shared: &Shared) -> Result<Option<(Ping, Ms)>, Mistake> {
+    if node.value.as_bool() == Some(false) {
+        return Ok(None);
+    }
+    let table = node.table(&[&request::KEYS[..], &["every", "rules"]].concat())?;
+    let every = table.require("every", "every = \"1m\", the time between pings")?.duration()?;
+    if every < SHORTEST_EVERY {
+        return Err(table.mistake("every", "this is too often; write \"100ms\" or more"));
+    }
+    let request = request::read(&table, shared, Stage::Ping)?;
+    let rules =
+        table.read("rules", |node| rules::read(node, &["status", "headers", "body"], &shared.constants.vars, false))?;
+    Ok(Some((Ping { request, rules: rules.unwrap_or_default() }, every)))
+}

@@ -1,0 +1,48 @@
+//! Reads what the judgement of health needs. Tallies are read only for the few flows and vendors that may be in trouble.
+
+use seawall_policy::health::{BURN_WINDOWS, Facts, SIZING_WINDOW};
+use seawall_policy::process::accepted_at;
+use seawall_policy::shared::Shared;
+use seawall_policy::tally::{STEP, span_start};
+
+use super::damage::{Damage, register};
+use super::reports::history;
+use super::rollups::{self, Of};
+use super::{Tx, list, shared};
+
+/// As many as are read at a glance. The log and `seawall recount` name them all.
+const MAX_NAMED_DAMAGE: i64 = 10;
+
+/// How things stand, all read at one moment.
+pub struct Standing {
+    pub shared: Shared,
+    pub facts: Facts,
+    pub first_damaged: Vec<Damage>,
+}
+
+pub async fn read(tx: &mut Tx) -> sqlx::Result<Standing> {
+    let (shared, now) = (shared::load(tx).await?, tx.now().await?);
+    let (damaged_rows, first_damaged) = register::open(tx, MAX_NAMED_DAMAGE).await?;
+    let mut facts = Facts { now, damaged_rows, ..Facts::default() };
+
+    let (pending, minute) = (&shared.ledger.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
+    for (flow, id) in list::oldest_queued(tx, &shared).await? {
+        facts
+            .lately
+            .flows
+            .insert(flow.clone(), rollups::read(tx, pending, Of::Flow(&flow), STEP, minute.clone()).await?);
+        facts.oldest_queued.insert(flow, accepted_at(id));
+    }
+    for (name, _) in shared.vendors.iter().filter(|(_, vendor)| vendor.gate.waiting_since.is_some()) {
+        facts
+            .lately
+            .vendors
+            .insert(name.clone(), rollups::read(tx, pending, Of::Vendor(name), STEP, minute.clone()).await?);
+    }
+    let ranges = BURN_WINDOWS.map(|window| history::covering(now - window..now + 1, now));
+    for (name, _) in shared.flows.iter().filter(|(_, flow)| flow.evidence.missed_at >= Some(ranges[0].start)) {
+        let sums = history::sums(tx, pending, Of::Flow(name), &ranges).await?;
+        facts.verdicts.insert(name.clone(), sums.try_into().expect("one sum for each range"));
+    }
+    Ok(Standing { shared, facts, first_damaged })
+}

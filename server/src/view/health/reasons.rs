@@ -1,0 +1,65 @@
+//! Why a flow or a vendor has its health, in one sentence.
+
+use seawall_api::{Breaker, VendorHealth};
+use seawall_policy::Ms;
+use seawall_policy::evidence::{Ending, Response, VENDOR_MEMORY};
+use seawall_policy::health::{Share, Source, Subject, Trouble};
+
+use super::Judged;
+use super::sentences::latest;
+
+impl Judged<'_> {
+    pub fn flow_reason(&self, name: &str) -> String {
+        if let Some(worst) = self.health.hurting(name).next() {
+            return match (&worst.subject, &worst.trouble) {
+                (Subject::Vendor(vendor), Trouble::Paused) => {
+                    format!("{vendor} is paused.{}", self.stand_ins(vendor, &[name.to_owned()]))
+                }
+                (Subject::Vendor(vendor), _) => self.sentence(worst) + &self.stand_ins(vendor, &[name.to_owned()]),
+                (Subject::Flow(_) | Subject::Seawall, _) => self.sentence(worst),
+            };
+        }
+        let results = self.shared.flow(name).evidence.results.sample(self.now, Ms::MAX);
+        let succeeded = Share { count: results.count(&Ending::GOOD), of: results.total() };
+        match succeeded {
+            Share { of: 0, .. } => "It has no result to judge by yet.".to_owned(),
+            Share { count: 0, of } => format!(
+                "Nothing holds it up, but {} did not succeed.",
+                latest(Share { count: of, of }, "process", "processes")
+            ),
+            share => format!("Nothing holds it up, and {} succeeded.", latest(share, "process", "processes")),
+        }
+    }
+
+    pub fn vendor_reason(&self, name: &str) -> String {
+        let (state, health) = (self.shared.vendor(name), self.health.vendors[name]);
+        let mut own = self.health.of_vendor(name).filter(|each| matches!(each.causes[..], [Source::Vendor(_)]));
+        let condition = match health {
+            VendorHealth::Paused => own.find(|each| each.trouble == Trouble::Paused),
+            VendorHealth::BackedUp => self.health.holdups_at(name).next().map(|(condition, _)| condition),
+            _ => own.next(),
+        };
+        let replies = state.evidence.replies.sample(self.now, VENDOR_MEMORY);
+        let good = Share { count: replies.count(&[Response::Good]), of: replies.total() };
+        match (condition, health) {
+            (Some(condition), _) => self.sentence(condition),
+            (None, VendorHealth::Retired) => "No flow lists it. It only finishes the work that it has.".to_owned(),
+            (None, VendorHealth::Testing) => "A few calls are going through, to see whether it is back.".to_owned(),
+            (None, VendorHealth::Healthy) if good.count > 0 => {
+                format!("It did well on {}.", latest(good, "call", "calls"))
+            }
+            (None, VendorHealth::Healthy) if state.pings.passed_at().is_some() => {
+                "Its latest ping was good.".to_owned()
+            }
+            (None, VendorHealth::Healthy) => "It has answered work lately.".to_owned(),
+            (None, _) if state.gate.breaker.status() != Breaker::Closed => {
+                "Too little has been sent to it since its outage to tell whether it is back.".to_owned()
+            }
+            (None, _) if good.of > 0 => "Its few recent calls do not show that it works.".to_owned(),
+            (None, _) if self.settings.vendor(name).ping_every.is_some() => {
+                "No recent call or ping has passed.".to_owned()
+            }
+            (None, _) => "It has had no call in the last 15 minutes, and has no ping.".to_owned(),
+        }
+    }
+}
