@@ -86,7 +86,7 @@ fn record(report: Live<VendorReport>) -> AnyView {
     let wrong = report.pick(|report| report.wrong_results.iter().map(wrong_row).collect());
     let about_outages = report.pick(|report| {
         let latest = only_latest(report.outages.len(), report.total.outages);
-        format!("From when the breaker opened until it stayed closed, with the work in that time.{latest}")
+        format!("From when the breaker opened or pings failed until the last sign of trouble, with the work in that time.{latest}")
     });
     let about_wrong = report.pick(|report| {
         format!(
