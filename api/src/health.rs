@@ -105,6 +105,7 @@ pub enum AttentionKind {
     PoolFull,
     BacklogGrowing,
     SlaBurning,
+    Retrying,
     Stuck,
     CallbacksLost,
     Damaged,

@@ -33,7 +33,7 @@ async function tour(page: Page, stage: Stage, inspect: (where: string) => Promis
     await expect(page.getByRole("main")).toContainText(shows);
     await inspect(path);
     if (!opens) continue;
-    await button(page, opens).click();
+    await button(page, opens).last().click();
     await expect(page.getByRole("dialog")).toBeVisible();
     await inspect(`${path}, ${opens}`);
   }

@@ -124,6 +124,11 @@ impl<'a> Batch<'a> {
         Some(answer)
     }
 
+    /// For a node's first batch. Calls that died with it will get no reply, and their vendors are not to blame.
+    pub fn forget_unanswered_calls(&mut self) {
+        self.shared.vendors.values_mut().for_each(|vendor| vendor.evidence.reply_wait.forget());
+    }
+
     /// Counts a callback that could not be verified or read.
     pub fn refuse_callback(&mut self, vendor: &str) {
         self.shared.ledger.tallies.vendor(vendor, self.now).refused_callbacks += 1;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::batch::Batch;
 use crate::breaker::Phase;
 use crate::effects::{Effects, OutageEdge};
+use crate::evidence::Response;
 use crate::settings::{Settings, VendorSettings};
 use crate::shared::{Shared, VendorState};
 use crate::{Ms, is_default};
@@ -36,7 +37,15 @@ impl VendorState {
 
     /// Whether its latest news is an outage, however long ago that was.
     pub fn is_out(&self) -> bool {
-        self.gate.breaker.has_no_good_news() || self.pings.are_failing()
+        let breaker = &self.gate.breaker;
+        // A rejection does not pass the breaker's test, but it does show that the vendor is there.
+        let has_answered = matches!(breaker.phase, Phase::HalfOpen { .. })
+            && self
+                .evidence
+                .replies
+                .last()
+                .is_some_and(|(last, at)| last == Response::Rejected && Some(at) >= breaker.since);
+        (breaker.has_no_good_news() && !has_answered) || self.pings.are_failing()
     }
 
     pub(crate) fn breaker_moved(&mut self, name: &str, effects: &mut Effects, settings: &Settings, now: Ms) {

@@ -23,6 +23,8 @@ use crate::{Ms, is_default};
 const FAILURES_FOR_OUTAGE: u32 = 2;
 /// A first failure is checked this soon, if `every` is longer.
 const CONFIRM_AFTER: Ms = 10_000;
+/// Pings take at most one in this many of the requests that a `rate` allows, so that work seldom waits behind one.
+const RATE_SHARE: Ms = 10;
 /// How long after a breaker turns half-open a ping waits for a real call to test it.
 const LET_WORK_TEST: Ms = 1_000;
 
@@ -40,6 +42,9 @@ pub struct Pings {
     /// Set while the latest has failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failure: Option<PingFailure>,
+    /// A real call was answered while pings failed with this status, and no ping has passed since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    outweighed_status: Option<u16>,
     /// A ping closed the breaker, and no real call has been answered well since.
     #[serde(default, skip_serializing_if = "is_default")]
     is_unconfirmed: bool,
@@ -52,13 +57,17 @@ pub struct PingFailure {
     pub count: u32,
     pub status: Option<u16>,
     pub reason: String,
-    /// A real call was answered while pings failed like this.
-    pub is_outweighed: bool,
 }
 
 impl Pings {
     pub fn are_failing(&self) -> bool {
-        self.failure.as_ref().is_some_and(|failure| !failure.is_outweighed && failure.count >= FAILURES_FOR_OUTAGE)
+        self.failure.as_ref().is_some_and(|failure| failure.count >= FAILURES_FOR_OUTAGE) && !self.are_outweighed()
+    }
+
+    pub fn are_outweighed(&self) -> bool {
+        self.failure
+            .as_ref()
+            .is_some_and(|failure| failure.status.is_some() && failure.status == self.outweighed_status)
     }
 
     pub fn passed_at(&self) -> Option<Ms> {
@@ -75,7 +84,7 @@ impl VendorState {
     /// Whether a ping like the latest would move the breaker or prolong an outage.
     pub(crate) fn pings_can_tell(&self) -> bool {
         match &self.pings.failure {
-            Some(failure) => !failure.is_outweighed,
+            Some(_) => !self.pings.are_outweighed(),
             None => !self.gate.breaker.by_silence && !self.pings.is_unconfirmed,
         }
     }
@@ -87,7 +96,8 @@ impl VendorState {
         if self.pings.failure.take_if(|failure| failure.status.is_none()).is_some() {
             self.pings.answered_at = None;
         }
-        self.pings.failure.iter_mut().for_each(|failure| failure.is_outweighed = true);
+        self.pings.outweighed_status =
+            self.pings.failure.as_ref().map_or(self.pings.outweighed_status, |failure| failure.status);
         if were_failing {
             self.note_recovery(name, effects, settings, now);
         }
@@ -135,6 +145,7 @@ impl Batch<'_> {
             (false, true) => every.min(CONFIRM_AFTER),
             (false, false) => every,
         };
+        let gap = gap.max(vendor.gate.rate.map_or(0, |rate| RATE_SHARE * rate.per / Ms::from(rate.calls)));
         Some((sent_at + gap).max(quiet_since + every).max(gate.rate_free_at(&vendor.gate, self.now).unwrap_or(0)))
     }
 
@@ -149,15 +160,15 @@ impl Batch<'_> {
             return;
         }
         let has_passed = matches!(answer.outcome, Outcome::Succeeded | Outcome::Pending);
-        let earlier =
-            state.pings.failure.take().filter(|earlier| !earlier.is_outweighed || earlier.status == answer.status);
+        let was_outweighed = state.pings.are_outweighed();
+        let earlier = state.pings.failure.take().filter(|earlier| !was_outweighed || earlier.status == answer.status);
+        state.pings.outweighed_status.take_if(|_| has_passed);
         state.pings.answered_at = Some(now);
         state.pings.failure = (!has_passed).then(|| PingFailure {
             since: earlier.as_ref().map_or(now, |earlier| earlier.since),
             count: earlier.as_ref().map_or(1, |earlier| earlier.count.saturating_add(1)),
             status: answer.status,
             reason: answer.reason.clone().unwrap_or_else(|| answer.outcome.as_str().to_owned()),
-            is_outweighed: earlier.as_ref().is_some_and(|earlier| earlier.is_outweighed),
         });
         if state.pings_can_tell()
             && state.gate.breaker.report_ping(has_passed, &settings.vendor(name).gate.breaker, now)

@@ -13,6 +13,7 @@ pub enum AlertKind {
     BreakerOpen,
     Stuck,
     Failing,
+    Retrying,
     VendorFailing,
     VendorDegraded,
     CallbacksLost,

@@ -10,7 +10,7 @@ use super::layout::Panel;
 use super::status::Status;
 use super::text::{Link, Text};
 use crate::data::{links, live};
-use crate::dialogs::{open_for_vendor, pause, pool, priority};
+use crate::dialogs::{open_for_flow, open_for_vendor, pause, pool, priority};
 use crate::reactive::{Live, When, each, each_held, memo};
 
 #[component]
@@ -77,7 +77,7 @@ fn page(item: &Attention) -> (&'static str, String) {
         Stuck => ("See why", links::with_query("/stuck", &[("flow", flow)])),
         Shortage => ("See what waits", links::processes(&[("state", "queued")])),
         SlaBurning => ("Open SLA", links::with_query("/sla", &[("flow", flow), ("period", "1h")])),
-        NoVendor | ReceiverDown | Failing | PoolFull | BacklogGrowing => ("Open flow", links::flow(flow)),
+        NoVendor | ReceiverDown | Failing | Retrying | PoolFull | BacklogGrowing => ("Open flow", links::flow(flow)),
         BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | CallbacksLost | CallbacksRefused | Paused => {
             ("Open vendor", links::vendor(vendor))
         }
@@ -116,6 +116,6 @@ pub fn open(Remedy { action, target }: Remedy) {
         RemedyAction::Resume => open_for_vendor(target, pause::resume),
         RemedyAction::Pause => open_for_vendor(target, pause::pause),
         RemedyAction::EnlargePool => open_for_vendor(target, pool::apply_suggestion),
-        RemedyAction::SwitchPriority => priority::open_switch(target),
+        RemedyAction::SwitchPriority => open_for_flow(target, priority::switch),
     }
 }

@@ -46,10 +46,6 @@ pub fn PriorityOverride(flow: Live<Flow>) -> AnyView {
     })
 }
 
-pub fn open_switch(flow: String) {
-    dialog::open(move || when_some(live::flow(flow.clone().into()), switch));
-}
-
 fn open(flow: Live<Flow>, view: fn(Live<Flow>) -> AnyView) {
     super::open_for_flow(flow.read_untracked().name.clone(), view);
 }

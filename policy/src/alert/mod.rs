@@ -13,7 +13,7 @@ pub use watch::{Change, Hold, Reading, Watch};
 use crate::Ms;
 use crate::breaker::Phase;
 use crate::evidence::Ending;
-use crate::health::{Condition, Health, Source, Trouble, noticeable_wait};
+use crate::health::{Condition, Health, Source, Subject, Trouble, noticeable_wait};
 use crate::outage::patience;
 use crate::settings::Settings;
 use crate::shared::Shared;
@@ -62,7 +62,8 @@ impl<'a> Watcher<'a> {
                 kind if kind != AlertKind::BreakerOpen && explains(&told, watched, condition) => Reading::Unsure,
                 _ => Reading::Bad,
             };
-            if reading == Reading::Bad {
+            // Nothing waits for the alerts that take half a minute to begin.
+            if reading == Reading::Bad && !matches!(watched.0, AlertKind::VendorDegraded | AlertKind::Retrying) {
                 told.extend(condition.causes.iter().map(|cause| (watched.clone(), cause.clone())));
             }
             found.entry(watched.clone()).or_insert((reading, condition));
@@ -76,8 +77,13 @@ impl<'a> Watcher<'a> {
 
     fn observe(&self, found: Option<(Reading, &'a Condition)>, watched: Watched) -> Option<Moved<'a>> {
         let (kind, name) = (watched.0, watched.1.as_str());
-        let was = self.stored.get(&watched).copied().unwrap_or_default();
-        let (mut watch, vendor) = (was, self.shared.vendor(name));
+        let was = self.stored.get(&watched).cloned().unwrap_or_default();
+        // Another node's config may have this subject, and only that node can tell how it stands.
+        let is_known = self.settings.flows.contains_key(name) || self.settings.vendors.contains_key(name);
+        if !(is_known || was.is_open || found.is_some() || name == Subject::Seawall.name()) {
+            return None;
+        }
+        let (mut watch, vendor) = (was.clone(), self.shared.vendor(name));
         let has_outages = kind == AlertKind::BreakerOpen && self.settings.lists(name);
         let onsets = if has_outages { watch.new_outages(vendor.outage.map_or(0, |outage| outage.number)) } else { 0 };
         // An outage that only pings have seen has an alert of its own.
@@ -85,10 +91,14 @@ impl<'a> Watcher<'a> {
         let reading = match found {
             Some((reading, _)) => reading,
             None if onsets > 0 && !self.is_open(&(AlertKind::VendorFailing, name.to_owned())) => Reading::Bad,
-            None if was.is_open && self.has_got_worse(kind, name) => Reading::Unsure,
+            None if was.is_open && self.is_still_unwell(kind, name) => Reading::Unsure,
             None => Reading::Well,
         };
         let change = watch.observe(reading, self.hold(kind, name), onsets, self.now);
+        if change == Some(Change::Began) {
+            watch.causes =
+                found.map_or(vec![Source::Vendor(name.to_owned())], |(_, condition)| condition.causes.clone());
+        }
         (watch != was).then(|| Moved { watch, change, condition: found.map(|(_, condition)| condition), watched })
     }
 
@@ -107,6 +117,7 @@ impl<'a> Watcher<'a> {
             },
             Trouble::ReceiverDown { .. } => AlertKind::ReceiverDown,
             Trouble::Failing { .. } => AlertKind::Failing,
+            Trouble::Retrying(_) => AlertKind::Retrying,
             Trouble::BackedUp { .. } => AlertKind::BacklogGrowing,
             Trouble::Late { .. } => AlertKind::SlaBurning,
             Trouble::Stuck { .. } | Trouble::Review { .. } => AlertKind::Stuck,
@@ -147,21 +158,30 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// The causes that open alerts have told of.
+    /// The causes that open alerts have told of. One that is only waiting for good news speaks for nothing new.
     fn told(&self, alerting: &[(Watched, &Condition)]) -> Vec<(Watched, Source)> {
-        let open = alerting.iter().filter(|(watched, _)| self.is_open(watched));
-        let causes = open.flat_map(|(watched, each)| each.causes.iter().map(|cause| (watched.clone(), cause.clone())));
-        // A vendor's alert speaks for it even after the condition that began the alert has given way to another.
-        let is_of_vendor = |kind: AlertKind| matches!(kind, AlertKind::BreakerOpen | AlertKind::VendorFailing);
-        let vendors = self.stored.iter().filter(|((kind, _), watch)| watch.is_open && is_of_vendor(*kind));
-        causes.chain(vendors.map(|(watched, _)| (watched.clone(), Source::Vendor(watched.1.clone())))).collect()
+        let is_current = |watched: &Watched| match watched.0 {
+            // That a stopped vendor has come back, only to reject its work, is news.
+            AlertKind::BreakerOpen => {
+                !self.health.of_vendor(&watched.1).any(|each| matches!(each.trouble, Trouble::Rejecting(_)))
+            }
+            // It speaks for its vendor even after the condition that began it has given way to another.
+            AlertKind::VendorFailing => true,
+            _ => alerting.iter().any(|(other, condition)| other == watched && self.is_news(condition)),
+        };
+        let open = self.stored.iter().filter(|(watched, watch)| watch.is_open && is_current(watched));
+        open.flat_map(|(watched, watch)| watch.causes.iter().map(|cause| (watched.clone(), cause.clone()))).collect()
     }
 
-    /// A vendor that has been stopped is no longer "failing", and that is no recovery.
-    fn has_got_worse(&self, kind: AlertKind, name: &str) -> bool {
-        let is_of_vendor = matches!(kind, AlertKind::VendorFailing | AlertKind::VendorDegraded);
-        let worse = [VendorHealth::Stopped, VendorHealth::Testing, VendorHealth::Failing];
-        is_of_vendor && self.health.vendors.get(name).is_some_and(|health| worse.contains(health))
+    /// A vendor whose trouble has only changed its name has not recovered.
+    fn is_still_unwell(&self, kind: AlertKind, name: &str) -> bool {
+        use VendorHealth::*;
+        let unwell: &[VendorHealth] = match kind {
+            AlertKind::VendorFailing | AlertKind::VendorDegraded => &[Stopped, Testing, Failing, Degraded],
+            AlertKind::BreakerOpen if self.shared.vendor(name).gate.breaker.phase != Phase::Closed => &[Failing],
+            _ => &[],
+        };
+        self.health.vendors.get(name).is_some_and(|health| unwell.contains(health))
     }
 
     fn hold(&self, kind: AlertKind, name: &str) -> Hold {
@@ -169,12 +189,16 @@ impl<'a> Watcher<'a> {
             // It lets a breaker that is about to open speak first.
             AlertKind::Failing => 2_000,
             AlertKind::BacklogGrowing | AlertKind::VendorFailing => 5_000,
-            AlertKind::VendorDegraded => 30_000,
+            AlertKind::VendorDegraded | AlertKind::Retrying => 30_000,
             _ => 0,
         };
         let well = match kind {
             // Its outage has already waited for evidence.
-            AlertKind::BreakerOpen if self.shared.vendor(name).gate.breaker.phase != Phase::Closed => 0,
+            AlertKind::BreakerOpen
+                if self.settings.lists(name) && self.shared.vendor(name).gate.breaker.phase != Phase::Closed =>
+            {
+                0
+            }
             AlertKind::BreakerOpen => patience(self.settings.vendor(name)),
             _ => SHORTEST_CALM,
         };
@@ -198,9 +222,9 @@ fn stands_for(told: AlertKind, new: AlertKind) -> bool {
     use AlertKind::*;
     match new {
         NoVendor | ReceiverDown | Shortage | Damaged => told == new,
-        BreakerOpen => matches!(told, VendorFailing | Failing),
+        BreakerOpen => told == VendorFailing,
         VendorFailing | Failing => matches!(told, NoVendor | BreakerOpen | VendorFailing | Failing),
-        VendorDegraded | BacklogGrowing | SlaBurning => told != Stuck,
+        VendorDegraded | Retrying | BacklogGrowing | SlaBurning => told != Stuck,
         Stuck | CallbacksLost | Test => true,
     }
 }
@@ -208,5 +232,5 @@ fn stands_for(told: AlertKind, new: AlertKind) -> bool {
 /// Whether the condition stays for a while after its cause is mended.
 fn lags(kind: AlertKind) -> bool {
     use AlertKind::*;
-    matches!(kind, Failing | BacklogGrowing | SlaBurning | Stuck | VendorDegraded)
+    matches!(kind, Failing | BacklogGrowing | SlaBurning | Stuck | VendorDegraded | Retrying)
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::health::Source;
 use crate::{Ms, is_default};
 
 /// A count that touches zero for a moment is no recovery.
@@ -41,7 +42,15 @@ pub enum Change {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The time after another alert has explained this one's trouble.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Aftermath {
+    NotBegun,
+    Until(Ms),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Watch {
     pub is_open: bool,
     /// Since when, without a break, the readings have spoken for the other state.
@@ -51,9 +60,11 @@ pub struct Watch {
     /// How often the trouble has come back since the alert began.
     #[serde(default, skip_serializing_if = "is_default")]
     returns: u32,
-    /// The present trouble began under another alert.
+    /// What the open alert was put down to when it began.
     #[serde(default, skip_serializing_if = "is_default")]
-    is_aftermath: bool,
+    pub(super) causes: Vec<Source>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    aftermath: Option<Aftermath>,
     /// The number of the vendor's latest outage at the last reading.
     #[serde(default, skip_serializing_if = "is_default")]
     outage: Option<u32>,
@@ -76,22 +87,25 @@ impl Watch {
         if self.is_open {
             self.returns = self.returns.saturating_add(onsets.max(is_back.into()));
         }
-        self.is_aftermath =
-            !self.is_open && reading != Reading::Well && (self.is_aftermath || reading == Reading::Explained);
-        let (turns_on, needed) = match self.is_open {
-            true => (Reading::Well, self.calm(hold)),
-            false => (Reading::Bad, if self.is_aftermath { AFTERMATH } else { hold.bad }),
+        self.aftermath = match (reading, self.aftermath) {
+            _ if self.is_open => None,
+            (Reading::Well, _) => None,
+            (Reading::Explained, _) => Some(Aftermath::NotBegun),
+            (_, Some(Aftermath::NotBegun)) => Some(Aftermath::Until(now + AFTERMATH)),
+            (_, running) => running.filter(|aftermath| matches!(aftermath, Aftermath::Until(end) if now < *end)),
         };
-        self.turning_since = (reading == turns_on).then(|| self.turning_since.unwrap_or(now).min(now));
+        let (turns_on, needed) = if self.is_open { (Reading::Well, self.calm(hold)) } else { (Reading::Bad, hold.bad) };
+        let is_turning = reading == turns_on && self.aftermath.is_none();
+        self.turning_since = is_turning.then(|| self.turning_since.unwrap_or(now).min(now));
         let since = self.turning_since.take_if(|since| now - *since >= needed)?;
         self.is_open = !self.is_open;
         if self.is_open {
             let is_relapse = self.ended_at.is_some_and(|at| now - at < RELAPSE_WITHIN);
             self.relapses = if is_relapse { self.relapses.saturating_add(1) } else { 0 };
-            (self.returns, self.is_aftermath) = (onsets.saturating_sub(1), false);
+            self.returns = onsets.saturating_sub(1);
             Some(Change::Began)
         } else {
-            self.ended_at = Some(now);
+            (self.ended_at, self.causes) = (Some(now), Vec::new());
             Some(Change::Ended { well_since: since, spells: std::mem::take(&mut self.returns).saturating_add(1) })
         }
     }

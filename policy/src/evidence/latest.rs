@@ -52,9 +52,11 @@ impl<K: Copy + PartialEq> Latest<K> {
         }
     }
 
-    pub(crate) fn keep_only(&mut self, kind: K) {
-        self.runs.retain(|run| run.0 == kind);
-        self.spans.retain(|span| span.0 == kind);
+    /// Forgets all but the newest unbroken run of this kind.
+    pub(crate) fn keep_last_run(&mut self, kind: K) {
+        let start = self.runs.iter().rposition(|run| run.0 != kind).map_or(0, |other| other + 1);
+        self.runs.drain(..start);
+        self.spans.clear();
     }
 
     pub fn last(&self) -> Option<(K, Ms)> {
@@ -65,7 +67,7 @@ impl<K: Copy + PartialEq> Latest<K> {
     pub fn sample(&self, now: Ms, max_age: Ms) -> Sample<K> {
         let within =
             |events: &[(K, u64, Ms)], age: Ms| Vec::from_iter(events.iter().copied().filter(|e| now - e.2 < age));
-        let busy = Sample { counts: within(&self.spans, BUSY_WINDOW), quiet_run: None };
+        let busy = Sample { counts: within(&self.spans, BUSY_WINDOW.min(max_age)), quiet_run: None };
         if busy.total() > LAST_EVENTS {
             return busy;
         }

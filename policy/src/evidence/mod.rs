@@ -50,8 +50,8 @@ impl VendorEvidence {
 
     /// Its breaker's tests have passed, so what opened the breaker is no longer held against it.
     pub(crate) fn recover(&mut self) {
-        self.replies.keep_only(Response::Good);
-        self.answers.keep_only(Response::Good);
+        self.replies.keep_last_run(Response::Good);
+        self.answers.keep_last_run(Response::Good);
         self.answer_wait.forget();
     }
 

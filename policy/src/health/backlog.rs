@@ -60,13 +60,16 @@ impl Backlogs<'_> {
     /// One trouble for each thing that the flow's work waits for, the longest queue first.
     pub fn of(&self, flow: &str) -> Vec<Trouble> {
         let (now, census) = (self.facts.now, &self.shared.flow(flow).census);
-        let oldest = self.facts.oldest_queued.get(flow).map_or(0, |accepted| now - accepted);
+        let queued_since = self.shared.flow(flow).evidence.queued_since;
+        // After the clock has stepped back, work seems to have been accepted in the future.
+        let accepted = self.facts.oldest_queued.get(flow).copied().filter(|accepted| *accepted <= now);
+        let oldest = accepted.or(queued_since).map_or(0, |since| now - since);
         let mut waits: Vec<(Holdup, u64)> = Vec::new();
         let mut add = |holdup: Holdup, count: u64| match waits.iter_mut().find(|(same, _)| *same == holdup) {
             Some((_, waiting)) => *waiting += count,
             None => waits.push((holdup, count)),
         };
-        let has_waited = oldest >= BACKED_UP_AFTER && self.has_lasted(self.shared.flow(flow).evidence.queued_since);
+        let has_waited = oldest >= BACKED_UP_AFTER && self.has_lasted(queued_since);
         for (lane, length, route) in self.queues.0.get(flow).filter(|_| has_waited).into_iter().flatten() {
             self.holdup(flow, lane, route).into_iter().for_each(|holdup| add(holdup, *length));
         }

@@ -1,6 +1,7 @@
 //! One thing that is wrong, with its facts.
 
 use seawall_api::{AttentionKind, FlowHealth, Level};
+use serde::{Deserialize, Serialize};
 
 use crate::Ms;
 use crate::settings::PoolSettings;
@@ -26,7 +27,8 @@ pub enum Subject {
     Vendor(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Source {
     Database,
     Shortage,
@@ -74,6 +76,8 @@ pub enum Trouble {
         lately: Budget,
         is_burning: bool,
     },
+    /// Its work succeeds, but not at the first attempt.
+    Retrying(Share),
     Stuck {
         count: u64,
     },
@@ -174,6 +178,7 @@ impl Condition {
             Trouble::BackedUp { holdup: Holdup::Pool { suggestion: Some(_), .. }, .. } => AttentionKind::PoolFull,
             Trouble::BackedUp { .. } => AttentionKind::BacklogGrowing,
             Trouble::Late { .. } => AttentionKind::SlaBurning,
+            Trouble::Retrying(_) => AttentionKind::Retrying,
             Trouble::Stuck { .. } => AttentionKind::Stuck,
             Trouble::Review { .. } => AttentionKind::Review,
             Trouble::Stopped { .. } => AttentionKind::BreakerOpen,
@@ -195,8 +200,8 @@ impl Condition {
         match self.kind() {
             DatabaseDown | NoVendor | ReceiverDown | Failing => Level::Down,
             Shortage | PoolFull | Damaged | Review => Level::NeedsPerson,
-            BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | BacklogGrowing | SlaBurning | Stuck
-            | CallbacksLost | Paused | CallbacksRefused => Level::Degraded,
+            BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | BacklogGrowing | SlaBurning | Retrying
+            | Stuck | CallbacksLost | Paused | CallbacksRefused => Level::Degraded,
         }
     }
 

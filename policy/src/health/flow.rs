@@ -4,8 +4,9 @@ use seawall_api::State;
 
 use super::Facts;
 use super::condition::{Share, Trouble};
+use super::vendor::GOOD_RUN;
 use crate::Ms;
-use crate::evidence::Ending;
+use crate::evidence::{Ending, VENDOR_MEMORY};
 use crate::settings::Settings;
 use crate::shared::{FlowState, Shared};
 use crate::sla::Budget;
@@ -13,6 +14,10 @@ use crate::tally::Tally;
 
 /// Fewer results than this do not show that a flow is failing.
 const FAILING_RESULTS: u64 = 10;
+const RETRIED_RESULTS: u64 = 5;
+const RETRIED_PERCENT: u64 = 25;
+/// Work that met an outage is still finishing for this long after it, when its backoff is at its usual longest.
+const AFTER_OUTAGE: Ms = 75_000;
 /// In a row. A quiet flow takes minutes to open its receiver's breaker, and one failure means nothing.
 const FAILING_DELIVERIES: u32 = 3;
 /// The spans over which the SLA's verdicts are summed.
@@ -29,8 +34,10 @@ pub(super) fn no_vendor(settings: &Settings, shared: &Shared, name: &str) -> Opt
 }
 
 pub(super) fn receiver_down(FlowState { census, receiver, evidence, .. }: &FlowState) -> Option<Trouble> {
-    let failures = evidence.failed_deliveries.max(receiver.breaker.failures_in_a_row());
-    let is_down = census.undelivered > 0 && (receiver.breaker.has_no_good_news() || failures >= FAILING_DELIVERIES);
+    // One publication that the application will never take can open the breaker too, by failing for long enough.
+    let is_stopped = receiver.breaker.has_no_good_news()
+        && (evidence.failed_deliveries > 0 || census.undelivered >= FAILING_DELIVERIES.into());
+    let is_down = census.undelivered > 0 && (is_stopped || evidence.failed_deliveries >= FAILING_DELIVERIES);
     is_down.then_some(Trouble::ReceiverDown { undelivered: census.undelivered })
 }
 
@@ -40,6 +47,18 @@ pub(super) fn failing(state: &FlowState, now: Ms) -> Option<Trouble> {
     let in_review = sample.count(&[Ending::Review]);
     (results.of >= FAILING_RESULTS && results.count * 2 >= results.of)
         .then_some(Trouble::Failing { results, in_review })
+}
+
+/// It shows what no vendor's figures do: failures after acceptance, and a small flow's trouble at a busy vendor.
+pub(super) fn retrying(settings: &Settings, shared: &Shared, name: &str, now: Ms) -> Option<Trouble> {
+    // Retries from before a breaker last moved belong to that outage.
+    let moved_at =
+        settings.flow(name).vendors.iter().filter_map(|vendor| shared.vendor(vendor).gate.breaker.since).max();
+    let age = moved_at.map_or(VENDOR_MEMORY, |at| VENDOR_MEMORY.min(now - at - AFTER_OUTAGE));
+    let sample = shared.flow(name).evidence.results.sample(now, age);
+    let retried = Share { count: sample.count(&[Ending::Retried]), of: sample.total() };
+    let are_many = retried.count >= RETRIED_RESULTS && retried.count * 100 >= retried.of * RETRIED_PERCENT;
+    (are_many && !sample.ends_with(Ending::Succeeded, GOOD_RUN)).then_some(Trouble::Retrying(retried))
 }
 
 pub(super) fn late(settings: &Settings, state: &FlowState, facts: &Facts, name: &str) -> Option<Trouble> {

@@ -168,12 +168,19 @@ fn of_flow(backlogs: &Backlogs, others: &[Condition], name: &str) -> Vec<Conditi
     let own = |trouble, causes| condition(Subject::Flow(name.to_owned()), trouble, vec![name.to_owned()], causes);
     let vendors = |names: &[String]| Vec::from_iter(names.iter().cloned().map(Source::Vendor));
     let or_itself = |causes: Vec<Source>| if causes.is_empty() { vec![Source::Flow(name.to_owned())] } else { causes };
-    // A pause explains work that waits, but not work that fails or is late somewhere else.
-    let unwell = others.iter().filter(|each| each.hurts(name) && each.trouble != Trouble::Paused);
-    let from_outside = or_itself(unwell.flat_map(|each| each.causes.clone()).collect());
+    // A vendor that work passes by does not explain work that fails or is late somewhere else.
+    let no_vendor = flow::no_vendor(settings, shared, name);
+    let is_passed_by = |each: &Condition| match each.trouble {
+        Trouble::Paused => true,
+        Trouble::Stopped { .. } | Trouble::Untested => no_vendor.is_none(),
+        _ => false,
+    };
+    let of_vendors = || others.iter().filter(|each| each.hurts(name));
+    let from_outside =
+        or_itself(of_vendors().filter(|each| !is_passed_by(each)).flat_map(|each| each.causes.clone()).collect());
 
     let mut conditions = Vec::new();
-    conditions.extend(flow::no_vendor(settings, shared, name).map(|trouble| own(trouble, vendors(&flow.vendors))));
+    conditions.extend(no_vendor.map(|trouble| own(trouble, vendors(&flow.vendors))));
     let receiver = || vec![Source::Receiver(flow.receiver_origin.clone())];
     conditions.extend(flow::receiver_down(state).map(|trouble| own(trouble, receiver())));
     conditions.extend(flow::failing(state, facts.now).map(|trouble| own(trouble, from_outside.clone())));
@@ -191,6 +198,9 @@ fn of_flow(backlogs: &Backlogs, others: &[Condition], name: &str) -> Vec<Conditi
         };
         conditions.push(own(trouble, causes));
     }
+
+    let retrying = flow::retrying(settings, shared, name, facts.now).filter(|_| of_vendors().next().is_none());
+    conditions.extend(retrying.map(|trouble| own(trouble, from_outside.clone())));
 
     // What is late, stuck or left to a person is put down to the flow's worst trouble.
     let causes = conditions.first().map_or(from_outside, |worst: &Condition| worst.causes.clone());

@@ -5,9 +5,9 @@ use seawall_api::{State, VendorHealth};
 use super::condition::{Share, Trouble};
 use crate::Ms;
 use crate::breaker::Phase;
-use crate::evidence::{Response, Sample, VENDOR_MEMORY};
+use crate::evidence::{Response, Sample, VENDOR_MEMORY, VendorEvidence};
 use crate::outage::patience;
-use crate::settings::Settings;
+use crate::settings::{Settings, VendorSettings};
 use crate::shared::{Shared, VendorState};
 
 /// No call is called hanging before this, however quick the vendor usually is.
@@ -23,7 +23,7 @@ const MOST_OF: u64 = 10;
 const NOTABLE_PERCENT: u64 = 10;
 const NOTABLE_ERRORS: u64 = 3;
 /// So many good ones in a row end a trouble, where there is too little traffic for it to age out.
-const GOOD_RUN: u64 = 10;
+pub(super) const GOOD_RUN: u64 = 10;
 /// A lost callback now and then is what polling is for.
 const LOST_CALLBACKS_PERCENT: u64 = 20;
 const LOST_CALLBACKS: u64 = 5;
@@ -36,8 +36,15 @@ pub(super) fn trouble(settings: &Settings, shared: &Shared, name: &str, now: Ms)
     let by_silence = state.gate.breaker.by_silence;
     match state.gate.breaker.phase {
         Phase::Open { .. } => Some(Trouble::Stopped { by_silence, is_testing: false }),
-        Phase::HalfOpen { .. } if state.is_in_outage() => Some(Trouble::Stopped { by_silence, is_testing: true }),
-        Phase::HalfOpen { .. } => None,
+        Phase::HalfOpen { .. } => {
+            // Rejections neither pass its test nor fail it, so it would go on taking work and turning it down.
+            let since = state.gate.breaker.since.map_or(0, |since| now - since + 1);
+            let rejecting =
+                mostly_bad(&state.evidence.replies.sample(now, since.min(VENDOR_MEMORY)), &[Response::Rejected]);
+            rejecting
+                .filter(|trouble| matches!(trouble, Trouble::Rejecting(_)))
+                .or(state.is_in_outage().then_some(Trouble::Stopped { by_silence, is_testing: true }))
+        }
         // A pause stops the evidence from being renewed, and is the cure for what it showed.
         Phase::Closed if state.pause.is_some() => None,
         Phase::Closed => failing(settings, shared, name, now).or_else(|| erring(state, now)),
@@ -112,6 +119,7 @@ pub(super) fn health(
     match (trouble, state.gate.breaker.phase) {
         _ if state.pause.is_some() => VendorHealth::Paused,
         (_, Phase::Open { .. }) => VendorHealth::Stopped,
+        (Some(Trouble::Rejecting(_)), Phase::HalfOpen { .. }) => VendorHealth::Failing,
         (Some(_), Phase::HalfOpen { .. }) => VendorHealth::Testing,
         (None, Phase::HalfOpen { out, .. }) if out > 0 || now - state.gate.last_sent_at < patience(vendor) => {
             VendorHealth::Testing
@@ -119,13 +127,20 @@ pub(super) fn health(
         (None, Phase::HalfOpen { .. }) => VendorHealth::Untested,
         (Some(Trouble::Erring(_)), Phase::Closed) => VendorHealth::Degraded,
         (Some(_), Phase::Closed) => VendorHealth::Failing,
-        (None, Phase::Closed) => {
-            let has_good = |sample: Sample<Response>| sample.count(&[Response::Good]) > 0;
-            let ping_memory = VENDOR_MEMORY.max(2 * vendor.ping_every.unwrap_or(0));
-            let is_healthy = has_good(state.evidence.replies.sample(now, VENDOR_MEMORY))
-                || has_good(state.evidence.answers.sample(now, VENDOR_MEMORY))
-                || state.pings.passed_at().is_some_and(|at| now - at < ping_memory);
-            if is_healthy { VendorHealth::Healthy } else { VendorHealth::Untested }
-        }
+        (None, Phase::Closed) if has_good_news(vendor, state, now) => VendorHealth::Healthy,
+        (None, Phase::Closed) => VendorHealth::Untested,
     }
+}
+
+fn has_good_news(vendor: &VendorSettings, state: &VendorState, now: Ms) -> bool {
+    let VendorEvidence { replies, answers, answer_wait, .. } = &state.evidence;
+    // Taking work shows little, while none of it has ever been answered.
+    if answer_wait.usual.is_none() && answer_wait.overdue(NO_ANSWERS_CALLS, NO_ANSWERS_AFTER, now).is_some() {
+        return false;
+    }
+    let calls = [replies, answers].map(|latest| latest.sample(now, VENDOR_MEMORY));
+    if calls.iter().any(|sample| sample.total() > 0) {
+        return calls.iter().any(|sample| sample.count(&[Response::Good]) > 0);
+    }
+    state.pings.passed_at().is_some_and(|at| now - at < VENDOR_MEMORY.max(2 * vendor.ping_every.unwrap_or(0)))
 }

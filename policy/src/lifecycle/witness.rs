@@ -1,6 +1,6 @@
 //! Records what a process's events show about its vendor and its flow.
 
-use seawall_api::Outcome;
+use seawall_api::{Outcome, State};
 
 use super::Step;
 use crate::Ms;
@@ -13,11 +13,17 @@ const LULL: Ms = 60_000;
 impl Step<'_> {
     /// Comes before the gate admits the attempt.
     pub(super) fn witness_attempt(&mut self, vendor: &str) {
-        let (timeout, state) = (self.settings.vendor(vendor).gate.timeout, self.shared.vendor_mut(vendor));
-        if self.now > state.gate.last_sent_at + timeout + LULL {
-            state.evidence.reply_wait.forget();
+        let is_after_lull =
+            self.now > self.shared.vendor(vendor).gate.last_sent_at + self.settings.vendor(vendor).gate.timeout + LULL;
+        let has_given_up = is_after_lull && self.shared.count_at(State::Waiting, vendor) == 0;
+        let evidence = &mut self.shared.vendor_mut(vendor).evidence;
+        if is_after_lull {
+            evidence.reply_wait.forget();
         }
-        state.evidence.reply_wait.asked(self.now);
+        if has_given_up {
+            evidence.answer_wait.forget();
+        }
+        evidence.reply_wait.asked(self.now);
     }
 
     /// Comes after the breaker has heard of the reply.

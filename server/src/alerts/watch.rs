@@ -42,7 +42,7 @@ async fn follow(tx: &mut Tx, config: &Config, mode: Mode) -> sqlx::Result<bool> 
 async fn record(tx: &mut Tx, config: &Config, judged: Judged<'_>, moved: Moved<'_>) -> sqlx::Result<()> {
     let Moved { watched, watch, change, condition } = moved;
     let (kind, name) = (watched.0, watched.1.as_str());
-    alerts::save_watch(tx, &watched, watch).await?;
+    alerts::save_watch(tx, &watched, &watch).await?;
     let alert = match change {
         Some(Change::Began) => {
             let text = words::beginning(judged, name, condition);

@@ -3,7 +3,7 @@
 use seawall_api::reports::{Alert, AlertKind, AlertMessage};
 use seawall_api::{Breaker, FlowHealth, Time, VendorHealth, spoken_duration};
 use seawall_policy::Ms;
-use seawall_policy::evidence::VENDOR_MEMORY;
+use seawall_policy::evidence::{Response, VENDOR_MEMORY};
 use seawall_policy::health::{Condition, Subject, Trouble};
 
 use crate::view::health::Judged;
@@ -48,6 +48,7 @@ pub(super) fn ending(judged: Judged, kind: AlertKind, name: &str, spells: u32) -
         }
         AlertKind::ReceiverDown => format!("no result of {name} is being turned away any more"),
         AlertKind::Failing => format!("most of the latest processes of {name} have succeeded"),
+        AlertKind::Retrying => format!("{name} has had few retries lately"),
         AlertKind::Stuck => format!("nothing is stuck in {name} any more"),
         AlertKind::BacklogGrowing => format!("work is no longer held up in {name}"),
         AlertKind::SlaBurning => match flow.evidence.misses.last() {
@@ -72,8 +73,13 @@ fn vendor_ending(judged: Judged, kind: AlertKind, name: &str) -> String {
         (AlertKind::CallbacksLost, _) => format!("the callbacks of {name} are untested, since no answer has been due"),
         (AlertKind::BreakerOpen, _) if is_closed => format!("{name} passed its tests, and is no longer stopped"),
         (_, Some(VendorHealth::Paused)) => format!("{name} is paused, so it is untested"),
-        (_, Some(VendorHealth::Healthy | VendorHealth::BackedUp)) => format!("{name} is working again"),
-        (_, Some(VendorHealth::Degraded)) => format!("{name} does some of its work again, with errors"),
+        (_, Some(VendorHealth::Healthy | VendorHealth::BackedUp)) => match state.evidence.replies.last() {
+            Some((Response::Good, _)) | None => format!("{name} is working again"),
+            Some(_) if state.pings.passed_at().is_some() => {
+                format!("{name} passes its pings, but its last real call went badly")
+            }
+            Some(_) => format!("most of the latest calls to {name} have gone well"),
+        },
         (_, Some(_)) => {
             let flows = judged.settings.flows.iter().filter(|(_, flow)| flow.vendors.iter().any(|each| each == name));
             let down = Vec::from_iter(
@@ -94,7 +100,7 @@ pub(super) fn page(kind: AlertKind, name: &str) -> String {
     use AlertKind::*;
     match kind {
         BreakerOpen | VendorFailing | VendorDegraded | CallbacksLost => format!("/vendors/{name}"),
-        NoVendor | ReceiverDown | BacklogGrowing | Failing => format!("/flows/{name}"),
+        NoVendor | ReceiverDown | BacklogGrowing | Failing | Retrying => format!("/flows/{name}"),
         Stuck => format!("/stuck?flow={name}"),
         SlaBurning => format!("/sla?flow={name}"),
         Shortage | Damaged => "/".to_owned(),

@@ -146,6 +146,9 @@ impl Loop {
 
         let mut batch = Batch::begin(now, settings, &mut shared, fastrand::u64(..));
         batch.connections = self.connection_limit.saturating_sub((self.unanswered - self.events.answers.len()) as u32);
+        if self.reading.is_none() {
+            batch.forget_unanswered_calls();
+        }
         let mut turn = Turn::new(context, &mut tx, batch, &mut recent);
         let requests = std::mem::take(&mut self.events.requests);
         turn.decide(requests, &self.events.answers, &mut self.waiting_room).await?;

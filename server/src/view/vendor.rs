@@ -61,7 +61,7 @@ pub(super) fn read(judged: Judged, flows: &[Flow], name: &str, past: &VendorPast
             every_ms,
             last_at: state.pings.answered_at.map(Time),
             error: state.pings.failure.as_ref().map(|failure| failure.reason.clone()),
-            outweighed: state.pings.failure.as_ref().is_some_and(|failure| failure.is_outweighed),
+            outweighed: state.pings.are_outweighed(),
         }),
         chart: chart(series, now, |at, tally| point(at, &tally)),
         breaker_history: breaker_history(&past.transitions, breaker.status(), now - CHART_RANGE),

@@ -100,6 +100,7 @@ fn status(alert: &Alert) -> Status {
         AlertKind::BreakerOpen => (Tone::Warn, Icon::PLUG, "Vendor stopped"),
         AlertKind::Stuck => (Tone::Warn, Icon::WARNING, "Work stuck"),
         AlertKind::Failing => (Tone::Bad, Icon::CROSS, "Flow failing"),
+        AlertKind::Retrying => (Tone::Warn, Icon::RETRY, "Many retries"),
         AlertKind::VendorFailing => (Tone::Bad, Icon::PLUG, "Vendor failing"),
         AlertKind::VendorDegraded => (Tone::Warn, Icon::PLUG, "Vendor errors"),
         AlertKind::CallbacksLost => (Tone::Warn, Icon::IN, "Callbacks lost"),

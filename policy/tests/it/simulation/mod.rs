@@ -16,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use world::World;
 
-/// A few seconds in a debug build.
+/// Under half a minute in a debug build.
 const QUICK_RUNS: u64 = 60;
 
 /// Kinds of trouble without which a pass would prove little.

@@ -27,10 +27,10 @@ pub async fn watches(tx: &mut Tx) -> sqlx::Result<BTreeMap<Watched, Watch>> {
     Ok(watches)
 }
 
-pub async fn save_watch(tx: &mut Tx, (kind, subject): &Watched, watch: Watch) -> sqlx::Result<()> {
+pub async fn save_watch(tx: &mut Tx, (kind, subject): &Watched, watch: &Watch) -> sqlx::Result<()> {
     let upsert = "INSERT INTO alert_watches (kind, subject, watch) VALUES ($1, $2, $3)
                   ON CONFLICT (kind, subject) DO UPDATE SET watch = excluded.watch";
-    tx.execute(Sql::new(upsert).bind(to_json(kind)).bind(subject.as_str()).bind(to_json(&watch))).await.map(drop)
+    tx.execute(Sql::new(upsert).bind(to_json(kind)).bind(subject.as_str()).bind(to_json(watch))).await.map(drop)
 }
 
 pub async fn begin(tx: &mut Tx, (kind, subject): &Watched, text: &str, path: &str, now: Ms) -> sqlx::Result<Alert> {

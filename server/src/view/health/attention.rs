@@ -82,14 +82,35 @@ impl Judged<'_> {
                 text.extend((!unnamed.is_empty()).then(|| format!(" This also affects {}.", listed(&unnamed))));
             }
         }
-        let waiting =
-            group().map(|each| if let Trouble::BackedUp { waiting, .. } = each.trouble { waiting } else { 0 });
-        match waiting.sum() {
-            waiting @ 1.. if !matches!(lead.trouble, Trouble::BackedUp { .. }) => {
-                format!("{text} {} waiting.", counted(waiting, "process is", "processes are"))
+        text + &self.consequences(place)
+    }
+
+    /// What the overview would hide by leaving out the conditions that follow this one.
+    fn consequences(&self, lead: usize) -> String {
+        let (mut waiting, mut stuck, mut late, mut failing) = (0, 0, Vec::new(), Vec::new());
+        for Condition { subject, trouble, .. } in self.followers(lead) {
+            match trouble {
+                Trouble::BackedUp { waiting: count, .. } => waiting += count,
+                Trouble::Stuck { count } => stuck += count,
+                Trouble::Late { .. } => late.push(subject.name()),
+                Trouble::Failing { .. } => failing.push(subject.name()),
+                _ => {}
             }
-            _ => text,
         }
+        let lead = &self.health.conditions[lead].trouble;
+        let more = if matches!(lead, Trouble::BackedUp { .. }) {
+            ["more process is", "more processes are"]
+        } else {
+            ["process is", "processes are"]
+        };
+        let sentences = [
+            (!failing.is_empty() && !matches!(lead, Trouble::Failing { .. }))
+                .then(|| format!(" Work in {} has been failing.", listed(&failing))),
+            (waiting > 0).then(|| format!(" {} waiting.", counted(waiting, more[0], more[1]))),
+            (stuck > 0 && waiting == 0).then(|| format!(" {} stuck.", counted(stuck, "process is", "processes are"))),
+            (!late.is_empty()).then(|| format!(" Work in {} is missing its SLA.", listed(&late))),
+        ];
+        sentences.into_iter().flatten().collect()
     }
 
     fn remedies(&self, condition: &Condition) -> Vec<Remedy> {

@@ -47,6 +47,7 @@ impl Judged<'_> {
             }
             Trouble::BackedUp { holdup, .. } => format!("Work in {name} waits, because {}.", self.why_held(holdup)),
             Trouble::Late { .. } => format!("Work in {name} is missing its SLA."),
+            Trouble::Retrying(_) => format!("Work in {name} needs many retries."),
             Trouble::Stuck { .. } => format!("Work in {name} is taking too long."),
             Trouble::Review { .. } => {
                 let need = counted(self.reviews().0, "process needs", "processes need");

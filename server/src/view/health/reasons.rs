@@ -55,6 +55,7 @@ impl Judged<'_> {
             (None, _) if state.gate.breaker.status() != Breaker::Closed => {
                 "Too little has been sent to it since its outage to tell whether it is back.".to_owned()
             }
+            (None, _) if good.count > 0 => "It takes work, but has not answered any yet.".to_owned(),
             (None, _) if good.of > 0 => "Its few recent calls do not show that it works.".to_owned(),
             (None, _) if self.settings.vendor(name).ping_every.is_some() => {
                 "No recent call or ping has passed.".to_owned()

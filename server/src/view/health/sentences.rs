@@ -19,6 +19,7 @@ impl Judged<'_> {
             Trouble::Failing { .. } => "Failing",
             Trouble::BackedUp { .. } => "Backed up",
             Trouble::Late { .. } => "Late",
+            Trouble::Retrying(_) => "Many retries",
             Trouble::Stuck { .. } => "Stuck",
             Trouble::Review { .. } => "To review",
             Trouble::Stopped { is_testing: false, .. } => "Stopped",
@@ -75,6 +76,12 @@ impl Judged<'_> {
                     latest(misses, "process", "processes"),
                     sla.percent,
                     spoken_duration(sla.within)
+                )
+            }
+            Trouble::Retrying(share) => {
+                format!(
+                    "{name} gets its work done, but {} needed a retry or another vendor.",
+                    latest(*share, "process", "processes")
                 )
             }
             Trouble::Stuck { count } => {

@@ -83,3 +83,30 @@ async fn a_review_is_told_once_and_its_decision_once() {
     world.hear("stuck", 2, 10 * SECOND).await;
     world.assert_told_once("stuck", "/stuck?flow=work");
 }
+
+#[tokio::test]
+async fn an_alert_left_open_from_yesterday_does_not_silence_todays_outage() {
+    let world = Watched::start("vendors = ['a']\nretry = { attempts = 1 }", TRIPS_AT_ONCE, "").await;
+    world.a.always(Reply::status(400));
+    world.run(12).await;
+    world.hear("failing", 1, 3 * SECOND).await;
+    world.stage.pass(600 * MINUTE).await;
+    world.a.always(Reply::status(503));
+    world.run(1).await;
+    assert_says(&world.hear("breaker_open", 1, 0).await, &["No other vendor can take work"]);
+}
+
+#[tokio::test]
+async fn a_standby_that_takes_over_and_misses_the_sla_is_news() {
+    let breaker = "breaker = { consecutive = 1, open_for = '1h' }";
+    let world = Watched::start("retry = { attempts = 1 }\nsla = { within = '2s' }", breaker, "timeout = '1m'").await;
+    world.a.always(Reply::status(503));
+    world.run(1).await;
+    assert_says(&world.hear("breaker_open", 1, 0).await, &["b has taken over work"]);
+    let gate = crate::engine::hold(&world.b, Reply::status(200));
+    world.submit(5).await;
+    world.wait(3).await;
+    gate.open();
+    world.hear("sla_burning", 1, 0).await;
+    assert_eq!(kinds(&world.healths(["degraded", "stopped", "healthy"]).await), ["breaker_open", "sla_burning"]);
+}

@@ -148,3 +148,41 @@ async fn a_stopped_vendor_leads_a_routine_review_and_every_trouble_is_counted() 
     assert_eq!(overview["sentence"], "a is stopped. b has taken over work. 1 more thing needs attention.");
     assert_eq!(kinds(&overview), ["breaker_open", "review"]);
 }
+
+#[tokio::test]
+async fn one_result_that_the_application_never_takes_among_others_does_not_show_it_down() {
+    let world = Watched::start("stuck_after = '1d'", "", "").await;
+    world.receiver.always(Reply::status(500));
+    let poison = world.submit(1).await.remove(0);
+    world.receiver.await_requests(1).await;
+    world.receiver.answer(move |request| {
+        std::future::ready(Reply::status(if request.json()["data"]["id"] == poison { 500 } else { 204 }))
+    });
+    world.stage.pass(SECOND / 10).await;
+    world.run(1).await;
+    world.see("a delivery", |overview| overview["flows"][0]["receiver"]["undelivered"] == 1).await;
+    for tries in 3..16 {
+        world.stage.pass(6 * MINUTE).await;
+        world.receiver.await_requests(tries).await;
+        assert_eq!(world.see("the present", |_| true).await["flows"][0]["health"], "ok");
+    }
+}
+
+#[tokio::test]
+async fn a_small_flow_that_always_fails_over_from_a_busy_vendor_is_degraded() {
+    let top = "[flows.busy]\nvendors = ['a']\nsafe_to_repeat = true";
+    let world = Watched::start_with(Setup { top, ..Setup::default() }).await;
+    world.a.answer(|request| std::future::ready(Reply::status(if request.json()["busy"] == true { 200 } else { 403 })));
+    for _ in 0..5 {
+        world.run(1).await;
+        for _ in 0..12 {
+            world.stage.submit("busy", json!({"busy": true})).await;
+        }
+    }
+    let overview = world.healths(["degraded", "healthy", "healthy"]).await;
+    assert_says(
+        text(&leads(&overview)[0]["text"]),
+        &["all of its latest 5 processes needed a retry or another vendor"],
+    );
+    world.hear("retrying", 1, 30 * SECOND).await;
+}

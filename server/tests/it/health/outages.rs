@@ -94,3 +94,20 @@ async fn the_time_between_two_outages_is_not_time_down() {
     let report = read(&world.stage.operator, "/vendors/a/report").await;
     assert_eq!([&report["total"]["outages"], &report["total"]["outage_ms"]], [2, 20 * SECOND]);
 }
+
+#[tokio::test]
+async fn a_stopped_vendor_that_comes_back_rejecting_everything_is_news() {
+    let world = Watched::start(ONE_TRY, TRIPS_AT_ONCE, "").await;
+    world.a.always(Reply::status(503));
+    world.run(1).await;
+    world.hear("breaker_open", 1, 0).await;
+    world.a.always(Reply::status(400));
+    world.wait(10).await;
+    for _ in 0..12 {
+        world.run(1).await;
+    }
+    let overview = world.healths(["failing", "failing", "healthy"]).await;
+    assert_eq!(remedies(leads(&overview)[0]), ["switch_priority work"]);
+    assert_says(&world.hear("failing", 1, 3 * SECOND).await, &["a rejected"]);
+    assert_eq!(resolutions(&world.chat, "breaker_open"), [false]);
+}

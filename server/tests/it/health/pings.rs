@@ -87,6 +87,12 @@ async fn real_calls_outweigh_a_ping_that_is_wrong_either_way() {
         assert_eq!((text(&vendor["health"]), &vendor["ping"]["outweighed"]), ("healthy", &json!(true)));
     }
 
+    // One failure of another kind does not bring the old one back into force.
+    answer(&world.a, 502, 200);
+    world.ping("a", MINUTE).await;
+    answer(&world.a, 404, 200);
+    assert_eq!(world.ping("a", 10 * SECOND).await["health"], "healthy");
+
     answer(&world.a, 200, 503);
     for breaker in ["closed", "half_open"] {
         world.run(1).await;

@@ -100,3 +100,35 @@ async fn a_vendor_that_accepts_everything_and_then_rejects_it_is_failing() {
     world.call_back(12, false).await;
     world.healths(["failing", "failing", "retired"]).await;
 }
+
+#[tokio::test]
+async fn a_vendor_that_has_never_answered_is_untested_and_last_nights_silence_is_not_held_against_the_morning() {
+    let world = Watched::start(&format!("{ONLY_A}\nstuck_after = '1d'"), CALLS_BACK, "").await;
+    let mut unanswered = world.submit(5).await;
+    world.stage.settle().await;
+    world.wait(30).await;
+    let overview = world.healths(["ok", "untested", "retired"]).await;
+    assert_eq!(named(&overview, "vendors", "a")["reason"], "It takes work, but has not answered any yet.");
+
+    world.call_back(1, true).await;
+    unanswered.extend(world.submit(5).await);
+    world.stage.settle().await;
+    for id in unanswered {
+        world.stage.act(&format!("/processes/{id}/cancel"), json!({})).await;
+    }
+    world.stage.pass(600 * MINUTE).await;
+    world.run(5).await;
+    world.healths(["ok", "healthy", "retired"]).await;
+}
+
+#[tokio::test]
+async fn calls_that_died_with_a_node_are_not_put_down_to_their_vendor() {
+    let mut world = Setup { a: "timeout = '10m'", ..Setup::default() }.start().await;
+    world.a.answer(|_| Reply::hang());
+    world.submit_many(3).await;
+    world.await_vendor("a", "a hang", |vendor| vendor["health"] == "failing").await;
+    world.app.kill();
+    world.app.restart().await;
+    let vendor = world.await_vendor("a", "no blame", |vendor| vendor["health"] == "untested").await;
+    assert_eq!(vendor["in_flight"], 3);
+}
