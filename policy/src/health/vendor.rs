@@ -124,6 +124,8 @@ pub(super) fn health(
         (None, Phase::HalfOpen { out, .. }) if out > 0 || now - state.gate.last_sent_at < patience(vendor) => {
             VendorHealth::Testing
         }
+        // Its outage lapsed during a pause, and the next ping is about to go.
+        (None, Phase::HalfOpen { .. }) if state.pings.are_failing() => VendorHealth::Testing,
         (None, Phase::HalfOpen { .. }) => VendorHealth::Untested,
         (Some(Trouble::Erring(_)), Phase::Closed) => VendorHealth::Degraded,
         (Some(_), Phase::Closed) => VendorHealth::Failing,
