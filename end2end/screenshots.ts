@@ -15,14 +15,15 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
   const vendor = row(page, "quickwing-sms");
   const api = await demo.api();
   await expect(vendor).toContainText("Stopped");
-  await expect(vendor).toContainText("Breaker closed");
+  await expect(vendor).toContainText("Closed");
   await api.put("/demo/vendors/inkproof-id", { mode: "healthy" });
   await expect(vendor).toContainText("Healthy");
   await api.put("/demo/vendors/quickwing-sms", { mode: "down" });
   await expect(vendor).toContainText("Stopped");
-  await take("overview", 1164);
+  await take("overview", 900);
 
-  await button(row(page, "order-notice"), "Switch priority").click();
+  await page.goto(`${demo.url}/flows/order-notice`);
+  await button(page, "Switch priority").first().click();
   await page.getByLabel("Reason").fill("Quickwing keeps going down");
   await take("dialog", 680);
   await page.keyboard.press("Escape");

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { expect, test } from "../support/fixtures.ts";
 
-const MAX_FIRST_VISIT_BYTES = 500_000;
+const MAX_FIRST_VISIT_BYTES = 400_000;
 
 interface Raw {
   status?: number;
@@ -65,7 +65,7 @@ test("a hashed file is cached for ever, in whichever coding the client takes", a
   }
 });
 
-test("a first visit starts under the Content-Security-Policy within 500 kB", async ({ startSeawall, page }) => {
+test("a first visit starts under the Content-Security-Policy within 400 kB", async ({ startSeawall, page }) => {
   const { url } = await startSeawall("");
   await page.goto(url);
   await expect(page.getByRole("button").first()).toBeVisible();
