@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use seawall_api::VendorHealth;
 use seawall_api::reports::AlertKind;
-use watch::SHORTEST_CALM;
+use watch::{AFTERMATH, SHORTEST_CALM};
 pub use watch::{Change, Hold, Reading, Watch};
 
 use crate::Ms;
@@ -58,6 +58,7 @@ impl<'a> Watcher<'a> {
                         Reading::Unsure
                     }
                 }
+                AlertKind::SlaBurning | AlertKind::Failing if self.follows_recovery(condition) => Reading::Explained,
                 // A more urgent alert of the same cause is about to begin.
                 kind if kind != AlertKind::BreakerOpen && explains(&told, watched, condition) => Reading::Unsure,
                 _ => Reading::Bad,
@@ -171,6 +172,18 @@ impl<'a> Watcher<'a> {
         };
         let open = self.stored.iter().filter(|(watched, watch)| watch.is_open && is_current(watched));
         open.flat_map(|(watched, watch)| watch.causes.iter().map(|cause| (watched.clone(), cause.clone()))).collect()
+    }
+
+    /// A vendor that has just recovered has no condition left, and its flow still has the results of the outage.
+    fn follows_recovery(&self, Condition { subject, causes, .. }: &Condition) -> bool {
+        let has_just_recovered = |vendor: &String| {
+            let breaker = &self.shared.vendor(vendor).gate.breaker;
+            breaker.phase == Phase::Closed
+                && breaker.since.is_some_and(|since| self.now - since < AFTERMATH)
+                && self.is_open(&(AlertKind::BreakerOpen, vendor.clone()))
+        };
+        matches!(causes[..], [Source::Flow(_)])
+            && self.settings.flow(subject.name()).vendors.iter().any(has_just_recovered)
     }
 
     /// A vendor whose trouble has only changed its name has not recovered.

@@ -13,7 +13,7 @@ const RELAPSE_WITHIN: Ms = 60 * 60_000;
 const RELAPSE_FACTOR: Ms = 4;
 const LONGEST_CALM: Ms = 60 * 60_000;
 /// An incident leaves misses and bad results behind for up to five minutes. What outlasts that is news of its own.
-const AFTERMATH: Ms = 6 * 60_000;
+pub(super) const AFTERMATH: Ms = 6 * 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {

@@ -1,5 +1,6 @@
 //! One test for each rule that the simulation cannot pin, or that it once found broken.
 
+mod alerts;
 mod arithmetic;
 mod bench;
 mod breaker;
