@@ -27,7 +27,7 @@ test("a selection holds the list still until it is cleared", async ({ page, desk
   await title(page).click();
   await desk.reviews("doc-2");
   await expect(page.getByRole("navigation").getByRole("link", { name: /Reviews\s*2/ })).toBeVisible();
-  await expect(page.locator(".held")).toHaveText(/Holding still/);
+  await expect(page.locator("main .held")).toHaveText(/Holding still/);
   await expect(page.locator("tbody tr")).toHaveCount(1);
   await page.getByLabel("Select this page").uncheck();
   await title(page).click();

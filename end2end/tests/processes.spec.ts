@@ -14,7 +14,7 @@ test("stuck work is grouped by cause, oldest first, one click from the overview"
   await stage.processIn("review", "payment-2");
   await stage.processIn("succeeded", "order-2");
   await stage.visit("/");
-  await expect(headline(page)).toContainText("Needs a person");
+  await expect(page.getByRole("region", { name: /Needs attention/ })).toContainText("2 processes need a decision");
 
   await page.getByRole("link", { name: "Stuck 3" }).click();
   await expect(page.locator("main h2")).toHaveText(["It may or may not have been done", "The vendor keeps failing"]);
