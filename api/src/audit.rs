@@ -1,9 +1,38 @@
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use crate::Time;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+/// Everything that the audit log records, in the order in which its filter offers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum AuditAction {
+    Cancel,
+    Republish,
+    Retry,
+    Resolve,
+    SendAgain,
+    Reveal,
+    ConfirmBulk,
+    StopBulk,
+    MarkWrong,
+    UnmarkWrong,
+    TestAlert,
+    Dismiss,
+    Priority,
+    Pause,
+    Resume,
+    Pool,
+    AddUser,
+    ChangePassword,
+    ChangeRole,
+    DisableUser,
+    EnableUser,
+    AddKey,
+    RevokeKey,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AuditEntry {
     pub id: String,
     pub at: Time,
@@ -24,9 +53,8 @@ pub struct AuditEntry {
 }
 
 /// The query of `GET /audit`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, IntoParams)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct AuditQuery {
     /// A whole name, in any case.
@@ -36,7 +64,7 @@ pub struct AuditQuery {
     pub target: Option<String>,
     pub from: Option<Time>,
     pub to: Option<Time>,
-    #[cfg_attr(feature = "openapi", param(minimum = 1, maximum = 500))]
+    #[param(minimum = 1, maximum = 500)]
     pub limit: Option<u32>,
     pub cursor: Option<String>,
 }

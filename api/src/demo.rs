@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// The answer of `GET /demo` and of each change to it. Only `seawall demo` has these routes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Demo {
     pub vendors: Vec<DemoVendor>,
     /// Whether the demo still breaks and mends vendors by itself. A visitor's first change ends that.
@@ -11,8 +11,7 @@ pub struct Demo {
     pub rush: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct DemoVendor {
     pub name: String,
     /// What the vendor stands for, such as "SMS gateway".
@@ -23,8 +22,7 @@ pub struct DemoVendor {
     pub modes: Vec<DemoMode>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct DemoMode {
     pub id: String,
     pub label: String,
@@ -33,16 +31,14 @@ pub struct DemoMode {
 }
 
 /// The body of `PUT /demo/vendors/{vendor}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetDemoMode {
     pub mode: String,
 }
 
 /// The body of `PUT /demo/rush`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetDemoRush {
     pub rush: bool,

@@ -1,9 +1,9 @@
 //! How flows and vendors stand, and what a person should look at.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     Ok,
@@ -14,7 +14,7 @@ pub enum Level {
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(strum::EnumIter, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FlowHealth {
     /// No vendor can take work, or the application is not taking results.
@@ -28,13 +28,9 @@ pub enum FlowHealth {
     Ok,
 }
 
-impl FlowHealth {
-    pub const ALL: [Self; 5] = [Self::Down, Self::Failing, Self::BackedUp, Self::Degraded, Self::Ok];
-}
-
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(strum::EnumIter, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum VendorHealth {
     /// Its breaker is open.
@@ -56,23 +52,8 @@ pub enum VendorHealth {
     Retired,
 }
 
-impl VendorHealth {
-    pub const ALL: [Self; 9] = [
-        Self::Stopped,
-        Self::Failing,
-        Self::Testing,
-        Self::Degraded,
-        Self::BackedUp,
-        Self::Paused,
-        Self::Healthy,
-        Self::Untested,
-        Self::Retired,
-    ];
-}
-
 /// Something that a person should look at.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Attention {
     pub level: Level,
     pub kind: AttentionKind,
@@ -89,8 +70,7 @@ pub struct Attention {
     pub remedies: Vec<Remedy>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AttentionKind {
     DatabaseDown,
@@ -114,16 +94,14 @@ pub enum AttentionKind {
     CallbacksRefused,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Remedy {
     pub action: RemedyAction,
     /// The flow for `switch_priority`, and otherwise the vendor.
     pub target: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RemedyAction {
     Resume,

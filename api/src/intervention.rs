@@ -1,43 +1,40 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{RawJson, State, Time};
 
+/// In the order in which the buttons stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(strum::EnumIter, strum::IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Action {
-    Cancel,
-    Republish,
     Retry,
     Resolve,
+    Republish,
+    Cancel,
 }
 
 impl Action {
-    pub const ALL: [Self; 4] = [Self::Retry, Self::Resolve, Self::Republish, Self::Cancel];
-
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Cancel => "cancel",
-            Self::Republish => "republish",
-            Self::Retry => "retry",
-            Self::Resolve => "resolve",
-        }
+        self.into()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AllowedAction {
     pub action: Action,
     /// What it will do, to whom, and what it risks.
     pub consequence: String,
-    /// For `resolve`, this holds for resolving as `failed` alone.
+    /// For `resolve`, whether any outcome does.
     pub needs_force: bool,
+    /// For `resolve`, the outcomes that need force.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forced_outcomes: Vec<State>,
 }
 
 /// The body of `cancel` and `republish`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Intervene {
     pub reason: String,
@@ -47,8 +44,7 @@ pub struct Intervene {
     pub force: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Retry {
     pub reason: String,
@@ -59,8 +55,7 @@ pub struct Retry {
     pub vendor: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Resolve {
     pub reason: String,
@@ -68,14 +63,13 @@ pub struct Resolve {
     #[serde(default)]
     pub force: bool,
     /// `succeeded` or `failed`.
-    #[cfg_attr(feature = "openapi", schema(value_type = String, pattern = "^(succeeded|failed)$"))]
+    #[schema(value_type = String, pattern = "^(succeeded|failed)$")]
     pub state: State,
     pub result: Option<RawJson>,
 }
 
 /// The body of `PUT /flows/{flow}/priority`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetPriority {
     pub reason: String,
@@ -87,8 +81,7 @@ pub struct SetPriority {
 }
 
 /// The body of `DELETE /flows/{flow}/priority`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RestorePriority {
     pub reason: String,
@@ -99,8 +92,7 @@ pub struct RestorePriority {
 }
 
 /// The body of `POST /vendors/{vendor}/pause`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pause {
     pub reason: String,
@@ -110,22 +102,20 @@ pub struct Pause {
 }
 
 /// The body of `PUT /vendors/{vendor}/pool`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetPool {
     pub reason: String,
-    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 10_000))]
+    #[schema(minimum = 1, maximum = 10_000)]
     pub core: u32,
     /// No less than `core`.
-    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 10_000))]
+    #[schema(minimum = 1, maximum = 10_000)]
     pub max: u32,
     pub version: Option<u32>,
 }
 
 /// The body of `resume`, and of the `DELETE` that restores the config's pool.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Restore {
     pub reason: String,
@@ -133,8 +123,7 @@ pub struct Restore {
 }
 
 /// Who overrode the config, and why.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Override {
     pub by: String,
     pub at: Time,
@@ -143,8 +132,7 @@ pub struct Override {
 }
 
 /// An order of vendors that a person set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Priority {
     pub vendors: Vec<String>,
     #[serde(rename = "override")]

@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::reports::Alert;
 use crate::{Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, State, Time, Vendor};
 
 /// The answer of `GET /overview`, and the data of each event of `GET /live`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Overview {
     /// The server's clock, for countdowns.
     pub at: Time,
@@ -28,15 +28,13 @@ pub struct Overview {
     pub demo: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StuckCount {
     pub cause: Cause,
     pub count: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Flow {
     pub name: String,
     pub health: FlowHealth,
@@ -67,8 +65,7 @@ pub struct Flow {
 }
 
 /// A flow's last 20 results, however old, or those of the last 15 seconds if they are more. Shares are null with none.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LatestResults {
     pub count: u64,
     pub last_at: Option<Time>,
@@ -80,8 +77,7 @@ pub struct LatestResults {
 }
 
 /// The application's webhook.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Receiver {
     pub breaker: Breaker,
     pub next_test_at: Option<Time>,
@@ -91,8 +87,7 @@ pub struct Receiver {
     pub undelivered: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Backlog {
     /// Over the last 15 seconds, like `finishes_per_second`.
     pub arrivals_per_second: f64,
@@ -111,8 +106,7 @@ pub struct Backlog {
 /// The time that one point of an overview chart covers.
 pub const CHART_STEP_MS: i64 = 15_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FlowPoint {
     /// The start of the step. The last step is still filling.
     pub at: Time,

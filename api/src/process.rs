@@ -1,12 +1,15 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::desk::Shown;
 use crate::{AllowedAction, Match, RawJson, Time, TimelineEntry};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Default)]
+#[derive(strum::EnumIter, strum::IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum State {
+    #[default]
     Queued,
     Calling,
     Retrying,
@@ -18,39 +21,20 @@ pub enum State {
 }
 
 impl State {
-    pub const ALL: [Self; 8] = [
-        Self::Queued,
-        Self::Calling,
-        Self::Retrying,
-        Self::Waiting,
-        Self::Review,
-        Self::Succeeded,
-        Self::Failed,
-        Self::Cancelled,
-    ];
-
     pub fn is_final(self) -> bool {
         matches!(self, Self::Succeeded | Self::Failed | Self::Cancelled)
     }
 
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Queued => "queued",
-            Self::Calling => "calling",
-            Self::Retrying => "retrying",
-            Self::Waiting => "waiting",
-            Self::Review => "review",
-            Self::Succeeded => "succeeded",
-            Self::Failed => "failed",
-            Self::Cancelled => "cancelled",
-        }
+        self.into()
     }
 }
 
 /// What holds a process up. The first three mean that it is in review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(strum::EnumIter, strum::IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Cause {
     UnknownOutcome,
     Exhausted,
@@ -66,33 +50,8 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Those that need a person come first.
-    pub const ALL: [Self; 10] = [
-        Self::UnknownOutcome,
-        Self::Exhausted,
-        Self::Deadline,
-        Self::Undelivered,
-        Self::Retrying,
-        Self::Silent,
-        Self::Calling,
-        Self::Queued,
-        Self::Blocked,
-        Self::NoVendor,
-    ];
-
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::UnknownOutcome => "unknown_outcome",
-            Self::Exhausted => "exhausted",
-            Self::Deadline => "deadline",
-            Self::Undelivered => "undelivered",
-            Self::Retrying => "retrying",
-            Self::Silent => "silent",
-            Self::Calling => "calling",
-            Self::Queued => "queued",
-            Self::Blocked => "blocked",
-            Self::NoVendor => "no_vendor",
-        }
+        self.into()
     }
 
     /// As the reason for a missed SLA.
@@ -145,8 +104,7 @@ impl Cause {
 }
 
 /// The body of `POST /processes`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Submit {
     pub flow: String,
@@ -157,8 +115,7 @@ pub struct Submit {
     pub order_key: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Process {
     pub id: String,
     pub flow: String,
@@ -215,8 +172,7 @@ pub struct Process {
     pub timeline: Option<Vec<TimelineEntry>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Stuck {
     pub cause: Cause,
     pub since: Time,
@@ -226,8 +182,7 @@ pub struct Stuck {
 }
 
 /// Whom a `waiting` process waits for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Waiting {
     pub vendor: String,
     pub since: Time,
@@ -236,8 +191,7 @@ pub struct Waiting {
     pub next_poll_at: Option<Time>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PublicationState {
     Pending,
@@ -246,8 +200,7 @@ pub enum PublicationState {
 }
 
 /// How far the application has been told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Publication {
     /// `delivered` once every publication is.
     pub state: PublicationState,
@@ -259,8 +212,7 @@ pub struct Publication {
 }
 
 /// A process in two sentences that a support agent can read out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Story {
     pub happened: String,
     pub next: String,
@@ -271,8 +223,7 @@ pub struct Story {
 }
 
 /// A process's dealings with one vendor.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Call {
     pub call_id: String,
     pub vendor: String,

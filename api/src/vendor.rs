@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Override, Time, VendorHealth};
 
 /// Each call in flight holds a socket and its input, so a pool cannot be of any size.
 pub const MAX_POOL_CALLS: u32 = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Breaker {
     Closed,
@@ -15,8 +15,7 @@ pub enum Breaker {
 }
 
 /// A vendor's health. Rates and latencies cover the last minute, and are null with no attempts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Vendor {
     pub name: String,
     pub health: VendorHealth,
@@ -60,15 +59,13 @@ pub struct Vendor {
     pub marks: Vec<Mark>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct BreakerSpan {
     pub from: Time,
     pub breaker: Breaker,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Ping {
     pub every_ms: i64,
     /// When the latest one was answered or given up on.
@@ -79,8 +76,7 @@ pub struct Ping {
     pub outweighed: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Pool {
     /// How many calls may be in flight now: between 1 and `max`.
     pub size: u32,
@@ -100,8 +96,7 @@ pub struct Pool {
     pub suggestion: Option<PoolSuggestion>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Bottleneck {
     Pool,
@@ -109,8 +104,7 @@ pub enum Bottleneck {
     Throttled,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PoolSuggestion {
     pub core: u32,
     pub max: u32,
@@ -119,8 +113,7 @@ pub struct PoolSuggestion {
 }
 
 /// How accepted work was answered in the last 15 minutes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Answers {
     pub has_callback: bool,
     pub has_poll: bool,
@@ -140,8 +133,7 @@ pub struct Answers {
 }
 
 /// Attempts that ended within one step of the chart.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct VendorPoint {
     pub at: Time,
     /// `succeeded` or `pending`.
@@ -154,8 +146,7 @@ pub struct VendorPoint {
     pub p95_ms: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MarkKind {
     Opened,
@@ -167,8 +158,7 @@ pub enum MarkKind {
     Pool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Mark {
     pub at: Time,
     pub kind: MarkKind,

@@ -152,7 +152,7 @@ impl Breaker {
         }
     }
 
-    /// Answers whether there was a transition.
+    /// Returns whether there was a transition.
     pub fn tick(&mut self, settings: &BreakerSettings, now: Ms) -> bool {
         match self.phase {
             Phase::Open { until } if until <= now => {
@@ -164,7 +164,7 @@ impl Breaker {
         }
     }
 
-    /// Answers whether there was a transition.
+    /// Returns whether there was a transition.
     pub fn report(&mut self, permit: Permit, signal: Signal, settings: &BreakerSettings, now: Ms) -> bool {
         if permit != self.generation {
             return false;
@@ -199,7 +199,7 @@ impl Breaker {
         }
     }
 
-    /// A ping stands for the whole test. Answers whether there was a transition.
+    /// A ping stands for the whole test. Returns whether there was a transition.
     pub(crate) fn report_ping(&mut self, has_passed: bool, settings: &BreakerSettings, now: Ms) -> bool {
         match (self.phase, has_passed) {
             (Phase::Closed | Phase::Open { .. }, _) => false,
@@ -224,11 +224,11 @@ impl Breaker {
 
 /// When a piece of work last counted against a breaker. One bad input must not stop a good vendor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Blame(Option<(Permit, Ms)>);
+pub struct LastFailure(Option<(Permit, Ms)>);
 
-impl Blame {
+impl LastFailure {
     /// `Failed` once in a window, and `Uncounted` for the rest of it.
-    pub fn failure(&mut self, permit: Permit, settings: &BreakerSettings, now: Ms) -> Signal {
+    pub fn count(&mut self, permit: Permit, settings: &BreakerSettings, now: Ms) -> Signal {
         if self.0.is_some_and(|(counted, at)| counted == permit && now < at + settings.window) {
             return Signal::Uncounted;
         }

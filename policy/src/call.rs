@@ -3,99 +3,103 @@
 use seawall_api::Outcome;
 use serde::{Deserialize, Serialize};
 
-use crate::breaker::{Blame, Permit, Score};
-use crate::entry::Source;
+use crate::answer::Source;
+use crate::breaker::{LastFailure, Permit, Score};
 use crate::settings::VendorSettings;
-use crate::{Ms, is_default};
+use crate::{Ms, ProcessId, is_default};
 
+/// Names one call: a process, and an index into its `calls`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallName {
+    pub process: ProcessId,
+    pub call: usize,
+}
+
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Call {
+    #[serde_with(skip_apply)]
     pub vendor: String,
+    #[serde_with(skip_apply)]
     pub first_sent_at: Ms,
     /// When the first attempt left that the vendor may have taken. No earlier callback is about this call.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sent_at: Option<Ms>,
+    #[serde_with(skip_apply)]
     pub attempts: u32,
     /// Attempts that count against the flow's `retry.attempts`. A person's retry clears it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub spent: u32,
     /// Those of them that met an outage, which default retries do not hold against the process.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub refusals: u32,
-    /// The vendor has had its turn in this round, so the others come first.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub resting: bool,
+    pub eligibility: Eligibility,
     /// The vendor asked, by `Retry-After`, to hear nothing of this call before then.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub not_before: Option<Ms>,
-    /// The vendor gets no more of this process, whatever attempts are left.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub ruled_out: bool,
-    /// An attempt may have been carried out without our knowing. Only word of that very attempt clears it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub doubt: bool,
-    /// The doubt comes from a 2xx that could not be understood, so only a person sends the work again or fails it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub looks_accepted: bool,
+    pub doubt: Doubt,
     /// A person forced it to be sent again, so the vendor may hold it twice, and one failure does not clear the doubt.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub doubled: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub accepted_at: Option<Ms>,
     /// The vendor's last word. A call that has one is never sent again: a repeated callback about the old
     /// attempt could not be told from one about the new.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub verdict: Option<Outcome>,
     /// The vendor has reported a failure after its success.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub contradicted: bool,
     /// The vendor's own ids, latest last. A vendor that does not deduplicate gives one per attempt.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub refs: Vec<String>,
-    /// The ids of the parts that must all succeed, once the reply has given them.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub parts: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub parts_done: Vec<String>,
-    /// Where in `parts` the next poll starts looking.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub next_part: usize,
-    #[serde(default, skip_serializing_if = "is_default")]
+    pub parts: Parts,
     pub provisional: Option<Box<Provisional>>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub blame: Blame,
-    /// Held while the breaker waits to hear whether the answer comes.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub permit: Option<Permit>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub probe: Option<Probe>,
+    #[serde(rename = "blame")]
+    pub last_failure: LastFailure,
+    pub permit: Option<HeldPermit>,
     /// The vendor's score when it accepted the call.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub score: Score,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub answer_by: Option<Ms>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub silent: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub poll: Poll,
-    /// Why the poll that is due goes out.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub poll_kind: PollKind,
-    /// Something happened while a poll was out, so its answer may be out of date.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub poll_again: bool,
-    /// The next poll is the last before silence counts.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub last_poll: bool,
-    /// How often that poll has failed to get a reply about the work.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub last_poll_failures: u32,
+    pub last_poll: Option<LastPoll>,
     /// Polls planned since the process entered review.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub review_polls: u32,
     /// Polls still owed to a callback that had news but no verdict.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub prompted: u32,
+}
+
+/// Whether a call's vendor may get the process again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Eligibility {
+    #[default]
+    Eligible,
+    /// It has had its turn in this round, so the others come first.
+    Resting,
+    /// It gets no more of this process, whatever attempts are left.
+    RuledOut,
+}
+
+/// Whether an attempt may have been carried out without our knowing. Only word of that very attempt clears it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    #[default]
+    None,
+    Unknown,
+    /// The reply was a 2xx that could not be understood, so only a person sends the work again or fails it.
+    LooksAccepted,
+}
+
+/// The parts into which a vendor has split the work. All of them must succeed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Parts {
+    /// Empty until the reply has given them.
+    pub ids: Vec<String>,
+    pub done: Vec<String>,
+    /// Where in `ids` the next poll starts looking.
+    pub next: usize,
+}
+
+/// Held while the breaker waits to hear whether the answer comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HeldPermit {
+    pub id: Permit,
+    pub probe: Option<Probe>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,17 +108,28 @@ pub enum Poll {
     #[default]
     None,
     At(Ms),
-    Due,
+    Due(PollKind),
     Out {
         lease_until: Ms,
+        /// Something has happened since it left, so its answer may be out of date and another must follow.
+        #[serde(default, skip_serializing_if = "is_default")]
+        again: bool,
     },
 }
 
-/// Each kind has a lane of its own, so that a mass of one kind does not hold up the others.
+/// The next poll is the last before silence counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LastPoll {
+    /// How often it has failed to get a reply about the work.
+    pub failures: u32,
+}
+
+/// Each kind has a lane of its own, so that a mass of one kind does not hold up the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(strum::Display, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum PollKind {
-    #[default]
     Routine,
     /// A callback said that there is news.
     Prompted,
@@ -144,7 +159,22 @@ pub struct Provisional {
 
 impl Call {
     pub fn may_be_done(&self) -> bool {
-        self.doubled || (self.verdict.is_none() && (self.doubt || self.accepted_at.is_some()))
+        self.doubled || (self.verdict.is_none() && (self.doubt != Doubt::None || self.accepted_at.is_some()))
+    }
+
+    pub fn add_doubt(&mut self) {
+        self.doubt = self.doubt.max(Doubt::Unknown);
+    }
+
+    pub fn probe(&self) -> Option<Probe> {
+        self.permit?.probe
+    }
+
+    /// Has another poll follow the one that is out, if any is.
+    pub fn poll_again(&mut self) {
+        if let Poll::Out { again, .. } = &mut self.poll {
+            *again = true;
+        }
     }
 
     pub fn can_be_polled(&self, vendor: &VendorSettings) -> bool {
@@ -153,20 +183,22 @@ impl Call {
 
     /// The id that a poll asks about: the next part that is not done, or else the latest ref.
     pub fn ref_to_poll(&self) -> Option<&String> {
-        let mut parts = self.parts.iter().skip(self.next_part).chain(&self.parts);
-        parts.find(|part| !self.parts_done.contains(part)).or(self.refs.last())
+        let Parts { ids, done, next } = &self.parts;
+        ids.iter().skip(*next).chain(ids).find(|part| !done.contains(part)).or(self.refs.last())
     }
 
     /// A part may never get a receipt, so a poll that finds it provisional goes on at once to the parts after it.
     pub fn poll_past(&mut self, part: &str) {
-        let mut later = self.parts.iter().enumerate().skip_while(|(_, id)| *id != part).skip(1);
-        let next = later.find(|(_, id)| !self.parts_done.contains(id)).map(|(at, _)| at);
-        self.next_part = next.unwrap_or(0);
-        self.poll_again |= next.is_some() && matches!(self.poll, Poll::Out { .. });
+        let mut later = self.parts.ids.iter().enumerate().skip_while(|(_, id)| *id != part).skip(1);
+        let next = later.find(|(_, id)| !self.parts.done.contains(id)).map(|(at, _)| at);
+        self.parts.next = next.unwrap_or(0);
+        if next.is_some() {
+            self.poll_again();
+        }
     }
 
     pub fn has_all_parts(&self) -> bool {
-        !self.parts.is_empty() && self.parts.iter().all(|part| self.parts_done.contains(part))
+        !self.parts.ids.is_empty() && self.parts.ids.iter().all(|part| self.parts.done.contains(part))
     }
 
     pub fn can_be_answered(&self, vendor: &VendorSettings) -> bool {
@@ -176,10 +208,10 @@ impl Call {
 
     pub fn wake_at(&self) -> Option<Ms> {
         let poll = match self.poll {
-            Poll::At(at) | Poll::Out { lease_until: at } => Some(at),
-            Poll::None | Poll::Due => None,
+            Poll::At(at) | Poll::Out { lease_until: at, .. } => Some(at),
+            Poll::None | Poll::Due(_) => None,
         };
-        let probe = match self.probe {
+        let probe = match self.probe() {
             Some(Probe::HeldUntil(at)) => Some(at),
             Some(Probe::Released) | None => None,
         };

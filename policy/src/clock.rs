@@ -1,8 +1,8 @@
 //! Waits keep their length when the wall clock steps.
 //!
 //! Every time is a wall-clock time. A node notices a step by holding the wall clock against its steady one, and adds
-//! the step to the ledger's `clock_steps`. Shared timers move at once. A process moves its own when it is next read,
-//! by the difference between the ledger's sum and the one that it was stored with. The index of timers holds
+//! the step to the global state's `clock_steps`. Shared timers move at once. A process moves its own when it is next read,
+//! by the difference between the global state's sum and the one that it was stored with. The index of timers holds
 //! `wake_at - clock_steps`, which no step changes, so a step rewrites no process.
 //!
 //! What has happened keeps the time at which it was recorded, and so does a time that a person chose.
@@ -10,10 +10,10 @@
 use std::ops::RangeInclusive;
 
 use crate::Ms;
-use crate::call::{Call, Poll, Probe};
-use crate::process::Process;
+use crate::call::{Call, HeldPermit, Poll, Probe};
+use crate::process::{Course, Process};
 use crate::publication::Delivery;
-use crate::shared::{Ledger, Shared};
+use crate::shared::{GlobalState, Shared};
 
 /// A smaller difference between the two clocks is noise, and too little to end a lease early.
 const SMALLEST_STEP: Ms = 500;
@@ -26,15 +26,15 @@ pub struct Reading {
     pub wall: Ms,
     /// The node's steady clock, just before and just after.
     pub steady: RangeInclusive<Ms>,
-    /// The ledger's `clock_steps` as that batch left it.
+    /// The global state's `clock_steps` as that batch left it.
     pub clock_steps: Ms,
 }
 
-/// The step that the ledger does not know of yet. `last` is the reading of this node's latest committed batch.
-pub fn step_since(last: Option<&Reading>, wall: Ms, steady: &RangeInclusive<Ms>, ledger: &Ledger) -> Ms {
-    let since_written = wall - ledger.written_at;
+/// The step that the global state does not know of yet. `last` is the reading of this node's latest committed batch.
+pub fn step_since(last: Option<&Reading>, wall: Ms, steady: &RangeInclusive<Ms>, global: &GlobalState) -> Ms {
+    let since_written = wall - global.written_at;
     // With nothing to compare, or where another node has dealt with a step, only time running backwards is evidence.
-    let Some(last) = last.filter(|last| last.clock_steps == ledger.clock_steps) else {
+    let Some(last) = last.filter(|last| last.clock_steps == global.clock_steps) else {
         return if since_written < -SMALLEST_STEP { since_written } else { 0 };
     };
     let (least, most) = (steady.start() - last.steady.end(), steady.end() - last.steady.start());
@@ -49,10 +49,10 @@ impl Shared {
         if step == 0 {
             return;
         }
-        let ledger = &mut self.ledger;
-        ledger.clock_steps += step;
-        let shortage = ledger.shortage.iter_mut().map(|(at, _)| at);
-        shortage.chain(&mut ledger.wake_at).for_each(|at| *at += step);
+        let global = &mut self.global;
+        global.clock_steps += step;
+        let shortage = global.shortage.iter_mut().map(|(at, _)| at);
+        shortage.chain(&mut global.wake_at).for_each(|at| *at += step);
         for vendor in self.vendors.values_mut() {
             vendor.gate.follow_clock(step);
             vendor.polls_held_until.iter_mut().for_each(|at| *at += step);
@@ -76,18 +76,22 @@ impl Process {
         }
         self.steps_while_open += if self.is_open() { step } else { 0 };
         self.deadline_at += step;
-        let timers = [&mut self.renewed_at, &mut self.retry_at, &mut self.wake_at, &mut self.resend_until];
+        if let Course::Resending { until } = &mut self.course {
+            *until += step;
+        }
+        let timers = [&mut self.retry_at, &mut self.wake_at];
         (timers.into_iter().flatten())
-            .chain(self.flight.iter_mut().map(|flight| &mut flight.pass.lease_until))
+            .chain(self.renewal.iter_mut().map(|renewal| &mut renewal.at))
+            .chain(self.in_flight.iter_mut().map(|attempt| &mut attempt.lease.until))
             .chain(self.stuck.iter_mut().map(|(_, since)| since))
             .for_each(|at| *at += step);
         self.calls.iter_mut().for_each(|call| follow_in_call(call, step));
         for publication in &mut self.publications {
             publication.at += step;
-            publication.blame.follow_clock(step);
+            publication.last_failure.follow_clock(step);
             match &mut publication.delivery {
                 Delivery::At(at) => *at += step,
-                Delivery::Out(pass) => pass.lease_until += step,
+                Delivery::Out(lease) => lease.until += step,
                 Delivery::Due | Delivery::GivenUp => {}
             }
         }
@@ -102,15 +106,15 @@ impl Process {
 fn follow_in_call(call: &mut Call, step: Ms) {
     // A machine that was suspended looks like a step forward, while the vendor's `resend_within` did run on.
     call.first_sent_at += step.min(0);
-    call.blame.follow_clock(step);
+    call.last_failure.follow_clock(step);
     ([&mut call.sent_at, &mut call.accepted_at, &mut call.answer_by, &mut call.not_before].into_iter().flatten())
         .chain(call.provisional.iter_mut().map(|provisional| &mut provisional.until))
         .for_each(|at| *at += step);
     match &mut call.poll {
-        Poll::At(at) | Poll::Out { lease_until: at } => *at += step,
-        Poll::None | Poll::Due => {}
+        Poll::At(at) | Poll::Out { lease_until: at, .. } => *at += step,
+        Poll::None | Poll::Due(_) => {}
     }
-    if let Some(Probe::HeldUntil(at)) = &mut call.probe {
+    if let Some(HeldPermit { probe: Some(Probe::HeldUntil(at)), .. }) = &mut call.permit {
         *at += step;
     }
 }

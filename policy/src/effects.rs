@@ -3,10 +3,11 @@
 use seawall_api::MarkKind;
 use serde::{Deserialize, Serialize};
 
-use crate::Ms;
-use crate::overrides::Change;
-use crate::process::ProcessId;
+use crate::breaker::{Breaker, Phase};
+use crate::call::CallName;
+use crate::overrides::{Changed, Setting};
 use crate::publication::Publication;
+use crate::{Ms, ProcessId};
 
 #[derive(Debug, Default)]
 pub struct Effects {
@@ -14,12 +15,13 @@ pub struct Effects {
     pub results: Vec<(ProcessId, String)>,
     /// Vendors' ids that a process has just learned.
     pub refs: Vec<LearnedRef>,
-    pub marks: Vec<Mark>,
+    /// By vendor.
+    pub marks: Vec<(String, Marked)>,
     pub pings: Vec<PingTicket>,
     /// By vendor, in the order in which they happened.
     pub outages: Vec<(String, OutageEdge)>,
     /// Overrides that ran out.
-    pub expired: Vec<Change>,
+    pub expired: Vec<Changed>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,30 +55,39 @@ pub enum OutageEdge {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LearnedRef {
-    pub process: ProcessId,
-    pub call: usize,
+    pub call: CallName,
     pub vendor: String,
     pub vendor_ref: String,
 }
 
 /// A breaker transition or an intervention, for a vendor's charts.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
-    pub vendor: String,
-    pub kind: MarkKind,
-    pub text: String,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Marked {
+    Opened { by_silence: bool },
+    HalfOpened,
+    Closed,
+    Changed(Changed),
 }
 
-impl Effects {
-    pub(crate) fn mark_breaker(&mut self, vendor: &str, breaker: &crate::breaker::Breaker) {
-        let (kind, text) = match breaker.status() {
-            seawall_api::Breaker::Open if breaker.by_silence => {
-                (MarkKind::Opened, "Breaker opened: work went unanswered")
-            }
-            seawall_api::Breaker::Open => (MarkKind::Opened, "Breaker opened: calls were failing"),
-            seawall_api::Breaker::HalfOpen => (MarkKind::HalfOpened, "Breaker half-open: testing"),
-            seawall_api::Breaker::Closed => (MarkKind::Closed, "Breaker closed: the tests passed"),
-        };
-        self.marks.push(Mark { vendor: vendor.to_owned(), kind, text: text.to_owned() });
+impl Marked {
+    pub(crate) fn of(breaker: &Breaker) -> Self {
+        match breaker.phase {
+            Phase::Open { .. } => Self::Opened { by_silence: breaker.by_silence },
+            Phase::HalfOpen { .. } => Self::HalfOpened,
+            Phase::Closed => Self::Closed,
+        }
+    }
+
+    pub fn kind(&self) -> MarkKind {
+        match self {
+            Self::Opened { .. } => MarkKind::Opened,
+            Self::HalfOpened => MarkKind::HalfOpened,
+            Self::Closed => MarkKind::Closed,
+            Self::Changed(Changed { after: Setting::Paused { .. }, .. }) => MarkKind::Paused,
+            Self::Changed(Changed { after: Setting::Running, .. }) => MarkKind::Resumed,
+            Self::Changed(Changed { after: Setting::Pool(_), .. }) => MarkKind::Pool,
+            Self::Changed(Changed { after: Setting::Priority { .. }, .. }) => MarkKind::Priority,
+        }
     }
 }

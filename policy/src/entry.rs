@@ -3,9 +3,9 @@
 use seawall_api::{Action, Cause, Outcome, State};
 use serde::{Deserialize, Serialize};
 
-use crate::process::ProcessId;
+use crate::answer::Source;
 use crate::shortage::Shortage;
-use crate::{Ms, is_default};
+use crate::{Ms, ProcessId, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry(pub Ms, pub Happened);
@@ -54,7 +54,7 @@ pub enum Happened {
     Entered {
         state: State,
         #[serde(default, skip_serializing_if = "is_default")]
-        reason: Option<String>,
+        reason: Option<Reason>,
     },
     Intervened {
         action: Action,
@@ -75,41 +75,43 @@ pub enum Happened {
     Omitted,
 }
 
+/// Why a process failed, was cancelled or is in review.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Heard {
-    pub source: Source,
-    pub vendor: String,
-    pub outcome: Outcome,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bearing: Bearing,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub asks_for_poll: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub inconclusive: bool,
-    /// It told of a success that does not settle the work yet. The outcome is then `pending`.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub progress: Option<Progress>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub status: Option<u16>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub latency: Option<Ms>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub label: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub body: Option<String>,
-    /// The vendor's ids that this answer gave: its ref, or one for each part.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub refs: Vec<String>,
+#[serde(untagged)]
+pub enum Reason {
+    /// In the words of a person, or of a vendor's rule.
+    Given(String),
+    Cause {
+        cause: Cause,
+    },
+    /// By a rule that gives no reason.
+    Rejected {
+        rejected_by: String,
+    },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Source {
-    Reply,
-    Callback,
-    Poll,
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heard {
+    #[serde_with(skip_apply)]
+    pub source: Source,
+    #[serde_with(skip_apply)]
+    pub vendor: String,
+    #[serde_with(skip_apply)]
+    pub outcome: Outcome,
+    #[serde(rename = "bearing")]
+    pub relevance: Relevance,
+    pub asks_for_poll: bool,
+    pub inconclusive: bool,
+    /// It told of a success that does not settle the work yet. The outcome is then `pending`.
+    pub progress: Option<Progress>,
+    pub status: Option<u16>,
+    pub latency: Option<Ms>,
+    pub reason: Option<String>,
+    pub label: Option<String>,
+    pub body: Option<String>,
+    /// The vendor's ids that this answer gave: its ref, or one for each part.
+    pub refs: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +124,7 @@ pub enum Progress {
 /// What an answer meant when it came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Bearing {
+pub enum Relevance {
     #[default]
     Counted,
     /// The vendor had said so before.

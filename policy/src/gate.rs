@@ -4,23 +4,22 @@ use seawall_api::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::Ms;
-use crate::breaker::{Blame, Breaker, Permit, Signal};
+use crate::breaker::{Breaker, LastFailure, Permit, Signal};
 use crate::pool::{Pool, Wave};
-use crate::settings::{GateSettings, RateSettings};
+use crate::settings::{GateSettings, LEASE_MARGIN, RateSettings};
 
-/// A lease outlasts its request's timeout by this much, for the commits before and after it.
-pub const LEASE_MARGIN: Ms = 5_000;
 /// Unused rate is saved up for no longer than this: enough to span a batch, too little to be a burst.
 const RATE_SLACK_MICROS: i64 = 50_000;
 /// A pool that has had nothing to do for this long starts again from `core`.
 const IDLE_POOL: Ms = 60_000;
 
-/// Leave to send one request.
+/// The right to send one request. If no answer is recorded by `until`, the sender is taken to have died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pass {
+pub struct Lease {
     pub permit: Permit,
     pub wave: Wave,
-    pub lease_until: Ms,
+    #[serde(rename = "lease_until")]
+    pub until: Ms,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,29 +65,25 @@ impl Gate {
         self.rate_free_at_micros.max(now * 1000 - slack_micros(rate))
     }
 
-    pub fn admit(&mut self, settings: &GateSettings, now: Ms) -> Pass {
+    pub fn admit(&mut self, settings: &GateSettings, now: Ms) -> Lease {
         self.spend_rate(settings, now);
         self.in_flight += 1;
         self.last_sent_at = now;
-        Pass {
-            permit: self.breaker.permit(),
-            wave: self.pool.wave(),
-            lease_until: now + settings.timeout + LEASE_MARGIN,
-        }
+        Lease { permit: self.breaker.permit(), wave: self.pool.wave(), until: now + settings.timeout + LEASE_MARGIN }
     }
 
     /// Frees the slot of a request that the other side answered, sizes the pool, and says what the breaker should hear.
-    pub fn land(
+    pub fn complete(
         &mut self,
-        pass: Pass,
+        lease: Lease,
         outcome: Outcome,
         latency: Ms,
-        blame: &mut Blame,
+        last_failure: &mut LastFailure,
         settings: &GateSettings,
         now: Ms,
     ) -> Signal {
         self.release();
-        let mut failure = || blame.failure(pass.permit, &settings.breaker, now);
+        let mut failure = || last_failure.count(lease.permit, &settings.breaker, now);
         match outcome {
             Outcome::Succeeded | Outcome::Pending if settings.breaker.slow.is_some_and(|slow| latency > slow) => {
                 failure()
@@ -97,7 +92,7 @@ impl Gate {
                 self.pool.succeeded(self.waiting_since.is_some(), settings.pool, now);
                 if outcome == Outcome::Pending { Signal::Accepted } else { Signal::Done }
             }
-            Outcome::Throttled if self.pool.throttled(pass.wave, settings.pool, now) => failure(),
+            Outcome::Throttled if self.pool.throttled(lease.wave, settings.pool, now) => failure(),
             Outcome::Throttled | Outcome::Rejected => Signal::Uncounted,
             Outcome::Retry | Outcome::Failover | Outcome::Unknown => failure(),
         }
@@ -107,7 +102,7 @@ impl Gate {
         self.in_flight = self.in_flight.saturating_sub(1);
     }
 
-    /// Answers whether the breaker changed state.
+    /// Returns whether the breaker changed state.
     pub fn report(&mut self, permit: Permit, signal: Signal, settings: &GateSettings, now: Ms) -> bool {
         let changed = self.breaker.report(permit, signal, &settings.breaker, now);
         if changed {
@@ -116,7 +111,7 @@ impl Gate {
         changed
     }
 
-    /// Answers whether the breaker changed state.
+    /// Returns whether the breaker changed state.
     pub fn tick(&mut self, settings: &GateSettings, now: Ms) -> bool {
         let is_idle = self.in_flight == 0 && self.waiting_since.is_none() && now > self.last_sent_at + IDLE_POOL;
         if is_idle && self.pool.size(settings.pool) != settings.pool.core {

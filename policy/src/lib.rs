@@ -1,36 +1,40 @@
-//! Every decision that Seawall makes, as plain functions. Nothing here does I/O or reads a clock.
+//! Every decision that Seawall makes. Nothing here does I/O or reads a clock: the time is an argument, and rows come
+//! from the caller.
+//!
+//! Read it from the top down. `batch` runs one batch of events. It applies each event to one process through
+//! `lifecycle`. Both work on a `process` and on the `shared` state of vendors and flows. `health` and `alert` judge
+//! that state from the side, and change nothing in it.
 //!
 //! Types that derive `Serialize` are stored, so a change to one is a change of the storage format.
-//! `docs/architecture.md` says how to make one.
+//! `docs/internals/storage-format.md` says how to make one.
 
 pub mod alert;
 pub mod answer;
 pub mod backoff;
 pub mod batch;
 pub mod breaker;
+pub mod bulk;
 pub mod call;
-pub mod census;
 pub mod clock;
-pub mod dispatch;
-pub mod downtime;
+pub mod counts;
 pub mod effects;
 pub mod entry;
 pub mod evidence;
-mod flaw;
+pub mod flaw;
 pub mod gate;
 pub mod health;
 pub mod histogram;
+pub mod index;
+pub mod lane;
 pub mod lifecycle;
-pub mod outage;
+pub mod outlook;
 pub mod overrides;
-pub mod ping;
 pub mod pool;
-pub mod priority;
 pub mod process;
 pub mod publication;
 pub mod recount;
-pub mod refs;
 pub mod routing;
+pub mod send_again;
 pub mod settings;
 pub mod shared;
 pub mod shortage;
@@ -39,6 +43,10 @@ pub mod tally;
 
 /// A point in time as milliseconds since the Unix epoch, or a length of time in milliseconds.
 pub type Ms = i64;
+
+/// Ids grow in the order of acceptance. Their high bits are the time, so a range of time is a range of ids,
+/// and a database restored from a backup never gives out an id again.
+pub type ProcessId = i64;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

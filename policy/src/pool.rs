@@ -53,7 +53,7 @@ impl Pool {
         }
     }
 
-    /// Answers whether the vendor is at fault: it refused even one call at a time.
+    /// Returns whether the vendor is at fault: it refused even one call at a time.
     pub fn throttled(&mut self, wave: Wave, limits: PoolSettings, now: Ms) -> bool {
         if wave != self.wave {
             return false;

@@ -3,15 +3,12 @@
 use seawall_api::{Action, Cause, State};
 use serde::{Deserialize, Serialize};
 
-use crate::call::{Call, Poll};
-use crate::gate::Pass;
+use crate::call::{Call, Eligibility, Poll};
+use crate::entry::Reason;
+use crate::gate::Lease;
 use crate::publication::Publication;
 use crate::settings::FlowSettings;
-use crate::{Ms, is_default};
-
-/// Ids grow in the order of acceptance. Their high bits are the time, so a range of time is a range of ids,
-/// and a database restored from a backup never gives out an id again.
-pub type ProcessId = i64;
+use crate::{Ms, ProcessId, is_default};
 
 /// Room for more processes in a millisecond than one batch holds.
 const ID_SEQUENCE_BITS: u32 = 12;
@@ -24,118 +21,116 @@ pub fn accepted_at(id: ProcessId) -> Ms {
     id >> ID_SEQUENCE_BITS
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Process {
     #[serde(skip)]
+    #[serde_with(skip_apply)]
     pub id: ProcessId,
+    #[serde_with(skip_apply)]
     pub flow: String,
+    #[serde_with(skip_apply)]
     pub state: State,
+    #[serde_with(skip_apply)]
     pub version: u32,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reference: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub order_key: Option<String>,
     /// The submitter's W3C trace context, for vendors and the receiver.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub traceparent: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tracestate: Option<String>,
+    #[serde_with(skip_apply)]
     pub created_at: Ms,
+    #[serde_with(skip_apply)]
     pub deadline_at: Ms,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub finished_at: Option<Ms>,
-    /// When a person last granted a fresh deadline.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub renewed_at: Option<Ms>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    pub renewal: Option<Renewal>,
     pub retry_at: Option<Ms>,
     /// The earliest of all its timers.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub wake_at: Option<Ms>,
-    /// The ledger's `clock_steps` to which its timers are set.
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// The global state's `clock_steps` to which its timers are set.
     pub clock_steps: Ms,
     /// The part of those steps that fell while it was open.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub steps_while_open: Ms,
 
-    #[serde(default, skip_serializing_if = "is_default")]
     pub calls: Vec<Call>,
     /// The call that was sent last, or that succeeded.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub latest: Option<usize>,
-    /// The process has left its latest call behind.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub moved_on: bool,
+    pub course: Course,
     /// At most one attempt is in flight, whatever the state.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub flight: Option<Flight>,
-    /// Counts attempts begun, so that a reply finds its own.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub flights: u32,
-    /// The one vendor that may have it: a person's choice, or the one that is in doubt.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub only: Option<String>,
-    /// `only` is a person's choice, and so outlasts the doubt.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub chosen: bool,
-    /// A person has forced it to be sent again.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub forced: bool,
-    /// Until when the vendor in doubt is sure to deduplicate a resend.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub resend_until: Option<Ms>,
-
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub holds_key: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub blocked: bool,
+    #[serde(rename = "flight")]
+    pub in_flight: Option<Attempt>,
+    /// Numbers its attempts, so that a reply finds its own.
+    #[serde(rename = "flights")]
+    pub attempts_begun: u32,
+    pub key_hold: KeyHold,
 
     /// Why it is in review, or failed without a vendor's verdict.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub ended_by: Option<Cause>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<Reason>,
     pub label: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub stuck: Option<(Cause, Ms)>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub late_answer: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sla: Sla,
     /// Its flow's downtime when it was accepted.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub downtime_before: Ms,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub last_action: Option<Acted>,
     /// The latest cancel, retry or resolve, once a republish has taken its place in `last_action`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub earlier_decision: Option<Box<Acted>>,
     /// While it is being tried: the version since which nothing has happened but tries and the waits between them.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tried_since: u32,
     /// The person who cancelled or resolved it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub decided_by: Option<String>,
 
     /// Those not yet delivered.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub publications: Vec<Publication>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub published: u32,
     /// Its flow stopped publishing before the application had the latest news, so `published` proves nothing.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub unpublished: bool,
     /// Counts timeline entries.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub entries: u32,
 }
 
+/// A person's latest retry, which granted a fresh deadline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Renewal {
+    pub at: Ms,
+    /// The one vendor that the person chose.
+    pub vendor: Option<String>,
+    /// The person accepted that it may be done twice.
+    pub forced: bool,
+}
+
+/// How a process stands to its latest call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Course {
+    /// Any answer to that call counts.
+    #[default]
+    Staying,
+    /// The call is in doubt. It is sent again to its own vendor alone, which deduplicates it until then.
+    Resending { until: Ms },
+    /// The next attempt starts afresh, and only a success of that call still counts.
+    MovedOn,
+}
+
+/// A process's place among those with its order key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KeyHold {
+    /// It has no key, or has passed it on.
+    #[default]
+    None,
+    Blocked,
+    First,
+}
+
+/// One request to a vendor, from when it is recorded until its reply is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Flight {
+pub struct Attempt {
     pub call: usize,
-    pub pass: Pass,
+    #[serde(rename = "pass")]
+    pub lease: Lease,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,9 +181,31 @@ impl Process {
         self.latest_call().map(|call| call.vendor.as_str())
     }
 
+    pub fn holds_key(&self) -> bool {
+        self.key_hold != KeyHold::None
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.key_hold == KeyHold::Blocked
+    }
+
+    pub fn resend_until(&self) -> Option<Ms> {
+        if let Course::Resending { until } = self.course { Some(until) } else { None }
+    }
+
+    /// Whether a person has forced it to be sent again, and it is no resend that its vendor would deduplicate.
+    pub fn is_forced(&self) -> bool {
+        self.renewal.as_ref().is_some_and(|renewal| renewal.forced) && self.resend_until().is_none()
+    }
+
+    /// The one vendor that may have it: the one that is in doubt, or a person's choice.
+    pub fn only_vendor(&self) -> Option<&str> {
+        self.resend_until().and(self.vendor()).or_else(|| self.renewal.as_ref()?.vendor.as_deref())
+    }
+
     /// The order key on which it waits for an earlier process.
     pub fn blocked_key(&self) -> Option<&str> {
-        self.order_key.as_deref().filter(|_| self.blocked)
+        self.order_key.as_deref().filter(|_| self.is_blocked())
     }
 
     pub fn attempts(&self) -> u32 {
@@ -196,17 +213,17 @@ impl Process {
     }
 
     /// Whether any answer to this call counts. Other calls can contribute only `succeeded`.
-    pub fn attends(&self, call: usize) -> bool {
-        self.latest == Some(call) && !self.moved_on && self.calls[call].verdict.is_none()
+    pub fn is_current(&self, call: usize) -> bool {
+        self.latest == Some(call) && self.course != Course::MovedOn && self.calls[call].verdict.is_none()
     }
 
     pub fn may_be_done(&self) -> bool {
-        self.flight.is_some_and(|flight| self.calls[flight.call].verdict.is_none())
+        self.in_flight.is_some_and(|attempt| self.calls[attempt.call].verdict.is_none())
             || self.calls.iter().any(Call::may_be_done)
     }
 
     /// Whether repeating it, or reporting it as failed or cancelled, takes a person's force.
-    pub fn is_delicate(&self, flow: &FlowSettings) -> bool {
+    pub fn risks_duplicate(&self, flow: &FlowSettings) -> bool {
         !flow.safe_to_repeat && self.may_be_done()
     }
 
@@ -214,18 +231,26 @@ impl Process {
         self.calls.iter().filter(|call| call.vendor == vendor).map(|call| call.spent).sum()
     }
 
+    pub fn vendors_with(&self, eligibility: Eligibility) -> impl Iterator<Item = &str> {
+        self.calls.iter().filter(move |call| call.eligibility == eligibility).map(|call| call.vendor.as_str())
+    }
+
     pub fn is_resting(&self, vendor: &str) -> bool {
-        self.calls.iter().any(|call| call.resting && call.vendor == vendor)
+        self.vendors_with(Eligibility::Resting).any(|resting| resting == vendor)
     }
 
     pub fn has_ruled_out(&self, vendor: &str) -> bool {
-        self.calls.iter().any(|call| call.ruled_out && call.vendor == vendor)
+        self.vendors_with(Eligibility::RuledOut).any(|ruled_out| ruled_out == vendor)
+    }
+
+    pub fn has_vendor_besides(&self, flow: &FlowSettings, vendor: &str) -> bool {
+        self.only_vendor().is_none() && flow.vendors.iter().any(|other| other != vendor && !self.has_ruled_out(other))
     }
 
     /// Why it is not finished.
     pub fn holdup(&self) -> Option<Cause> {
         match self.state {
-            State::Queued if self.blocked => Some(Cause::Blocked),
+            State::Queued if self.is_blocked() => Some(Cause::Blocked),
             State::Queued => Some(Cause::Queued),
             State::Calling if self.attempts() == 1 => Some(Cause::Calling),
             State::Calling | State::Retrying => Some(Cause::Retrying),
@@ -245,6 +270,6 @@ impl Process {
     /// Whether nothing more will happen to it by itself, so that retention may delete it.
     pub fn is_settled(&self) -> bool {
         let is_idle = self.wake_at.is_none() && self.calls.iter().all(|call| call.poll == Poll::None);
-        !self.is_open() && is_idle && self.publications.is_empty() && !self.holds_key
+        !self.is_open() && is_idle && self.publications.is_empty() && !self.holds_key()
     }
 }

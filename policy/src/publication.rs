@@ -3,8 +3,9 @@
 use seawall_api::State;
 use serde::{Deserialize, Serialize};
 
-use crate::breaker::Blame;
-use crate::gate::Pass;
+use crate::breaker::LastFailure;
+use crate::entry::Reason;
+use crate::gate::Lease;
 use crate::{Ms, is_default};
 
 pub const FIRST_BACKOFF: Ms = 1_000;
@@ -24,12 +25,13 @@ pub struct Publication {
     #[serde(default, skip_serializing_if = "is_default")]
     pub vendor: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     pub delivery: Delivery,
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: u32,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub blame: Blame,
+    #[serde(rename = "blame")]
+    pub last_failure: LastFailure,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +39,7 @@ pub struct Publication {
 pub enum Delivery {
     Due,
     At(Ms),
-    Out(Pass),
+    Out(Lease),
     /// It stays, and keeps its process stuck, until a later publication is delivered.
     GivenUp,
 }
@@ -47,7 +49,7 @@ impl Publication {
         match self.delivery {
             Delivery::Due => Some(self.at + GIVE_UP_AFTER),
             Delivery::At(at) => Some(at.min(self.at + GIVE_UP_AFTER)),
-            Delivery::Out(pass) => Some(pass.lease_until),
+            Delivery::Out(lease) => Some(lease.until),
             Delivery::GivenUp => None,
         }
     }

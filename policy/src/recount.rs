@@ -4,18 +4,18 @@
 //! the next. It can therefore be measured on a snapshot, however long that takes, and taken off later.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use seawall_api::{Cause, State};
 
 use crate::breaker::{Permit, Phase};
 use crate::call::{Poll, Probe};
-use crate::census::{Census, Footprint};
+use crate::counts::Counts;
 use crate::gate::Gate;
+use crate::index::IndexEntry;
+use crate::lane::Lane;
 use crate::named;
 use crate::process::Process;
 use crate::publication::Delivery;
-use crate::routing::Lane;
 use crate::shared::Shared;
 
 /// One of the numbers in `Shared` that follow from the rows.
@@ -72,22 +72,22 @@ impl Recount {
     }
 
     pub fn add(&mut self, process: &Process) {
-        Footprint::of(process).add_to(&mut self.found, &process.flow);
-        if let Some(flight) = process.flight {
-            add_request(&mut self.found.vendor_mut(&process.calls[flight.call].vendor).gate, flight.pass.permit);
+        IndexEntry::of(process).add_to(&mut self.found, &process.flow);
+        if let Some(attempt) = process.in_flight {
+            add_request(&mut self.found.vendor_mut(&process.calls[attempt.call].vendor).gate, attempt.lease.permit);
         }
         for call in &process.calls {
             let vendor = self.found.vendor_mut(&call.vendor);
             vendor.polls_out += u32::from(matches!(call.poll, Poll::Out { .. }));
             // A test after silence lasts until the answer, and any other ends with the reply.
-            let holds_probe = vendor.gate.breaker.by_silence && call.probe != Some(Probe::Released);
+            let holds_probe = vendor.gate.breaker.by_silence && call.probe() != Some(Probe::Released);
             if let Some(permit) = call.permit.filter(|_| holds_probe) {
-                add_probe(&mut vendor.gate, permit);
+                add_probe(&mut vendor.gate, permit.id);
             }
         }
         for publication in &process.publications {
-            if let Delivery::Out(pass) = publication.delivery {
-                add_request(&mut self.found.flow_mut(&process.flow).receiver, pass.permit);
+            if let Delivery::Out(lease) = publication.delivery {
+                add_request(&mut self.found.flow_mut(&process.flow).receiver, lease.permit);
             }
         }
     }
@@ -128,14 +128,14 @@ fn probes_out(gate: &mut Gate, permit: Permit) -> Option<&mut u32> {
 }
 
 fn counts(shared: &Shared) -> BTreeMap<Count, u64> {
-    let mut counts = BTreeMap::from_iter(shared.ledger.lanes.iter().map(|(lane, n)| (Count::Lane(lane.clone()), *n)));
+    let mut counts = BTreeMap::from_iter(shared.global.lanes.iter().map(|(lane, n)| (Count::Lane(lane.clone()), *n)));
     let of_gate = |peer: Peer, gate: &Gate| {
         let probes = if let Phase::HalfOpen { out, .. } = gate.breaker.phase { out } else { 0 };
         let test = gate.breaker.generation();
         [(Count::InFlight(peer.clone()), gate.in_flight.into()), (Count::Probes(peer, test), probes.into())]
     };
     for (name, state) in &shared.flows {
-        let (Census { processes, stuck, blocked, undelivered }, flow) = (&state.census, || name.clone());
+        let (Counts { processes, stuck, blocked, undelivered }, flow) = (&state.counts, || name.clone());
         for (state, vendors) in processes {
             let count = |vendor: &String| Count::Processes { flow: flow(), state: *state, vendor: vendor.clone() };
             counts.extend(vendors.iter().map(|(vendor, n)| (count(vendor), *n)));
@@ -162,22 +162,22 @@ impl Count {
         let (set, set_small) = (|n: &mut u64| *n = to(*n), |n: &mut u32| *n = to((*n).into()) as u32);
         match self {
             Self::Processes { flow, state, vendor } => {
-                let processes = &mut shared.flow_mut(flow).census.processes;
+                let processes = &mut shared.flow_mut(flow).counts.processes;
                 let vendors = processes.entry(*state).or_default();
                 set(named(vendors, vendor));
                 vendors.retain(|_, n| *n > 0);
                 processes.retain(|_, vendors| !vendors.is_empty());
             }
             Self::Stuck { flow, cause } => {
-                let stuck = &mut shared.flow_mut(flow).census.stuck;
+                let stuck = &mut shared.flow_mut(flow).counts.stuck;
                 set(stuck.entry(*cause).or_default());
                 stuck.retain(|_, n| *n > 0);
             }
-            Self::Blocked { flow } => set(&mut shared.flow_mut(flow).census.blocked),
-            Self::Undelivered { flow } => set(&mut shared.flow_mut(flow).census.undelivered),
+            Self::Blocked { flow } => set(&mut shared.flow_mut(flow).counts.blocked),
+            Self::Undelivered { flow } => set(&mut shared.flow_mut(flow).counts.undelivered),
             Self::Lane(lane) => {
-                set(shared.ledger.lanes.entry(lane.clone()).or_default());
-                shared.ledger.lanes.retain(|_, n| *n > 0);
+                set(shared.global.lanes.entry(lane.clone()).or_default());
+                shared.global.lanes.retain(|_, n| *n > 0);
             }
             Self::InFlight(peer) => set_small(&mut peer.gate(shared).in_flight),
             Self::Probes(peer, test) => probes_out(peer.gate(shared), *test).into_iter().for_each(set_small),
@@ -192,34 +192,6 @@ impl Peer {
         match self {
             Self::Vendor(name) => &mut shared.vendor_mut(name).gate,
             Self::ReceiverOf(flow) => &mut shared.flow_mut(flow).receiver,
-        }
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Processes { flow, state, vendor } => {
-                let at = if vendor.is_empty() { "" } else { " at " };
-                write!(f, "`{}` processes in {flow}{at}{vendor}", state.as_str())
-            }
-            Self::Stuck { flow, cause } => write!(f, "processes stuck as `{}` in {flow}", cause.as_str()),
-            Self::Blocked { flow } => write!(f, "blocked processes in {flow}"),
-            Self::Undelivered { flow } => write!(f, "undelivered outcomes in {flow}"),
-            Self::Lane(lane) => write!(f, "processes in the lane {}", lane.as_str()),
-            Self::InFlight(peer) => write!(f, "requests in flight to {peer}"),
-            Self::Probes(peer, _) => write!(f, "probes out to {peer}"),
-            Self::Polls { vendor } => write!(f, "polls out to {vendor}"),
-            Self::EarlyCallbacks { vendor } => write!(f, "unmatched callbacks of {vendor}"),
-        }
-    }
-}
-
-impl fmt::Display for Peer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Vendor(name) => f.write_str(name),
-            Self::ReceiverOf(flow) => write!(f, "the receiver of {flow}"),
         }
     }
 }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Ms;
 
+/// A lease outlasts its request's timeout by this much, for the commits before and after it.
+pub const LEASE_MARGIN: Ms = 5_000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub flows: BTreeMap<String, FlowSettings>,
@@ -174,7 +177,7 @@ impl Settings {
     pub fn longest_lease(&self) -> Ms {
         let gates =
             self.vendors.values().map(|vendor| vendor.gate).chain(self.flows.values().filter_map(|flow| flow.receiver));
-        gates.map(|gate| gate.timeout).max().unwrap_or(0) + crate::gate::LEASE_MARGIN
+        gates.map(|gate| gate.timeout).max().unwrap_or(0) + LEASE_MARGIN
     }
 
     pub fn vendor(&self, name: &str) -> &VendorSettings {

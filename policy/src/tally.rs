@@ -8,85 +8,60 @@ use serde::{Deserialize, Serialize};
 use crate::histogram::Histogram;
 use crate::{Ms, is_default, named};
 
+/// Among `errors`, the attempts whose lease ran out.
+pub const LAPSED: &str = "lapsed";
 /// The finest span that is tallied.
 pub const STEP: Ms = 5_000;
 /// Labels and error names come from vendors, so one tally keeps only so many kinds of each.
 const MAX_NAMES: usize = 32;
 const OTHER_NAMES: &str = "other";
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     /// A vendor's attempts, by how they ended.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub outcomes: BTreeMap<Outcome, u64>,
     /// Attempts that were not their call's first.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub retries: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub latency: Histogram,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub errors: BTreeMap<String, u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub labels: BTreeMap<String, u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub by_callback: u64,
     /// Answers that a poll found with no callback to prompt it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub by_poll: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub silent: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub refused_callbacks: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub time_to_answer: Histogram,
     /// Processes sent to this vendor for the first time.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub taken: u64,
     /// Those of them that failover brought from another vendor.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub taken_over: u64,
     /// Processes that went to another vendor without trying this one, because it was paused or stopped.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub passed_over: u64,
     /// Processes that went to another vendor after trying this one.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub left: u64,
     /// Processes that this vendor's answer finished.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub results: u64,
     /// Those of them that a person marked as wrong, by label or under the empty name. Taking a mark back adds -1.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub wrong: BTreeMap<String, i64>,
 
     /// A flow's processes that reached a final state in this span.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub finished: u64,
     /// Results that Seawall reached by itself in this span. Going to review counts as failing.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub just_succeeded: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub just_failed: u64,
     /// SLA verdicts that fell in this span, whenever their processes were accepted.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub just_met: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub just_missed: u64,
     /// A flow's processes accepted in this span. The fields below tell how those fared, whenever that was.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub arrived: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub met: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub missed: BTreeMap<Cause, u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub left_out: u64,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub time_to_finish: Histogram,
     /// Those that have succeeded or failed, early or late. Format 1 did not count them.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub ended: BTreeMap<State, u64>,
     /// Those of `met` whose answer was a failure.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub failed_in_time: u64,
 }
 

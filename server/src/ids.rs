@@ -3,8 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use hmac::{Hmac, KeyInit, Mac};
-use seawall_policy::process::ProcessId;
-use serde::{Deserialize, Serialize};
+use seawall_policy::ProcessId;
+use seawall_policy::bulk::JobId;
+use seawall_policy::call::CallName;
 use sha2::Sha256;
 
 /// Crockford's alphabet: nothing in it is mistaken for something else when read out.
@@ -25,10 +26,13 @@ pub fn parse_process_id(text: &str) -> Option<ProcessId> {
     digits.bytes().try_fold(0, |id, digit| Some(id << 5 | ALPHABET.iter().position(|known| *known == digit)? as i64))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CallName {
-    pub process: ProcessId,
-    pub call: usize,
+/// Spelled like a process's id, with `b` for `p`.
+pub fn bulk_id(id: JobId) -> String {
+    process_id(id).replacen('p', "b", 1)
+}
+
+pub fn parse_bulk_id(text: &str) -> Option<JobId> {
+    parse_process_id(&["p", text.strip_prefix('b')?].concat())
 }
 
 pub enum Token {

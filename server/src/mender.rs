@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::store::damage::shared::load_or_replace;
@@ -45,7 +45,7 @@ async fn keep_records(db: &Db) {
     }
 }
 
-/// Answers the entries that no node has logged yet.
+/// Returns the entries that no node has logged yet.
 async fn record(db: &Db, mut noticed: Vec<Damage>) -> sqlx::Result<Vec<Damage>> {
     let mut tx = db.write().await?;
     let stored = load_or_replace(&mut tx, &[], &[]).await?;
@@ -55,7 +55,7 @@ async fn record(db: &Db, mut noticed: Vec<Damage>) -> sqlx::Result<Vec<Damage>> 
     if !unusable.is_empty() {
         set_aside::all(&mut tx, &stored, unusable.into_values().collect()).await?;
         let mut shared = stored.clone();
-        shared.ledger.revision += 1;
+        shared.global.revision += 1;
         store::shared::save(&mut tx, &shared, &stored).await?;
     }
     noticed.retain(|damage| damage.process.is_none());

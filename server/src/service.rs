@@ -22,7 +22,7 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::http::rows::ShownFields;
 use crate::http::snapshots::{Snapshots, feed_live_streams};
-use crate::http::{self, AppState, Auth, Shared};
+use crate::http::{self, AppState, Auth, Services};
 use crate::store::{Db, ServeLock};
 use crate::{alerts, mender};
 
@@ -55,7 +55,7 @@ impl Service {
         let shutdown = CancellationToken::new();
         let (engine, engine_task) = Engine::start(db.clone(), config.clone()).await?;
         let alerts = alerts::start(db.clone(), config.clone(), shutdown.clone())?;
-        let state = AppState::new(Shared {
+        let state = AppState::new(Services {
             db,
             config,
             auth,

@@ -1,11 +1,12 @@
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::{Covered, Period, RangeQuery};
 use crate::{Cause, Time};
 
 /// The query of `GET /sla`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct SlaQuery {
     /// All flows if absent.
@@ -28,8 +29,9 @@ impl SlaQuery {
 
 /// A flow's result over a range, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(strum::IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Standing {
     NothingToJudge,
     OnTarget,
@@ -42,19 +44,12 @@ pub enum Standing {
 
 impl Standing {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::NothingToJudge => "nothing_to_judge",
-            Self::OnTarget => "on_target",
-            Self::WithFailures => "with_failures",
-            Self::BelowTarget => "below_target",
-            Self::Failing => "failing",
-        }
+        self.into()
     }
 }
 
 /// How the processes accepted in a range fared. The counts are the sums over `flows`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SlaReport {
     pub met: u64,
     pub missed: u64,
@@ -73,8 +68,7 @@ pub struct SlaReport {
     pub flows: Vec<FlowSla>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FlowSla {
     pub name: String,
     pub within_ms: i64,
@@ -103,8 +97,7 @@ pub struct FlowSla {
     pub points: Vec<SlaFigures>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SlaFigures {
     pub at: Time,
     pub accepted: u64,
@@ -126,8 +119,7 @@ pub struct SlaFigures {
     pub p99_ms: Option<i64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Misses {
     /// What held them up as `within` passed, or what failed them sooner.
     pub cause: Cause,

@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Covered;
 use crate::{Mark, Time, VendorPoint};
 
 /// The answer of `GET /vendors/{vendor}/report`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct VendorReport {
     pub range: Covered,
     pub total: VendorFigures,
@@ -26,16 +26,14 @@ pub struct VendorReport {
     pub attempts_kept_from: Option<Time>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Spell {
     pub from: Time,
     pub to: Time,
 }
 
 /// The answer of `GET /flows/{flow}/vendors`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Comparison {
     pub range: Covered,
     /// In today's priority, and then the `former`. A vendor's figures cover every flow that it serves.
@@ -44,8 +42,7 @@ pub struct Comparison {
     pub former: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct VendorFigures {
     pub name: String,
     /// Those that ended in the range.
@@ -82,24 +79,21 @@ pub struct VendorFigures {
     pub outage_ms: i64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Verdict {
     pub label: String,
     pub count: u64,
     pub wrong: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Occurrences {
     pub name: String,
     pub count: u64,
 }
 
 /// From when the breaker opened until it closed and stayed closed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Outage {
     pub began_at: Time,
     /// Null while it lasts.
@@ -119,16 +113,14 @@ pub struct Outage {
 }
 
 /// Whether a process's result is marked as wrong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ResultCheck {
     /// The vendor whose answer finished the process. Null if none did; then there is nothing to mark.
     pub vendor: Option<String>,
     pub wrong: Option<WrongResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WrongResult {
     pub process: String,
     pub by: String,
@@ -137,8 +129,7 @@ pub struct WrongResult {
 }
 
 /// The body that marks a result as wrong, or takes the mark back.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MarkResult {
     pub reason: String,

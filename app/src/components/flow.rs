@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use seawall_api::{Flow, FlowHealth, State};
+use strum::IntoEnumIterator;
 
 use super::layout::Stat;
 use super::status::{Badge, Status, Tone};
@@ -39,7 +40,7 @@ pub fn FlowCounts(flow: Live<Flow>) -> AnyView {
         }
         .into_any()
     };
-    view! { <dl class="stats four">{Vec::from(State::ALL.map(stat))}</dl> }.into_any()
+    view! { <dl class="stats four">{Vec::from_iter(State::iter().map(stat))}</dl> }.into_any()
 }
 
 #[component]

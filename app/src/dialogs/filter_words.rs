@@ -1,6 +1,7 @@
 //! A filter of the process list, in the words of that page and in the reader's own time.
 
 use seawall_api::{Cause, State, Time};
+use strum::IntoEnumIterator;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::UrlSearchParams;
 
@@ -17,8 +18,8 @@ pub fn describe(query: &str) -> String {
 
 fn part(name: &str, value: &str) -> Option<String> {
     let either = |yes: &str, no: &str| if value == "true" { yes } else { no }.to_owned();
-    let cause = Cause::ALL.into_iter().find(|cause| cause.as_str() == value);
-    let state = State::ALL.into_iter().find(|state| state.as_str() == value);
+    let cause = Cause::iter().find(|cause| cause.as_str() == value);
+    let state = State::iter().find(|state| state.as_str() == value);
     let time = || value.parse::<Time>().map_or(value.to_owned(), format::full_time);
     Some(match name {
         "order" => return None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use seawall_api::desk::{GiveVerdict, Verdict};
 use seawall_api::{Action, AllowedAction, Intervene, Process, RawJson, Resolve, Retry, State};
+use strum::IntoEnumIterator;
 
 use crate::components::dialog::{self, Confirmed, Prepared, ReasonDialog};
 use crate::components::fields::{Check, Input, Options, Select, named_options};
@@ -70,8 +71,10 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
     let note = if note.is_empty() { note } else { format!("The note that you typed is added too: “{note}”") };
     let allowed = memo(move || process.read().actions.iter().find(|allowed| allowed.action == action).cloned());
     let needs_force = memo(move || {
-        allowed.get().is_some_and(|allowed| allowed.needs_force)
-            && (action != Action::Resolve || *form.verdict.read() == State::Failed.as_str())
+        allowed.get().is_some_and(|allowed| match action {
+            Action::Resolve => allowed.forced_outcomes.iter().any(|outcome| *form.verdict.read() == outcome.as_str()),
+            Action::Cancel | Action::Republish | Action::Retry => allowed.needs_force,
+        })
     });
     let prepare = move |confirmed| {
         if !note_mistake.is_empty() {
@@ -188,7 +191,7 @@ impl Form {
                 return Ok((Request::json(Method::POST, links::process(&process.id) + "/verdict", &body), done));
             }
             Action::Resolve => {
-                let state = State::ALL.into_iter().find(|state| *self.verdict.read() == state.as_str());
+                let state = State::iter().find(|state| *self.verdict.read() == state.as_str());
                 let state = state.ok_or("Choose an outcome.")?;
                 let result = Some(self.result.read().trim().to_owned()).filter(|result| !result.is_empty());
                 let result = result.map(RawJson::parse).transpose().map_err(|error| {

@@ -1,5 +1,6 @@
 use leptos::prelude::*;
-use seawall_api::AuditEntry;
+use seawall_api::{AuditAction, AuditEntry};
+use strum::IntoEnumIterator;
 
 use super::reports::range::AuditExport;
 use crate::components::fields::Options;
@@ -14,32 +15,6 @@ use crate::data::links;
 use crate::data::query::Query;
 use crate::format;
 use crate::reactive::{Live, memo};
-
-const ACTIONS: &[&str] = &[
-    "cancel",
-    "republish",
-    "retry",
-    "resolve",
-    "send_again",
-    "reveal",
-    "confirm_bulk",
-    "stop_bulk",
-    "mark_wrong",
-    "unmark_wrong",
-    "test_alert",
-    "dismiss",
-    "priority",
-    "pause",
-    "resume",
-    "pool",
-    "add_user",
-    "change_password",
-    "change_role",
-    "disable_user",
-    "enable_user",
-    "add_key",
-    "revoke_key",
-];
 
 const COLUMNS: &[Column<AuditEntry>] = &[
     Column {
@@ -120,7 +95,7 @@ fn printed_filters(query: Query) -> Live<String> {
 
 pub fn page() -> AnyView {
     let query = Query::of_page("/audit");
-    let actions = ACTIONS.iter().map(|action| ((*action).to_owned(), format::capitalised(action)));
+    let actions = AuditAction::iter().map(<&str>::from).map(|action| (action.to_owned(), format::capitalised(action)));
     let actions: Options = [(String::new(), "Any".to_owned())].into_iter().chain(actions).collect();
     let empty = move || {
         let title = memo(move || if query.is_filtered() { "No entry matches" } else { "No entries yet" }.to_owned());

@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 use seawall_api::{Cause, Match, Page, Process, ProcessPage, State};
+use strum::IntoEnumIterator;
 
 use super::desk::selection::{self, REFERENCE};
 use crate::components::fields::{Options, named_options};
@@ -24,8 +25,8 @@ pub fn page() -> AnyView {
     let overview = live::overview();
     let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let vendors = overview.pick(|all| named_options("Any", all.vendors.iter().map(|one| one.name.clone()).collect()));
-    let states = options(&State::ALL.map(|state| (state.as_str(), Status::of_state(state).word)));
-    let causes = Cause::ALL.into_iter().filter(|cause| *cause != Cause::NoVendor);
+    let states = options(&Vec::from_iter(State::iter().map(|state| (state.as_str(), Status::of_state(state).word))));
+    let causes = Cause::iter().filter(|cause| *cause != Cause::NoVendor);
     let causes = options(&Vec::from_iter(causes.map(|cause| (cause.as_str(), cause.title()))));
     let orders: Options = vec![(String::new(), "Newest first".into()), ("oldest".into(), "Oldest first".into())];
     let list = List {
@@ -111,7 +112,7 @@ fn options(choices: &[(&str, &str)]) -> Options {
 }
 
 fn missed(code: &str) -> String {
-    let cause = Cause::ALL.into_iter().find(|cause| cause.as_str() == code);
+    let cause = Cause::iter().find(|cause| cause.as_str() == code);
     format!("Missed the SLA: {}", cause.map_or(code, |cause| cause.as_miss()))
 }
 

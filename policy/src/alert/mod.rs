@@ -8,15 +8,15 @@ use std::collections::BTreeMap;
 use seawall_api::VendorHealth;
 use seawall_api::reports::AlertKind;
 use watch::{AFTERMATH, SHORTEST_CALM};
-pub use watch::{Change, Hold, Reading, Watch};
+pub use watch::{Hold, Reading, Transition, Watch};
 
 use crate::Ms;
 use crate::breaker::Phase;
 use crate::evidence::Ending;
 use crate::health::{Condition, Health, Source, Subject, Trouble, noticeable_wait};
-use crate::outage::patience;
 use crate::settings::Settings;
 use crate::shared::Shared;
+use crate::shared::outage::patience;
 
 /// A flow that failed longer ago than this is shown as failing, but that is no news.
 const FRESH_RESULT: Ms = 60_000;
@@ -28,7 +28,7 @@ pub type Watched = (AlertKind, String);
 pub struct Moved<'h> {
     pub watched: Watched,
     pub watch: Watch,
-    pub change: Option<Change>,
+    pub change: Option<Transition>,
     /// None once it is gone, which for a short outage may be before its alert begins.
     pub condition: Option<&'h Condition>,
 }
@@ -96,7 +96,7 @@ impl<'a> Watcher<'a> {
             None => Reading::Well,
         };
         let change = watch.observe(reading, self.hold(kind, name), onsets, self.now);
-        if change == Some(Change::Began) {
+        if change == Some(Transition::Began) {
             watch.causes =
                 found.map_or(vec![Source::Vendor(name.to_owned())], |(_, condition)| condition.causes.clone());
         }

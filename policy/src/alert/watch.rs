@@ -33,7 +33,7 @@ pub struct Hold {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum Transition {
     Began,
     Ended {
         well_since: Ms,
@@ -82,7 +82,7 @@ impl Watch {
     }
 
     /// `onsets` is how many spells are known to have begun since the last reading.
-    pub(super) fn observe(&mut self, reading: Reading, hold: Hold, onsets: u32, now: Ms) -> Option<Change> {
+    pub(super) fn observe(&mut self, reading: Reading, hold: Hold, onsets: u32, now: Ms) -> Option<Transition> {
         let is_back = self.turning_since.is_some() && reading != Reading::Well;
         if self.is_open {
             self.returns = self.returns.saturating_add(onsets.max(is_back.into()));
@@ -103,10 +103,10 @@ impl Watch {
             let is_relapse = self.ended_at.is_some_and(|at| now - at < RELAPSE_WITHIN);
             self.relapses = if is_relapse { self.relapses.saturating_add(1) } else { 0 };
             self.returns = onsets.saturating_sub(1);
-            Some(Change::Began)
+            Some(Transition::Began)
         } else {
             (self.ended_at, self.causes) = (Some(now), Vec::new());
-            Some(Change::Ended { well_since: since, spells: std::mem::take(&mut self.returns).saturating_add(1) })
+            Some(Transition::Ended { well_since: since, spells: std::mem::take(&mut self.returns).saturating_add(1) })
         }
     }
 
@@ -122,7 +122,7 @@ mod tests {
 
     const HOLD: Hold = Hold { bad: 0, well: 30_000 };
 
-    fn changes(hold: Hold, seconds: Ms, reading: impl Fn(Ms) -> Reading) -> Vec<(Ms, Change)> {
+    fn changes(hold: Hold, seconds: Ms, reading: impl Fn(Ms) -> Reading) -> Vec<(Ms, Transition)> {
         let mut watch = Watch::default();
         (0..seconds)
             .filter_map(|second| Some((second, watch.observe(reading(second), hold, 0, second * 1000)?)))
@@ -137,7 +137,7 @@ mod tests {
             _ => Reading::Well,
         };
         let seen = changes(Hold { bad: 10_000, ..HOLD }, 300, reading);
-        assert_eq!(seen, [(30, Change::Began), (130, Change::Ended { well_since: 100_000, spells: 1 })]);
+        assert_eq!(seen, [(30, Transition::Began), (130, Transition::Ended { well_since: 100_000, spells: 1 })]);
     }
 
     #[test]
@@ -152,7 +152,7 @@ mod tests {
     #[test]
     fn trouble_that_comes_back_before_the_calm_is_over_is_counted() {
         let reading = |second| if [0, 20, 21, 40, 60].contains(&second) { Reading::Bad } else { Reading::Well };
-        assert_eq!(changes(HOLD, 200, reading)[1], (91, Change::Ended { well_since: 61_000, spells: 4 }));
+        assert_eq!(changes(HOLD, 200, reading)[1], (91, Transition::Ended { well_since: 61_000, spells: 4 }));
     }
 
     #[test]
@@ -165,7 +165,7 @@ mod tests {
             }
         };
         assert_eq!(changes(HOLD, 1_000, lasting(300)), []);
-        assert_eq!(changes(HOLD, 1_000, lasting(1_000)), [(370, Change::Began)]);
+        assert_eq!(changes(HOLD, 1_000, lasting(1_000)), [(370, Transition::Began)]);
     }
 
     #[test]

@@ -20,23 +20,18 @@ pub enum Response {
     Unanswered,
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VendorEvidence {
     /// Replies to submits.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub replies: Latest<Response>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reply_wait: Wait,
     /// What became of work that it accepted.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub answers: Latest<Response>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub answer_wait: Wait,
     /// For each answer that a callback should have brought, whether only a poll found it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub lost_callbacks: Latest<bool>,
     /// How many callbacks have been refused in the present run, and when the last was.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub refused_callbacks: Option<(u64, Ms)>,
 }
 
@@ -80,22 +75,17 @@ impl Ending {
     pub const BAD: [Self; 3] = [Self::Rejected, Self::Failed, Self::Review];
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FlowEvidence {
-    #[serde(default, skip_serializing_if = "is_default")]
     pub results: Latest<Ending>,
     /// Since when, without a break, work that could run has been queued, for whichever vendor.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub queued_since: Option<Ms>,
     /// For each verdict of the SLA, whether it was a miss.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub misses: Latest<bool>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub missed_at: Option<Ms>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub delivered_at: Option<Ms>,
     /// Failures since then, of publications that are newer than that delivery.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub failed_deliveries: u32,
 }
 

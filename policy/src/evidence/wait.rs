@@ -12,12 +12,11 @@ const SMOOTHING: Ms = 8;
 /// An answer is overdue after this many times the usual.
 const OVERDUE_FACTOR: Ms = 3;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wait {
     /// When the first few requests since the latest answer went out.
-    #[serde(default, skip_serializing_if = "is_default")]
     unanswered: Vec<Ms>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub usual: Option<Ms>,
 }
 

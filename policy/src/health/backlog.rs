@@ -8,7 +8,8 @@ use super::Facts;
 use super::condition::{Holdup, Suggestion, Trouble};
 use super::vendor::ERRORS;
 use crate::evidence::{Response, VENDOR_MEMORY};
-use crate::routing::{self, Lane, Route, Work};
+use crate::lane::{Lane, SubmitLane};
+use crate::routing::{self, Route};
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::tally::{STEP, Tally, span_start};
@@ -29,21 +30,21 @@ pub fn noticeable_wait(settings: &Settings, flow: &str) -> Ms {
 }
 
 /// The submit lanes that are not empty, by flow, each with its length and where it leads.
-pub(super) struct Queues<'a>(BTreeMap<&'a str, Vec<(&'a Lane, u64, Route<'a>)>>);
+pub(super) struct Queues<'a>(BTreeMap<&'a str, Vec<(&'a SubmitLane, u64, Route<'a>)>>);
 
 impl<'a> Queues<'a> {
     pub fn of(settings: &'a Settings, shared: &'a Shared) -> Self {
         let mut queues = BTreeMap::<&str, Vec<_>>::new();
-        for (lane, length) in &shared.ledger.lanes {
-            if let Work::Submit { flow } = lane.work() {
-                queues.entry(flow).or_default().push((lane, *length, routing::route(shared, settings, flow, lane)));
+        for (lane, length) in &shared.global.lanes {
+            if let Lane::Submit(lane) = lane {
+                queues.entry(&lane.flow).or_default().push((lane, *length, routing::route(shared, settings, lane)));
             }
         }
         Self(queues)
     }
 
     fn flows_waiting_for(&self, vendor: &str) -> impl Iterator<Item = &str> {
-        let leads_there = move |route: &Route| matches!(route, Route::To { vendor: to, .. } if *to == vendor);
+        let leads_there = move |route: &Route| route.vendor() == Some(vendor);
         self.0.iter().filter(move |(_, lanes)| lanes.iter().any(|lane| leads_there(&lane.2))).map(|(flow, _)| *flow)
     }
 }
@@ -59,7 +60,7 @@ pub(super) struct Backlogs<'a> {
 impl Backlogs<'_> {
     /// One trouble for each thing that the flow's work waits for, the longest queue first.
     pub fn of(&self, flow: &str) -> Vec<Trouble> {
-        let (now, census) = (self.facts.now, &self.shared.flow(flow).census);
+        let (now, counts) = (self.facts.now, &self.shared.flow(flow).counts);
         let queued_since = self.shared.flow(flow).evidence.queued_since;
         // After the clock has stepped back, work seems to have been accepted in the future.
         let accepted = self.facts.oldest_queued.get(flow).copied().filter(|accepted| *accepted <= now);
@@ -71,32 +72,32 @@ impl Backlogs<'_> {
         };
         let has_waited = oldest >= BACKED_UP_AFTER && self.has_lasted(queued_since);
         for (lane, length, route) in self.queues.0.get(flow).filter(|_| has_waited).into_iter().flatten() {
-            self.holdup(flow, lane, route).into_iter().for_each(|holdup| add(holdup, *length));
+            self.holdup(lane, route).into_iter().for_each(|holdup| add(holdup, *length));
         }
         // Work that was told to come back later is not queued, but it waits all the same.
         for vendor in self.settings.flow(flow).vendors.iter().filter(|vendor| self.mostly_throttles(vendor)) {
-            let put_off = Some(census.count_at(State::Retrying, vendor)).filter(|count| *count > 0);
+            let put_off = Some(counts.count_at(State::Retrying, vendor)).filter(|count| *count > 0);
             put_off.into_iter().for_each(|count| add(Holdup::Throttling { vendor: vendor.clone() }, count));
         }
-        if waits.is_empty() && census.blocked >= BLOCKED_PROCESSES && oldest >= noticeable_wait(self.settings, flow) {
-            waits.push((Holdup::Order, census.blocked));
+        if waits.is_empty() && counts.blocked >= BLOCKED_PROCESSES && oldest >= noticeable_wait(self.settings, flow) {
+            waits.push((Holdup::Order, counts.blocked));
         }
         waits.sort_by_key(|(_, waiting)| std::cmp::Reverse(*waiting));
         waits.into_iter().map(|(holdup, waiting)| Trouble::BackedUp { waiting, oldest, holdup }).collect()
     }
 
-    fn holdup(&self, flow: &str, lane: &Lane, route: &Route) -> Option<Holdup> {
+    fn holdup(&self, lane: &SubmitLane, route: &Route) -> Option<Holdup> {
         let (now, name) = match route {
             Route::To { vendor, .. } => (self.facts.now, *vendor),
             Route::Wait => {
-                let left = self.shared.priority(self.settings, flow).into_iter().filter(|vendor| lane.allows(vendor));
+                let left = routing::allowed(self.shared, self.settings, lane).into_iter();
                 return Some(Holdup::Unusable { vendors: left.map(str::to_owned).collect() });
             }
             Route::NoVendorLeft => return None,
         };
         let (gate, limits) = (&self.shared.vendor(name).gate, self.shared.limits(self.settings, name));
         let vendor = name.to_owned();
-        Some(if self.shared.ledger.recent_shortage(now).is_some() {
+        Some(if self.shared.global.recent_shortage(now).is_some() {
             Holdup::Connections
         } else if gate.pool.is_throttled(now) {
             Holdup::Throttling { vendor }
@@ -127,7 +128,7 @@ impl Backlogs<'_> {
             return None;
         }
         let flows = || self.queues.flows_waiting_for(vendor);
-        let backlog: u64 = flows().map(|flow| self.shared.flow(flow).census.count(State::Queued)).sum();
+        let backlog: u64 = flows().map(|flow| self.shared.flow(flow).counts.count(State::Queued)).sum();
         let arrivals_per_second = flows().map(|flow| self.peak_arrivals(flow)).sum();
         let latency_ms = Tally::sum(self.facts.lately.vendors.get(vendor)?.values()).latency.mean()?;
         let pool = pool::suggest(arrivals_per_second, latency_ms, backlog, limits.max)?;

@@ -29,16 +29,16 @@ const BURN_RATE: f64 = 2.0;
 
 pub(super) fn no_vendor(settings: &Settings, shared: &Shared, name: &str) -> Option<Trouble> {
     let mut vendors = settings.flow(name).vendors.iter().map(|vendor| shared.vendor(vendor));
-    let queued = shared.flow(name).census.count(State::Queued);
+    let queued = shared.flow(name).counts.count(State::Queued);
     vendors.all(|vendor| vendor.pause.is_some() || vendor.is_out()).then_some(Trouble::NoVendor { queued })
 }
 
-pub(super) fn receiver_down(FlowState { census, receiver, evidence, .. }: &FlowState) -> Option<Trouble> {
+pub(super) fn receiver_down(FlowState { counts, receiver, evidence, .. }: &FlowState) -> Option<Trouble> {
     // One publication that the application will never take can open the breaker too, by failing for long enough.
     let is_stopped = receiver.breaker.has_no_good_news()
-        && (evidence.failed_deliveries > 0 || census.undelivered >= FAILING_DELIVERIES.into());
-    let is_down = census.undelivered > 0 && (is_stopped || evidence.failed_deliveries >= FAILING_DELIVERIES);
-    is_down.then_some(Trouble::ReceiverDown { undelivered: census.undelivered })
+        && (evidence.failed_deliveries > 0 || counts.undelivered >= FAILING_DELIVERIES.into());
+    let is_down = counts.undelivered > 0 && (is_stopped || evidence.failed_deliveries >= FAILING_DELIVERIES);
+    is_down.then_some(Trouble::ReceiverDown { undelivered: counts.undelivered })
 }
 
 pub(super) fn failing(state: &FlowState, now: Ms) -> Option<Trouble> {
@@ -77,7 +77,7 @@ pub(super) fn late(settings: &Settings, state: &FlowState, facts: &Facts, name: 
 }
 
 /// Work in review is flagged as stuck too, and is counted apart.
-pub(super) fn stuck(FlowState { census, .. }: &FlowState) -> Option<Trouble> {
-    let count = census.stuck.values().sum::<u64>().saturating_sub(census.count(State::Review));
+pub(super) fn stuck(FlowState { counts, .. }: &FlowState) -> Option<Trouble> {
+    let count = counts.stuck.values().sum::<u64>().saturating_sub(counts.count(State::Review));
     (count > 0).then_some(Trouble::Stuck { count })
 }

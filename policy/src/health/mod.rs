@@ -134,7 +134,7 @@ fn of_seawall(settings: &Settings, shared: &Shared, facts: &Facts) -> Vec<Condit
     let own = |trouble, flows, source| condition(Subject::Seawall, trouble, flows, vec![source]);
     let all_flows = || settings.flows.keys().cloned().collect();
     let database = facts.is_database_down.then(|| own(Trouble::DatabaseDown, all_flows(), Source::Database));
-    let shortage = shared.ledger.recent_shortage(facts.now);
+    let shortage = shared.global.recent_shortage(facts.now);
     let shortage = shortage.map(|lack| own(Trouble::Shortage(lack), Vec::new(), Source::Shortage));
     let damage = (facts.damaged_rows > 0).then(|| own(Trouble::Damaged, Vec::new(), Source::Damage));
     [database, shortage, damage].into_iter().flatten().collect()
@@ -206,7 +206,7 @@ fn of_flow(backlogs: &Backlogs, others: &[Condition], name: &str) -> Vec<Conditi
     let causes = conditions.first().map_or(from_outside, |worst: &Condition| worst.causes.clone());
     let lagging = [flow::late(settings, state, facts, name), flow::stuck(state)];
     conditions.extend(lagging.into_iter().flatten().map(|trouble| own(trouble, causes.clone())));
-    let count = state.census.count(State::Review);
+    let count = state.counts.count(State::Review);
     conditions.extend((count > 0).then(|| Condition { flows: Vec::new(), ..own(Trouble::Review { count }, causes) }));
     conditions
 }

@@ -6,8 +6,8 @@ use super::condition::{Share, Trouble};
 use crate::Ms;
 use crate::breaker::Phase;
 use crate::evidence::{Response, Sample, VENDOR_MEMORY, VendorEvidence};
-use crate::outage::patience;
 use crate::settings::{Settings, VendorSettings};
+use crate::shared::outage::patience;
 use crate::shared::{Shared, VendorState};
 
 /// No call is called hanging before this, however quick the vendor usually is.

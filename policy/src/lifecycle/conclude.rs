@@ -3,8 +3,9 @@
 use seawall_api::{Cause, State};
 
 use super::Step;
-use crate::entry::Happened;
+use crate::entry::{Happened, Reason};
 use crate::evidence::Ending;
+use crate::outlook;
 use crate::process::Sla;
 use crate::settings::Fallback;
 
@@ -15,30 +16,25 @@ impl Step<'_> {
     }
 
     pub(super) fn give_up_by(&mut self, fallback: Fallback, cause: Cause) {
-        let is_delicate = self.process.is_delicate(self.flow);
-        let mut in_doubt = self.process.calls.iter().filter(|call| call.may_be_done() && call.accepted_at.is_none());
-        if in_doubt.any(|call| is_delicate || call.looks_accepted) {
-            self.review(Cause::UnknownOutcome);
-        } else if is_delicate || fallback == Fallback::Review {
-            self.review(cause);
-        } else {
-            self.miss_sla(cause);
-            self.process.ended_by = Some(cause);
-            self.witness_ending(Ending::Failed);
-            self.finish(State::Failed, Some(cause.title().to_owned()));
+        if let Some(cause) = outlook::review_cause(self.process, self.flow, fallback, cause) {
+            return self.review(cause);
         }
+        self.miss_sla(cause);
+        self.process.ended_by = Some(cause);
+        self.observe_ending(Ending::Failed);
+        self.finish(State::Failed, Some(Reason::Cause { cause }));
     }
 
     pub(super) fn review(&mut self, cause: Cause) {
         if self.process.state != State::Review {
             self.process.ended_by = Some(cause);
             self.process.stuck = Some((cause, self.now));
-            self.witness_ending(Ending::Review);
-            self.conclude(State::Review, Some(cause.title().to_owned()));
+            self.observe_ending(Ending::Review);
+            self.conclude(State::Review, Some(Reason::Cause { cause }));
         }
     }
 
-    pub(super) fn finish(&mut self, state: State, reason: Option<String>) {
+    pub(super) fn finish(&mut self, state: State, reason: Option<Reason>) {
         if self.process.state == State::Review {
             self.process.ended_by = None;
         }
@@ -50,10 +46,10 @@ impl Step<'_> {
         if is_on_time {
             self.shared.flow_mut(flow).evidence.misses.record(false, self.now);
         }
-        let lately = self.shared.ledger.tallies.flow(flow, self.now);
+        let lately = self.shared.global.tallies.flow(flow, self.now);
         lately.finished += 1;
         lately.just_met += u64::from(is_on_time);
-        let cohort = self.shared.ledger.tallies.flow(flow, created_at);
+        let cohort = self.shared.global.tallies.flow(flow, created_at);
         let (sla, count) = match state {
             State::Cancelled => (Sla::LeftOut, &mut cohort.left_out),
             _ => {
@@ -70,7 +66,7 @@ impl Step<'_> {
         self.conclude(state, reason);
     }
 
-    fn conclude(&mut self, state: State, reason: Option<String>) {
+    fn conclude(&mut self, state: State, reason: Option<Reason>) {
         self.end_resending();
         self.enter(state);
         self.process.reason = reason.clone();

@@ -4,9 +4,10 @@ use seawall_api::{Outcome, State};
 
 use super::Step;
 use crate::Ms;
-use crate::answer::Answer;
+use crate::answer::{Answer, Source};
+use crate::call::CallName;
 use crate::effects::LearnedRef;
-use crate::entry::{Bearing, Happened, Heard, Progress, Source};
+use crate::entry::{Happened, Heard, Progress, Relevance};
 use crate::evidence::Ending;
 
 /// A vendor that keeps giving new ids for one call cannot grow its row without end.
@@ -14,7 +15,7 @@ const MAX_REFS_PER_CALL: usize = 8;
 const LATE_RESULT_BYTES: usize = 2048;
 
 impl Step<'_> {
-    /// Records an answer, and answers whether it is left to the caller to act on.
+    /// Records an answer, and returns whether it is left to the caller to act on.
     pub(super) fn hear(
         &mut self,
         call: usize,
@@ -24,15 +25,15 @@ impl Step<'_> {
         progress: Option<Progress>,
     ) -> bool {
         if answer.outcome == Outcome::Pending && !answer.parts.is_empty() {
-            self.process.calls[call].parts = answer.parts.clone();
+            self.process.calls[call].parts.ids = answer.parts.clone();
             // The latest ref is the one that people see, and that should be the first part's.
             answer.parts.iter().rev().for_each(|part| self.learn_ref(call, part));
         }
         if let Some(vendor_ref) = &answer.vendor_ref {
             self.learn_ref(call, vendor_ref);
         }
-        let bearing = self.bearing(call, source, answer);
-        let unused_result = answer.result.as_ref().filter(|_| bearing == Bearing::Late);
+        let relevance = self.relevance(call, source, answer);
+        let unused_result = answer.result.as_ref().filter(|_| relevance == Relevance::Late);
         let body = answer
             .body
             .clone()
@@ -41,7 +42,7 @@ impl Step<'_> {
             source,
             vendor: self.vendor_name(call),
             outcome: answer.outcome,
-            bearing,
+            relevance,
             asks_for_poll: answer.asks_for_poll,
             inconclusive: answer.inconclusive,
             progress,
@@ -57,7 +58,7 @@ impl Step<'_> {
             },
         }));
         if !self.process.is_open() {
-            if bearing == Bearing::Late {
+            if relevance == Relevance::Late {
                 self.process.late_answer = true;
                 let (index, call) = (call, &mut self.process.calls[call]);
                 match answer.outcome {
@@ -78,7 +79,7 @@ impl Step<'_> {
         answer.outcome != Outcome::Succeeded
     }
 
-    fn bearing(&self, index: usize, source: Source, answer: &Answer) -> Bearing {
+    fn relevance(&self, index: usize, source: Source, answer: &Answer) -> Relevance {
         let call = &self.process.calls[index];
         let is_verdict = match answer.outcome {
             Outcome::Succeeded => true,
@@ -95,23 +96,28 @@ impl Step<'_> {
         let is_failure = |outcome: Outcome| outcome != Outcome::Succeeded;
         let fails_again = is_failure(answer.outcome) && call.verdict.is_some_and(is_failure);
         if is_verdict && (call.verdict == Some(answer.outcome) || call.contradicted) {
-            Bearing::Repeated
+            Relevance::Repeated
         } else if !self.process.is_open() {
-            if (is_verdict && !fails_again) || took_it_after_all { Bearing::Late } else { Bearing::Superseded }
-        } else if answer.outcome == Outcome::Succeeded || self.process.attends(index) {
-            Bearing::Counted
+            if (is_verdict && !fails_again) || took_it_after_all { Relevance::Late } else { Relevance::Superseded }
+        } else if answer.outcome == Outcome::Succeeded || self.process.is_current(index) {
+            Relevance::Counted
         } else {
-            Bearing::Superseded
+            Relevance::Superseded
         }
     }
 
     fn learn_ref(&mut self, index: usize, vendor_ref: &str) {
         let call = &mut self.process.calls[index];
-        if call.refs.len() < MAX_REFS_PER_CALL + call.parts.len() && !call.refs.iter().any(|known| known == vendor_ref)
+        if call.refs.len() < MAX_REFS_PER_CALL + call.parts.ids.len()
+            && !call.refs.iter().any(|known| known == vendor_ref)
         {
             call.refs.push(vendor_ref.to_owned());
             let (vendor, vendor_ref) = (call.vendor.clone(), vendor_ref.to_owned());
-            self.effects.refs.push(LearnedRef { process: self.process.id, call: index, vendor, vendor_ref });
+            self.effects.refs.push(LearnedRef {
+                call: CallName { process: self.process.id, call: index },
+                vendor,
+                vendor_ref,
+            });
         }
     }
 
@@ -123,7 +129,7 @@ impl Step<'_> {
         // The call that was being waited for must be let go before another becomes the latest.
         self.stop_waiting();
         self.process.latest = Some(call);
-        self.witness_ending(if self.process.attempts() > 1 { Ending::Retried } else { Ending::Succeeded });
+        self.observe_ending(if self.process.attempts() > 1 { Ending::Retried } else { Ending::Succeeded });
         self.finish(State::Succeeded, None);
     }
 
@@ -141,7 +147,7 @@ impl Step<'_> {
             let tally = self.vendor_tally(index);
             *(if is_recovered { &mut tally.by_poll } else { &mut tally.by_callback }) += 1;
             tally.time_to_answer.record(waited);
-            self.witness_answer(index, verdict, is_recovered);
+            self.observe_answer(index, verdict, is_recovered);
         }
         // A failure reported after acceptance, such as a dead phone number, is still an answer.
         self.return_permit(index, crate::breaker::Signal::Answered);

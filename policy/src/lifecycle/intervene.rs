@@ -1,11 +1,13 @@
 //! A person's action on one process.
 
 use seawall_api::{Action, State};
+use serde::{Deserialize, Serialize};
 
 use super::Step;
 use super::staleness::has_changed_since;
-use crate::entry::Happened;
-use crate::process::{Acted, Process};
+use crate::call::{Doubt, Eligibility};
+use crate::entry::{Happened, Reason};
+use crate::process::{Acted, Course, Process, Renewal};
 use crate::publication::Delivery;
 use crate::settings::FlowSettings;
 
@@ -14,7 +16,7 @@ const MAX_OWED_PUBLICATIONS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Intervention {
-    pub request: Request,
+    pub request: ActionRequest,
     pub actor: String,
     pub reason: String,
     /// The version that the person saw.
@@ -23,24 +25,48 @@ pub struct Intervention {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Request {
+pub enum ActionRequest {
     Cancel,
     Republish,
     Retry { vendor: Option<String> },
     Resolve { succeeded: bool, result: Option<String>, label: Option<String> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why an action was not carried out. `first` is the colleague who got there first, with what they did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Refusal {
-    Stale { seen: u32 },
-    WrongState,
-    DoesNotPublish,
+    Stale { now: Position, first: Option<(String, Action)>, in_doubt_at: Option<String> },
+    WrongState { now: Position, first: Option<(String, Action)> },
+    DoesNotPublish { flow: String },
     TooManyPublications,
-    NotItsVendor,
-    NeedsForce,
+    NotItsVendor { flow: String },
+    NeedsForce { vendor: Option<String> },
 }
 
-impl Request {
+/// Where a process stands, as a person would put it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Position {
+    State(State),
+    Verdict(String),
+}
+
+impl Position {
+    pub fn of(process: &Process) -> Self {
+        process.label.clone().map_or(Self::State(process.state), Self::Verdict)
+    }
+}
+
+fn first_since(process: &Process, version: u32) -> Option<(String, Action)> {
+    process
+        .last_action
+        .as_ref()
+        .filter(|acted| acted.version > version)
+        .map(|acted| (acted.actor.clone(), acted.action))
+}
+
+impl ActionRequest {
     pub fn action(&self) -> Action {
         match self {
             Self::Cancel => Action::Cancel,
@@ -56,50 +82,59 @@ pub fn permits(process: &Process, flow: &FlowSettings, action: Action) -> Result
     let owed = || process.publications.iter().filter(|publication| publication.delivery != Delivery::GivenUp).count();
     let is_allowed = match action {
         Action::Cancel => process.is_open(),
-        Action::Republish if flow.receiver.is_none() => return Err(Refusal::DoesNotPublish),
+        Action::Republish if flow.receiver.is_none() => {
+            return Err(Refusal::DoesNotPublish { flow: process.flow.clone() });
+        }
         Action::Republish if owed() >= MAX_OWED_PUBLICATIONS => return Err(Refusal::TooManyPublications),
         Action::Republish => !process.is_running(),
         Action::Retry => matches!(process.state, State::Review | State::Retrying),
         Action::Resolve => process.state == State::Review,
     };
-    if is_allowed { Ok(()) } else { Err(Refusal::WrongState) }
+    let refusal =
+        || Refusal::WrongState { now: Position::of(process), first: first_since(process, process.version - 1) };
+    if is_allowed { Ok(()) } else { Err(refusal()) }
 }
 
-/// For `resolve`, this is about resolving as failed.
-pub fn needs_force(process: &Process, flow: &FlowSettings, action: Action) -> bool {
-    action != Action::Republish && process.is_delicate(flow)
+/// `as_succeeded` is the outcome that a `resolve` gives. Saying that work was done can cause no duplicate.
+pub fn needs_force(process: &Process, flow: &FlowSettings, action: Action, as_succeeded: bool) -> bool {
+    action != Action::Republish && !as_succeeded && process.risks_duplicate(flow)
 }
 
 impl Step<'_> {
-    /// Answers whether it took force.
+    /// Returns whether it took force.
     pub fn intervene(&mut self, intervention: &Intervention) -> Result<bool, Refusal> {
         let Intervention { request, actor, reason, version, force } = intervention;
         let action = request.action();
         if let Some(seen) = version.filter(|seen| has_changed_since(self.process, *seen)) {
-            return Err(Refusal::Stale { seen });
+            let in_doubt = self.process.calls.iter().find(|call| self.process.is_open() && call.may_be_done());
+            let (now, first) = (Position::of(self.process), first_since(self.process, seen));
+            return Err(Refusal::Stale { now, first, in_doubt_at: in_doubt.map(|call| call.vendor.clone()) });
         }
         permits(self.process, self.flow, action)?;
-        if matches!(request, Request::Retry { vendor: Some(vendor) } if !self.flow.vendors.contains(vendor)) {
-            return Err(Refusal::NotItsVendor);
+        if matches!(request, ActionRequest::Retry { vendor: Some(vendor) } if !self.flow.vendors.contains(vendor)) {
+            return Err(Refusal::NotItsVendor { flow: self.process.flow.clone() });
         }
-        let forced = needs_force(self.process, self.flow, action)
-            && !matches!(request, Request::Resolve { succeeded: true, .. });
+        let as_succeeded = matches!(request, ActionRequest::Resolve { succeeded: true, .. });
+        let forced = needs_force(self.process, self.flow, action, as_succeeded);
         if forced && !force {
-            return Err(Refusal::NeedsForce);
+            return Err(Refusal::NeedsForce { vendor: self.process.vendor().map(str::to_owned) });
         }
 
         self.note(Happened::Intervened { action, actor: actor.clone(), reason: reason.clone(), forced });
         match request {
-            Request::Cancel => self.finish(State::Cancelled, Some(reason.clone())),
-            Request::Republish => {
+            ActionRequest::Cancel => self.finish(State::Cancelled, Some(Reason::Given(reason.clone()))),
+            ActionRequest::Republish => {
                 self.process.version += 1;
                 self.publish();
             }
-            Request::Retry { vendor } => self.renew(vendor.clone(), forced),
-            Request::Resolve { succeeded, result, label } => {
+            ActionRequest::Retry { vendor } => self.renew(vendor.clone(), forced),
+            ActionRequest::Resolve { succeeded, result, label } => {
                 self.effects.results.extend(result.clone().map(|result| (self.process.id, result)));
                 self.process.label = label.clone();
-                self.finish(if *succeeded { State::Succeeded } else { State::Failed }, Some(reason.clone()));
+                self.finish(
+                    if *succeeded { State::Succeeded } else { State::Failed },
+                    Some(Reason::Given(reason.clone())),
+                );
             }
         }
         if matches!(action, Action::Cancel | Action::Resolve) {
@@ -113,17 +148,15 @@ impl Step<'_> {
     }
 
     /// A fresh deadline and attempts, in the old place in line. Doubt stays: the force covered only sending again.
-    fn renew(&mut self, only: Option<String>, forced: bool) {
+    fn renew(&mut self, vendor: Option<String>, forced: bool) {
         self.enter(State::Queued);
         let process = &mut *self.process;
         for call in &mut process.calls {
             (call.spent, call.refusals, call.not_before) = (0, 0, None);
-            (call.ruled_out, call.resting, call.looks_accepted) = (false, false, false);
+            (call.eligibility, call.doubt) = (Eligibility::Eligible, call.doubt.min(Doubt::Unknown));
         }
         process.deadline_at = self.now + self.flow.deadline;
-        process.renewed_at = Some(self.now);
-        (process.chosen, process.forced) = (only.is_some(), forced);
-        (process.only, process.resend_until, process.moved_on) = (only, None, true);
+        (process.renewal, process.course) = (Some(Renewal { at: self.now, vendor, forced }), Course::MovedOn);
         (process.ended_by, process.reason, process.stuck) = (None, None, None);
     }
 }

@@ -20,10 +20,10 @@ impl Step<'_> {
     pub(super) fn miss_sla(&mut self, cause: Cause) {
         if self.process.sla == Sla::Open {
             self.process.sla = Sla::Missed(cause);
-            let cohort = self.shared.ledger.tallies.flow(&self.process.flow, self.process.created_at);
+            let cohort = self.shared.global.tallies.flow(&self.process.flow, self.process.created_at);
             *cohort.missed.entry(cause).or_default() += 1;
             let missed_at = self.now.min(self.process.started_at() + self.flow.sla.within);
-            self.shared.ledger.tallies.flow(&self.process.flow, missed_at).just_missed += 1;
+            self.shared.global.tallies.flow(&self.process.flow, missed_at).just_missed += 1;
             self.shared.flow_mut(&self.process.flow).evidence.missed(self.now);
         }
     }
@@ -55,10 +55,10 @@ impl Step<'_> {
     /// Whether each vendor that may have it is paused or stopped, or is one of several that fail it in turn.
     fn has_no_vendor(&self) -> bool {
         let process = &*self.process;
-        let vendors = self.flow.vendors.iter().filter(|name| process.only.as_ref().is_none_or(|only| only == *name));
+        let vendors = self.flow.vendors.iter().filter(|name| process.only_vendor().is_none_or(|only| only == *name));
         let has_several = vendors.clone().count() > 1;
         vendors.into_iter().all(|name| {
-            let is_in_flight = process.flight.is_some_and(|flight| process.calls[flight.call].vendor == *name);
+            let is_in_flight = process.in_flight.is_some_and(|attempt| process.calls[attempt.call].vendor == *name);
             let attempts: u32 =
                 process.calls.iter().filter(|call| call.vendor == *name).map(|call| call.attempts).sum();
             let (vendor, has_failed_it) = (self.shared.vendor(name), attempts > u32::from(is_in_flight));

@@ -1,5 +1,11 @@
-//! A process's life, one file per event. A final state never changes: `enter` is the only way to a new state,
-//! and every event looks at the state before it calls that.
+//! A process's life, with one file for each kind of event.
+//!
+//! A `Step` applies one event to one process. The event may change the process, count something in the shared state,
+//! add timeline entries and ask for requests to be sent. The step then fires the process's timers that are due, and
+//! works out its next one. A process that is accepted is `queued`; an attempt makes it `calling`; the reply makes it
+//! `waiting`, `retrying` or final; and what Seawall cannot settle goes to `review`.
+//!
+//! A final state never changes: `enter` is the only way to a new state, and it refuses a process that is final.
 
 mod accept;
 mod attempt;
@@ -8,6 +14,7 @@ mod hear;
 mod intervene;
 mod miss;
 mod news;
+mod observe;
 mod order;
 mod poll;
 mod provisional;
@@ -17,10 +24,9 @@ mod setback;
 mod silence;
 mod staleness;
 mod timers;
-mod witness;
 
 pub use accept::{Submission, accept};
-pub use intervene::{Intervention, Refusal, Request, needs_force, permits};
+pub use intervene::{ActionRequest, Intervention, Position, Refusal, needs_force, permits};
 pub use provisional::MAX_PARTS;
 
 use seawall_api::{Cause, Outcome, State};
@@ -28,11 +34,11 @@ use seawall_api::{Cause, Outcome, State};
 use crate::Ms;
 use crate::answer::Answer;
 use crate::breaker::{Breaker, Permit, Signal};
-use crate::call::Probe;
+use crate::call::{HeldPermit, Probe};
 use crate::effects::Effects;
-use crate::entry::{Bearing, Entry, Happened};
+use crate::entry::{Entry, Happened, Relevance};
+use crate::lane::{Lane, lanes};
 use crate::process::Process;
-use crate::routing::{self, Lane, Work};
 use crate::settings::{FlowSettings, Settings, VendorSettings};
 use crate::shared::Shared;
 
@@ -54,14 +60,14 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     /// The event goes before the timers: an answer that was held up on our side still beats the deadline.
     pub(crate) fn run<R>(&mut self, event: impl FnOnce(&mut Self) -> R) -> R {
-        let before = staleness::Standing::of(self.process);
+        let before = staleness::Basis::of(self.process);
         self.miss_sla_if_late();
         let answer = event(self);
         self.fire_timers();
         self.poll_in_review();
         self.release_key_if_done();
         self.flag_if_stuck();
-        self.compare_standing(before);
+        self.compare_basis(before);
         self.process.wake_at = self.next_timer();
         answer
     }
@@ -70,22 +76,21 @@ impl<'a> Step<'a> {
     pub(crate) fn start(&mut self, lane: &Lane) {
         // Timers can lag behind a backlog, and nothing may go out past its deadline.
         self.fire_timers();
-        if routing::lanes(self.process).contains(lane) {
-            match lane.work() {
-                // Work can be in doubt from a time when the config called its flow safe to repeat.
-                Work::Submit { .. } if self.would_repeat_unasked() => self.review(Cause::UnknownOutcome),
-                Work::Submit { .. } => match self.process.latest.filter(|call| self.is_too_late_to_resend(*call)) {
-                    Some(call) => self.await_or_review(call),
-                    None => self.start_attempt(lane),
-                },
-                Work::Poll { vendor, kind } => self.start_poll(vendor, kind),
-                Work::Publish { .. } => self.start_delivery(),
-            }
+        match lane {
+            _ if !lanes(self.process).contains(lane) => {}
+            // Work can be in doubt from a time when the config called its flow safe to repeat.
+            Lane::Submit(_) if self.would_repeat_unasked() => self.review(Cause::UnknownOutcome),
+            Lane::Submit(lane) => match self.process.latest.filter(|call| self.is_too_late_to_resend(*call)) {
+                Some(call) => self.await_or_review(call),
+                None => self.start_attempt(lane),
+            },
+            Lane::Poll { vendor, kind } => self.start_poll(vendor, *kind),
+            Lane::Publish { .. } => self.start_delivery(),
         }
     }
 
     fn would_repeat_unasked(&self) -> bool {
-        self.process.is_delicate(self.flow) && !self.process.forced && self.process.resend_until.is_none()
+        self.process.risks_duplicate(self.flow) && !self.process.is_forced() && self.process.resend_until().is_none()
     }
 
     fn enter(&mut self, state: State) {
@@ -112,8 +117,8 @@ impl<'a> Step<'a> {
             | Happened::Published { .. }
             | Happened::PublicationGivenUp => true,
             Happened::Heard(heard) => {
-                heard.bearing == Bearing::Late
-                    || (heard.bearing, heard.outcome) == (Bearing::Counted, Outcome::Succeeded)
+                heard.relevance == Relevance::Late
+                    || (heard.relevance, heard.outcome) == (Relevance::Counted, Outcome::Succeeded)
             }
             _ => false,
         };
@@ -131,7 +136,7 @@ impl<'a> Step<'a> {
     }
 
     fn note_shortage(&mut self, answer: &Answer) {
-        answer.shortage.iter().for_each(|shortage| self.shared.ledger.note_shortage(*shortage, self.now));
+        answer.shortage.iter().for_each(|shortage| self.shared.global.note_shortage(*shortage, self.now));
     }
 
     fn vendor_of(&self, call: usize) -> &'a VendorSettings {
@@ -152,12 +157,11 @@ impl<'a> Step<'a> {
 
     /// Reports what became of accepted work, if the breaker still waits to hear.
     fn return_permit(&mut self, call: usize, signal: Signal) {
-        let probe = self.process.calls[call].probe.take();
-        if let Some(permit) = self.process.calls[call].permit.take() {
+        if let Some(HeldPermit { id, probe }) = self.process.calls[call].permit.take() {
             if probe == Some(Probe::Released) {
-                self.breaker_of(call).recall_probe(permit);
+                self.breaker_of(call).recall_probe(id);
             }
-            self.tell_breaker(call, permit, signal);
+            self.tell_breaker(call, id, signal);
         }
     }
 
@@ -166,6 +170,6 @@ impl<'a> Step<'a> {
     }
 
     fn vendor_tally(&mut self, call: usize) -> &mut crate::tally::Tally {
-        self.shared.ledger.tallies.vendor(&self.process.calls[call].vendor, self.now)
+        self.shared.global.tallies.vendor(&self.process.calls[call].vendor, self.now)
     }
 }

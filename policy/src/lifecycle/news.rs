@@ -3,8 +3,8 @@
 use seawall_api::{Cause, Outcome, State};
 
 use super::Step;
-use crate::answer::Answer;
-use crate::entry::Source;
+use crate::answer::{Answer, Source};
+use crate::entry::Reason;
 use crate::evidence::Ending;
 
 impl Step<'_> {
@@ -17,7 +17,7 @@ impl Step<'_> {
 
     pub(super) fn news(&mut self, call: usize, source: Source, answer: &Answer) {
         if answer.outcome != Outcome::Pending && self.process.calls[call].verdict.is_none() {
-            self.witness_news(call);
+            self.observe_news(call);
         }
         if let Some(progress) = self.progress_in(call, answer) {
             return self.take_progress(call, source, answer, progress);
@@ -29,7 +29,7 @@ impl Step<'_> {
         if !is_open || answer.inconclusive {
             return;
         }
-        if !self.process.attends(call) {
+        if !self.process.is_current(call) {
             // It settles nothing, but a call that has failed is no longer in doubt.
             if !matches!(answer.outcome, Outcome::Pending | Outcome::Unknown)
                 && self.process.calls[call].verdict.is_none()
@@ -55,7 +55,7 @@ impl Step<'_> {
     /// The vendor has the work.
     pub(super) fn accepted(&mut self, index: usize) {
         let answer_within = self.vendor_of(index).answer_within;
-        let can_wait = self.process.is_running() && self.process.flight.is_none();
+        let can_wait = self.process.is_running() && self.process.in_flight.is_none();
         let score = self.breaker_of(index).score;
         let call = &mut self.process.calls[index];
         if call.accepted_at.is_none() {
@@ -63,7 +63,7 @@ impl Step<'_> {
         }
         let accepted_at = *call.accepted_at.get_or_insert(self.now);
         if can_wait {
-            if !call.last_poll {
+            if call.last_poll.is_none() {
                 let silent_at = answer_within.filter(|_| !call.silent).map(|within| accepted_at + within);
                 call.answer_by = silent_at.into_iter().chain(call.provisional.as_ref().map(|word| word.until)).min();
             }
@@ -81,22 +81,24 @@ impl Step<'_> {
 
     pub(super) fn rejected(&mut self, call: usize, source: Source, answer: &Answer) {
         self.close_call(call, source, Outcome::Rejected);
-        if self.process.is_delicate(self.flow) {
+        if self.process.risks_duplicate(self.flow) {
             return self.review(Cause::UnknownOutcome);
         }
-        let vendor = self.vendor_name(call);
         self.tally_result(call, answer.label.as_deref());
         self.process.label = answer.label.clone();
-        let reason = answer.reason.clone().unwrap_or_else(|| format!("{vendor} rejected it"));
+        let reason = answer
+            .reason
+            .clone()
+            .map_or_else(|| Reason::Rejected { rejected_by: self.vendor_name(call) }, Reason::Given);
         self.process.ended_by = None;
         if self.process.is_running() {
-            self.witness_ending(Ending::Rejected);
+            self.observe_ending(Ending::Rejected);
         }
         self.finish(State::Failed, Some(reason));
     }
 
     fn vendor_cannot_tell(&mut self, call: usize) {
-        self.process.calls[call].doubt = true;
+        self.process.calls[call].add_doubt();
         if self.process.state != State::Waiting {
             // It has the work, whatever its reply said or will say.
             self.accepted(call);

@@ -1,8 +1,9 @@
 //! Only the oldest holder of an order key may run.
 
 use super::Step;
+use crate::ProcessId;
 use crate::entry::Happened;
-use crate::process::ProcessId;
+use crate::process::KeyHold;
 use crate::settings::OrderUntil;
 
 impl Step<'_> {
@@ -11,7 +12,7 @@ impl Step<'_> {
     }
 
     pub(crate) fn unblock(&mut self) {
-        self.process.blocked = false;
+        self.process.key_hold = KeyHold::First;
         // A process with no entries was first in line from the start.
         if self.process.entries > 0 {
             self.note(Happened::Unblocked);
@@ -23,8 +24,8 @@ impl Step<'_> {
         let vendor_has_it = self.flow.order_until == OrderUntil::Accepted
             && process.calls.iter().any(|call| call.accepted_at.is_some() && call.verdict.is_none());
         // A request in flight could still land after its successor's.
-        if process.flight.is_none() && (!process.is_open() || vendor_has_it) {
-            (process.holds_key, process.blocked) = (false, false);
+        if process.in_flight.is_none() && (!process.is_open() || vendor_has_it) {
+            process.key_hold = KeyHold::None;
         }
     }
 }

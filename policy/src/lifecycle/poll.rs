@@ -3,11 +3,10 @@
 use seawall_api::{Outcome, State};
 
 use super::Step;
-use crate::answer::Answer;
+use crate::answer::{Answer, Source};
 use crate::call::{Poll, PollKind};
 use crate::effects::{Send, Ticket};
-use crate::entry::Source;
-use crate::gate::LEASE_MARGIN;
+use crate::settings::LEASE_MARGIN;
 use crate::{Ms, backoff};
 
 /// How often a callback with no verdict is followed up, in case the poll fails or the vendor's records lag.
@@ -56,9 +55,9 @@ impl Step<'_> {
         let vendor = self.vendor_of(index);
         let call = &mut self.process.calls[index];
         match call.poll {
-            Poll::Out { .. } => call.poll_again = true,
-            Poll::None | Poll::At(_) | Poll::Due if call.can_be_polled(vendor) => self.poll_at(index, self.now),
-            Poll::None | Poll::At(_) | Poll::Due => {}
+            Poll::Out { .. } => call.poll_again(),
+            Poll::None | Poll::At(_) | Poll::Due(_) if call.can_be_polled(vendor) => self.poll_at(index, self.now),
+            Poll::None | Poll::At(_) | Poll::Due(_) => {}
         }
     }
 
@@ -67,19 +66,19 @@ impl Step<'_> {
         let is_in_review = self.process.state == State::Review;
         let call = &mut self.process.calls[index];
         let at = at.max(call.not_before.unwrap_or(at));
-        call.poll = if at > self.now { Poll::At(at) } else { Poll::Due };
-        call.poll_kind = match (call.last_poll, call.prompted, is_in_review) {
-            (true, ..) => PollKind::Last,
+        let kind = match (call.last_poll, call.prompted, is_in_review) {
+            (Some(_), ..) => PollKind::Last,
             (_, 1.., _) => PollKind::Prompted,
             (.., true) => PollKind::Review,
-            (false, 0, false) => PollKind::Routine,
+            (None, 0, false) => PollKind::Routine,
         };
+        call.poll = if at > self.now { Poll::At(at) } else { Poll::Due(kind) };
     }
 
     /// On a 2xx, `Retry-After` says when it is worth asking, so it puts off only a poll that nothing waits for.
     pub(super) fn take_poll_hint(&mut self, index: usize, answer: &Answer) {
         let call = &mut self.process.calls[index];
-        if let (Poll::At(at), Some(wait), false) = (&mut call.poll, answer.retry_after, call.last_poll) {
+        if let (Poll::At(at), Some(wait), None) = (&mut call.poll, answer.retry_after, call.last_poll) {
             *at = (*at).max(self.now + wait);
         }
     }
@@ -112,9 +111,7 @@ impl Step<'_> {
 
     pub(super) fn start_poll(&mut self, vendor: &str, kind: PollKind) {
         let mut calls = self.process.calls.iter();
-        let Some(index) =
-            calls.position(|call| call.vendor == vendor && call.poll == Poll::Due && call.poll_kind == kind)
-        else {
+        let Some(index) = calls.position(|call| call.vendor == vendor && call.poll == Poll::Due(kind)) else {
             return;
         };
         let settings = self.settings.vendor(vendor);
@@ -125,13 +122,13 @@ impl Step<'_> {
         let state = self.shared.vendor_mut(vendor);
         state.gate.spend_rate(&settings.gate, self.now);
         state.polls_out += 1;
-        self.process.calls[index].poll = Poll::Out { lease_until };
+        self.process.calls[index].poll = Poll::Out { lease_until, again: false };
         let serial = self.process.steady(lease_until);
         self.effects.sends.push(Send::Poll(Ticket { process: self.process.id, call: index, serial }));
     }
 
     pub fn polled(&mut self, Ticket { call: index, serial, .. }: Ticket, answer: &Answer) {
-        let is_awaited = matches!(self.process.calls[index].poll, Poll::Out { lease_until } if self.process.steady(lease_until) == serial);
+        let is_awaited = matches!(self.process.calls[index].poll, Poll::Out { lease_until, .. } if self.process.steady(lease_until) == serial);
         // Whatever a rule says, a poll that was turned away tells nothing about the work.
         let was_turned_away = matches!(answer.status, Some(408 | 429 | 500..))
             && (answer.inconclusive
@@ -177,20 +174,20 @@ impl Step<'_> {
     }
 
     fn after_poll(&mut self, index: usize, asked: Asked) {
-        let is_waited_for = self.process.state == State::Waiting && self.process.attends(index);
+        let is_waited_for = self.process.state == State::Waiting && self.process.is_current(index);
         let every = self.vendor_of(index).poll.map(|poll| poll.every);
         let call = &mut self.process.calls[index];
-        call.poll = Poll::None;
-        let is_wanted_again = std::mem::take(&mut call.poll_again) && every.is_some();
+        let is_wanted_again =
+            matches!(std::mem::take(&mut call.poll), Poll::Out { again: true, .. }) && every.is_some();
         // A last poll that was turned away has its own limit, which asking again at once would get round.
-        if is_wanted_again && !(call.last_poll && asked != Asked::Replied) {
+        if is_wanted_again && (call.last_poll.is_none() || asked == Asked::Replied) {
             return self.poll_at(index, self.now);
         }
         call.prompted = call.prompted.saturating_sub(1);
         if let Some(every) = every.filter(|_| is_waited_for || call.prompted > 0) {
             self.poll_at(index, self.now + every);
         }
-        if self.process.calls[index].last_poll {
+        if self.process.calls[index].last_poll.is_some() {
             self.after_last_poll(index, asked);
         }
     }
@@ -198,9 +195,10 @@ impl Step<'_> {
     /// A poll that is out keeps its lease, so that its answer still frees its place.
     pub(super) fn stop_polling(&mut self, index: usize) {
         let call = &mut self.process.calls[index];
-        (call.answer_by, call.last_poll, call.poll_again, call.prompted) = (None, false, false, 0);
-        if !matches!(call.poll, Poll::Out { .. }) {
-            (call.poll, call.poll_kind) = (Poll::None, PollKind::Routine);
-        }
+        (call.answer_by, call.last_poll, call.prompted) = (None, None, 0);
+        call.poll = match call.poll {
+            Poll::Out { lease_until, .. } => Poll::Out { lease_until, again: false },
+            Poll::None | Poll::At(_) | Poll::Due(_) => Poll::None,
+        };
     }
 }

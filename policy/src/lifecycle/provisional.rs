@@ -4,10 +4,10 @@ use seawall_api::{Outcome, State};
 
 use super::Step;
 use crate::Ms;
-use crate::answer::Answer;
+use crate::answer::{Answer, Source};
 use crate::breaker::Signal;
-use crate::call::{Poll, Provisional};
-use crate::entry::{Happened, Progress, Source};
+use crate::call::Provisional;
+use crate::entry::{Happened, Progress};
 
 /// The most parts of one call that are followed. A text of 1,600 characters has 24.
 pub const MAX_PARTS: usize = 64;
@@ -26,10 +26,12 @@ impl Step<'_> {
             return Some(Progress::Provisional);
         }
         // A resend can leave the vendor with two sets of parts.
-        let has_room = has_parts && call.parts_done.len() < 2 * MAX_PARTS;
-        if let Some(part) = answer.vendor_ref.as_ref().filter(|part| has_room && !call.parts_done.contains(part)) {
-            call.parts_done.push(part.clone());
-            call.poll_again |= matches!(call.poll, Poll::Out { .. }) && call.parts.contains(part);
+        let has_room = has_parts && call.parts.done.len() < 2 * MAX_PARTS;
+        if let Some(part) = answer.vendor_ref.as_ref().filter(|part| has_room && !call.parts.done.contains(part)) {
+            call.parts.done.push(part.clone());
+            if call.parts.ids.contains(part) {
+                call.poll_again();
+            }
         }
         (has_parts && !call.has_all_parts()).then_some(Progress::PartDone)
     }
@@ -37,16 +39,17 @@ impl Step<'_> {
     pub(super) fn take_progress(&mut self, index: usize, source: Source, answer: &Answer, progress: Progress) {
         let pending = Answer { outcome: Outcome::Pending, result: None, ..answer.clone() };
         let is_open = self.hear(index, source, &pending, None, Some(progress));
-        let (attends, is_in_review) = (self.process.attends(index), self.process.state == State::Review);
+        let (is_current, is_in_review) = (self.process.is_current(index), self.process.state == State::Review);
         let call = &mut self.process.calls[index];
         // Callbacks come in any order, so a failure that is known already stands.
-        if !is_open || call.verdict.is_some() || !(attends || is_in_review) {
+        if !is_open || call.verdict.is_some() || !(is_current || is_in_review) {
             return;
         }
         if let (Source::Poll, Progress::Provisional, Some(part)) = (source, progress, &answer.vendor_ref) {
             call.poll_past(part);
         }
-        let unnamed_parts = (progress == Progress::PartDone && call.parts.is_empty()).then_some(WAIT_FOR_UNNAMED_PARTS);
+        let unnamed_parts =
+            (progress == Progress::PartDone && call.parts.ids.is_empty()).then_some(WAIT_FOR_UNNAMED_PARTS);
         if let Some(wait) = answer.settles_after.or(unnamed_parts) {
             call.provisional = Some(Box::new(Provisional {
                 until: call.provisional.as_ref().map_or(self.now + wait, |first| first.until),
@@ -59,7 +62,7 @@ impl Step<'_> {
         self.return_permit(index, Signal::Answered);
         if !is_in_review {
             self.accepted(index);
-        } else if self.process.flight.is_none() {
+        } else if self.process.in_flight.is_none() {
             // Its time is up already.
             self.settle_provisionally(index);
         }
@@ -69,7 +72,7 @@ impl Step<'_> {
     pub(super) fn count_parts(&mut self, index: usize) {
         let is_open = self.process.is_open();
         let call = &mut self.process.calls[index];
-        let are_named = !call.parts.is_empty();
+        let are_named = !call.parts.ids.is_empty();
         if let Some(word) = call.provisional.take_if(|word| word.awaits_parts && are_named)
             && call.has_all_parts()
             && is_open

@@ -4,7 +4,7 @@ use seawall_api::Outcome;
 
 use super::Step;
 use crate::answer::Answer;
-use crate::breaker::{Blame, Signal};
+use crate::breaker::{LastFailure, Signal};
 use crate::effects::Send;
 use crate::entry::Happened;
 use crate::publication::{Delivery, FIRST_BACKOFF, GIVE_UP_AFTER, MAX_BACKOFF, Publication};
@@ -29,7 +29,7 @@ impl Step<'_> {
             reason: process.reason.clone(),
             delivery: Delivery::Due,
             failures: 0,
-            blame: Blame::default(),
+            last_failure: LastFailure::default(),
         });
     }
 
@@ -43,9 +43,9 @@ impl Step<'_> {
         if let Some(publication) =
             self.process.publications.iter_mut().find(|publication| publication.delivery == Delivery::Due)
         {
-            let pass = self.shared.flow_mut(&self.process.flow).receiver.admit(limits, self.now);
-            publication.delivery = Delivery::Out(pass);
-            let (process, lease_until) = (self.process.id, pass.lease_until - self.process.clock_steps);
+            let lease = self.shared.flow_mut(&self.process.flow).receiver.admit(limits, self.now);
+            publication.delivery = Delivery::Out(lease);
+            let (process, lease_until) = (self.process.id, lease.until - self.process.clock_steps);
             self.effects.sends.push(Send::Publication { process, publication: publication.clone(), lease_until });
         }
     }
@@ -61,14 +61,14 @@ impl Step<'_> {
         let FlowState { receiver: gate, evidence, .. } = self.shared.flow_mut(&self.process.flow);
         let publication = &mut self.process.publications[index];
         match publication.delivery {
-            Delivery::Out(pass) if pass.lease_until == lease_until && answer.shortage.is_some() => {
+            Delivery::Out(lease) if lease.until == lease_until && answer.shortage.is_some() => {
                 gate.release();
-                gate.report(pass.permit, Signal::Uncounted, &limits, now);
+                gate.report(lease.permit, Signal::Uncounted, &limits, now);
                 return publication.delivery = Delivery::Due;
             }
-            Delivery::Out(pass) if pass.lease_until == lease_until => {
-                let signal = gate.land(pass, answer.outcome, latency, &mut publication.blame, &limits, now);
-                gate.report(pass.permit, signal, &limits, now);
+            Delivery::Out(lease) if lease.until == lease_until => {
+                let signal = gate.complete(lease, answer.outcome, latency, &mut publication.last_failure, &limits, now);
+                gate.report(lease.permit, signal, &limits, now);
                 evidence.delivery(answer.outcome == Outcome::Succeeded, publication.at, now);
             }
             // A later delivery is out, and its answer will settle it.
@@ -93,10 +93,10 @@ impl Step<'_> {
             if publication.wake_at().is_none_or(|at| at > self.now) {
                 continue;
             }
-            if let Delivery::Out(pass) = publication.delivery {
+            if let Delivery::Out(lease) = publication.delivery {
                 let gate = &mut self.shared.flow_mut(&self.process.flow).receiver;
                 gate.release();
-                gate.report(pass.permit, Signal::Uncounted, &self.flow.receiver.unwrap_or_default(), self.now);
+                gate.report(lease.permit, Signal::Uncounted, &self.flow.receiver.unwrap_or_default(), self.now);
             }
             publication.delivery = Delivery::Due;
             if self.now >= publication.at + GIVE_UP_AFTER {

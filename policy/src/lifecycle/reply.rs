@@ -4,11 +4,11 @@ use seawall_api::{Outcome, State};
 
 use super::Step;
 use crate::Ms;
-use crate::answer::Answer;
+use crate::answer::{Answer, Source};
 use crate::breaker::Signal;
+use crate::call::{Doubt, HeldPermit};
 use crate::effects::Ticket;
-use crate::entry::Source;
-use crate::process::Flight;
+use crate::process::Attempt;
 
 impl Step<'_> {
     /// A lease fences sending and never the recording of an answer, so a reply counts even after its lease.
@@ -17,35 +17,35 @@ impl Step<'_> {
             self.note_shortage(answer);
             return self.not_sent(ticket, answer.shortage);
         }
-        let (call, flight) = (ticket.call, self.take_flight(ticket));
-        if let Some(flight) = flight {
-            self.land(flight, answer, latency);
+        let (call, attempt) = (ticket.call, self.take_attempt(ticket));
+        if let Some(attempt) = attempt {
+            self.complete(attempt, answer, latency);
         }
         let is_unsettled = self.hear(call, Source::Reply, answer, Some(latency), None);
         self.count_parts(call);
         if is_unsettled && self.process.is_open() {
-            match flight {
+            match attempt {
                 Some(_) => self.follow_reply(call, answer),
                 None => self.follow_late_reply(call, answer),
             }
             self.take_poll_hint(call, answer);
         }
-        if flight.is_some() && !(self.process.state == State::Waiting && self.process.attends(call)) {
+        if attempt.is_some() && !(self.process.state == State::Waiting && self.process.is_current(call)) {
             let was_answered = self.process.calls[call].verdict.is_some();
             self.return_permit(call, if was_answered { Signal::Answered } else { Signal::Abandoned });
         }
     }
 
-    fn land(&mut self, Flight { call: index, pass }: Flight, answer: &Answer, latency: Ms) {
+    fn complete(&mut self, Attempt { call: index, lease }: Attempt, answer: &Answer, latency: Ms) {
         let call = &mut self.process.calls[index];
         let limits = self.shared.limits(self.settings, &call.vendor);
         let gate = &mut self.shared.vendor_mut(&call.vendor).gate;
-        let signal = gate.land(pass, answer.outcome, latency, &mut call.blame, &limits, self.now);
+        let signal = gate.complete(lease, answer.outcome, latency, &mut call.last_failure, &limits, self.now);
         if signal == Signal::Accepted {
-            call.permit = Some(pass.permit);
+            call.permit = Some(HeldPermit { id: lease.permit, probe: call.probe() });
         }
-        self.tell_breaker(index, pass.permit, signal);
-        self.witness_reply(index, answer, latency);
+        self.tell_breaker(index, lease.permit, signal);
+        self.observe_reply(index, answer, latency);
 
         // A vendor's own words may quote the input, and tallies outlive retention.
         let error = answer.outcome.is_error().then(|| match answer.status {
@@ -58,18 +58,19 @@ impl Step<'_> {
 
     /// The lapse has been acted on as `unknown`. A refusal undoes that only if it answers the call's one attempt.
     fn follow_late_reply(&mut self, index: usize, answer: &Answer) {
-        let (attends, is_idle) = (self.process.attends(index), self.process.flight.is_none());
+        let (is_current, is_idle) = (self.process.is_current(index), self.process.in_flight.is_none());
         let call = &mut self.process.calls[index];
         match answer.outcome {
-            Outcome::Pending if attends => self.accepted(index),
-            Outcome::Unknown if answer.looks_accepted && attends && is_idle => {
-                call.looks_accepted = true;
+            Outcome::Pending if is_current => self.accepted(index),
+            Outcome::Unknown if answer.looks_accepted && is_current && is_idle => {
+                call.doubt = Doubt::LooksAccepted;
                 self.await_or_review(index);
             }
             Outcome::Succeeded | Outcome::Pending | Outcome::Unknown => {}
             Outcome::Rejected | Outcome::Retry | Outcome::Throttled | Outcome::Failover => {
-                let ends_doubt = call.attempts == 1 && call.accepted_at.is_none() && std::mem::take(&mut call.doubt);
-                if !(ends_doubt && attends) {
+                let ends_doubt =
+                    call.attempts == 1 && call.accepted_at.is_none() && std::mem::take(&mut call.doubt) != Doubt::None;
+                if !(ends_doubt && is_current) {
                     return;
                 }
                 self.end_resending();
@@ -84,15 +85,17 @@ impl Step<'_> {
 
     /// Acts on how the attempt that was in flight ended, short of success.
     pub(super) fn follow_reply(&mut self, index: usize, answer: &Answer) {
-        let attends = self.process.is_open() && self.process.attends(index);
+        let is_current = self.process.is_open() && self.process.is_current(index);
         let call = &mut self.process.calls[index];
         let took_only_some_parts = answer.outcome != Outcome::Pending && !answer.parts.is_empty();
         // A callback that beat the reply has told us that the vendor has it, whatever the reply says.
         let outcome =
             if call.accepted_at.is_some() && !took_only_some_parts { Outcome::Pending } else { answer.outcome };
-        call.doubt |= outcome == Outcome::Unknown || (outcome == Outcome::Pending && !attends);
-        let is_in_doubt = call.doubt && !self.flow.safe_to_repeat;
-        if !attends {
+        if outcome == Outcome::Unknown || (outcome == Outcome::Pending && !is_current) {
+            call.add_doubt();
+        }
+        let is_in_doubt = call.doubt != Doubt::None && !self.flow.safe_to_repeat;
+        if !is_current {
             return;
         }
         if took_only_some_parts && !is_in_doubt {
@@ -106,7 +109,7 @@ impl Step<'_> {
             Outcome::Rejected => self.rejected(index, Source::Reply, answer),
             // Sending it again would most likely do it again, and bring the same reply.
             Outcome::Unknown if answer.looks_accepted => {
-                self.process.calls[index].looks_accepted = true;
+                self.process.calls[index].doubt = Doubt::LooksAccepted;
                 self.await_or_review(index)
             }
             Outcome::Retry | Outcome::Throttled | Outcome::Failover | Outcome::Unknown => {

@@ -7,10 +7,13 @@
 use seawall_api::{Cause, Outcome, State};
 
 use super::Step;
-use crate::answer::Answer;
-use crate::entry::{Happened, Leaving, Source};
-use crate::gate::LEASE_MARGIN;
-use crate::routing::{self, Lane, Route};
+use crate::answer::{Answer, Source};
+use crate::call::Eligibility;
+use crate::entry::{Happened, Leaving};
+use crate::lane::SubmitLane;
+use crate::process::Course;
+use crate::routing::{self, Route};
+use crate::settings::LEASE_MARGIN;
 use crate::{Ms, backoff};
 
 const DEFAULT_ATTEMPTS: u32 = 3;
@@ -42,12 +45,12 @@ impl Step<'_> {
             retry_after.filter(|wait| self.now + wait > self.process.deadline_at).map(|_| Leaving::RetryAfterTooLong)
         };
         let must_stay =
-            !self.flow.safe_to_repeat && (outcome == Outcome::Unknown || self.process.resend_until.is_some());
+            !self.flow.safe_to_repeat && (outcome == Outcome::Unknown || self.process.resend_until().is_some());
 
         let failures = if is_throttled { attempts } else { spent };
         let delay = backoff::delay(retry.first, retry.max, failures, self.random.f64());
         let mut until = self.now + delay.max(retry_after.unwrap_or(0));
-        let is_very_last = left == 1 && (must_stay || !self.has_vendor_besides(&vendor));
+        let is_very_last = left == 1 && (must_stay || !self.process.has_vendor_besides(self.flow, &vendor));
         if retry.attempts.is_none() && is_very_last && !is_throttled && !is_refusal {
             until = until.max(self.time_for_last_try(index, must_stay));
         }
@@ -82,11 +85,12 @@ impl Step<'_> {
 
     /// Goes at once to a usable vendor that has not had its turn, or else begins a new round at `until`.
     fn go_round(&mut self, call: usize, until: Ms) {
-        self.process.calls[call].resting = true;
-        match routing::route(self.shared, self.settings, &self.process.flow, &Lane::to_submit(self.process)) {
+        self.process.calls[call].eligibility = Eligibility::Resting;
+        match routing::route(self.shared, self.settings, &SubmitLane::of(self.process)) {
             Route::To { vendor, .. } if !self.process.is_resting(vendor) => self.move_on(call, Leaving::TurnOver),
             Route::To { .. } | Route::Wait | Route::NoVendorLeft => {
-                self.process.calls.iter_mut().for_each(|call| call.resting = false);
+                let resting = self.process.calls.iter_mut().filter(|call| call.eligibility == Eligibility::Resting);
+                resting.for_each(|call| call.eligibility = Eligibility::Eligible);
                 self.back_off(until);
             }
         }
@@ -102,8 +106,7 @@ impl Step<'_> {
     fn resend(&mut self, call: usize, at: Ms) {
         match self.resend_by(call) {
             Some(until) if at < until => {
-                self.process.resend_until = Some(until);
-                self.process.only = Some(self.vendor_name(call));
+                self.process.course = Course::Resending { until };
                 self.back_off(at);
             }
             Some(_) | None => self.await_or_review(call),
@@ -119,12 +122,12 @@ impl Step<'_> {
 
     /// The clock or the config may have closed the window since the resend was planned.
     pub(super) fn is_too_late_to_resend(&self, call: usize) -> bool {
-        self.process.resend_until.is_some() && self.resend_by(call).is_none_or(|until| until <= self.now)
+        self.process.resend_until().is_some() && self.resend_by(call).is_none_or(|until| until <= self.now)
     }
 
     pub(super) fn end_resending(&mut self) {
-        if self.process.resend_until.take().is_some() && !self.process.chosen {
-            self.process.only = None;
+        if self.process.resend_until().is_some() {
+            self.process.course = Course::Staying;
         }
     }
 
@@ -136,14 +139,9 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn has_vendor_besides(&self, vendor: &str) -> bool {
-        self.process.only.is_none()
-            && self.flow.vendors.iter().any(|other| other != vendor && !self.process.has_ruled_out(other))
-    }
-
     pub(super) fn leave(&mut self, call: usize, why: Leaving) {
-        self.process.calls[call].ruled_out = true;
-        if self.has_vendor_besides(&self.process.calls[call].vendor) {
+        self.process.calls[call].eligibility = Eligibility::RuledOut;
+        if self.process.has_vendor_besides(self.flow, &self.process.calls[call].vendor) {
             self.move_on(call, why);
         } else {
             self.give_up(Cause::Exhausted);
@@ -153,6 +151,6 @@ impl Step<'_> {
     fn move_on(&mut self, call: usize, why: Leaving) {
         self.note(Happened::Left { vendor: self.vendor_name(call), why });
         self.enter(State::Queued);
-        self.process.moved_on = true;
+        self.process.course = Course::MovedOn;
     }
 }

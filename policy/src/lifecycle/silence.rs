@@ -6,9 +6,10 @@ use seawall_api::{Cause, State};
 use super::Step;
 use super::poll::Asked;
 use crate::breaker::Signal;
-use crate::call::Probe;
+use crate::call::{HeldPermit, LastPoll, Probe};
 use crate::entry::{Happened, Leaving};
-use crate::gate::LEASE_MARGIN;
+use crate::outlook::{self, AfterSilence};
+use crate::settings::LEASE_MARGIN;
 use crate::{Ms, backoff};
 
 /// How often the last poll is tried while it fails, and while it is put off.
@@ -29,8 +30,7 @@ impl Step<'_> {
         } else if self.must_wait_too_long(index) {
             self.silence(index, false);
         } else {
-            let call = &mut self.process.calls[index];
-            (call.last_poll, call.last_poll_failures) = (true, 0);
+            self.process.calls[index].last_poll = Some(LastPoll::default());
             self.poll_now(index);
         }
     }
@@ -41,11 +41,11 @@ impl Step<'_> {
             Asked::Failed => LAST_POLL_TRIES.0,
             Asked::PutOff => LAST_POLL_TRIES.1,
         };
-        let failures = self.process.calls[index].last_poll_failures + 1;
+        let failures = self.process.calls[index].last_poll.unwrap_or_default().failures + 1;
         if failures >= tries || self.must_wait_too_long(index) {
             return self.silence(index, asked != Asked::PutOff);
         }
-        self.process.calls[index].last_poll_failures = failures;
+        self.process.calls[index].last_poll = Some(LastPoll { failures });
         let delay = backoff::delay(LAST_POLL_BACKOFF.0, LAST_POLL_BACKOFF.1, failures, self.random.f64());
         self.poll_at(index, self.now + delay);
     }
@@ -55,8 +55,7 @@ impl Step<'_> {
     }
 
     fn silence(&mut self, index: usize, is_vendors_fault: bool) {
-        let call = &mut self.process.calls[index];
-        (call.last_poll, call.last_poll_failures) = (false, 0);
+        self.process.calls[index].last_poll = None;
         if self.settle_provisionally(index) {
             return;
         }
@@ -66,10 +65,10 @@ impl Step<'_> {
             self.count_silence(index, is_vendors_fault);
             self.note(Happened::Silence { vendor: vendor.clone() });
         }
-        if self.now >= self.process.deadline_at {
-            self.give_up(Cause::Deadline);
-        } else if is_news && self.flow.safe_to_repeat && self.has_vendor_besides(&vendor) {
-            self.leave(index, Leaving::Silent);
+        match outlook::after_silence(self.process, self.flow, &vendor, self.now >= self.process.deadline_at) {
+            AfterSilence::Fail | AfterSilence::Review => self.give_up(Cause::Deadline),
+            AfterSilence::NextVendor if is_news => self.leave(index, Leaving::Silent),
+            AfterSilence::NextVendor | AfterSilence::KeepWaiting => {}
         }
     }
 
@@ -81,7 +80,7 @@ impl Step<'_> {
         };
         if is_vendors_fault {
             self.vendor_tally(index).silent += 1;
-            self.witness_silence(index);
+            self.observe_silence(index);
         }
         self.return_permit(index, signal);
     }
@@ -89,19 +88,20 @@ impl Step<'_> {
     /// Work that is merely slow must not keep its vendor under test, so a probe holds its place for a while only.
     pub(super) fn time_probe(&mut self, index: usize) {
         let (call, settings) = (&self.process.calls[index], &self.vendor_of(index).gate.breaker);
-        let Some(permit) = call.permit.filter(|_| call.probe.is_none()) else { return };
+        let Some(HeldPermit { id, probe: None }) = call.permit else { return };
         let longest = (call.answer_by.unwrap_or(Ms::MAX).min(self.process.deadline_at) - self.now) / 2;
-        let hold = self.breaker_of(index).probe_hold(permit, settings);
-        self.process.calls[index].probe = hold.map(|hold| Probe::HeldUntil(self.now + hold.min(longest)));
+        let hold = self.breaker_of(index).probe_hold(id, settings);
+        let probe = hold.map(|hold| Probe::HeldUntil(self.now + hold.min(longest)));
+        self.process.calls[index].permit = Some(HeldPermit { id, probe });
     }
 
     pub(super) fn release_probe_if_due(&mut self, index: usize) {
         let call = &mut self.process.calls[index];
-        if let (Some(Probe::HeldUntil(until)), Some(permit)) = (call.probe, call.permit)
+        if let Some(HeldPermit { id, probe: Some(Probe::HeldUntil(until)) }) = call.permit
             && until <= self.now
         {
-            call.probe = Some(Probe::Released);
-            self.breaker_of(index).release_probe(permit);
+            call.permit = Some(HeldPermit { id, probe: Some(Probe::Released) });
+            self.breaker_of(index).release_probe(id);
         }
     }
 
@@ -112,6 +112,6 @@ impl Step<'_> {
             self.stop_polling(index);
         }
         let call = &mut self.process.calls[index];
-        (call.answer_by, call.last_poll) = (None, false);
+        (call.answer_by, call.last_poll) = (None, None);
     }
 }

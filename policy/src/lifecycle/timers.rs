@@ -14,14 +14,14 @@ impl Step<'_> {
     pub(super) fn fire_timers(&mut self) {
         let now = self.now;
         let is_due = |timer: Option<Ms>| timer.is_some_and(|at| at <= now);
-        if let Some(flight) = self.process.flight.take_if(|flight| flight.pass.lease_until <= now) {
-            self.lapse(flight);
+        if let Some(attempt) = self.process.in_flight.take_if(|attempt| attempt.lease.until <= now) {
+            self.lapse(attempt);
         }
         for call in 0..self.process.calls.len() {
             match self.process.calls[call].poll {
                 Poll::At(at) if at <= now => self.poll_at(call, at),
-                Poll::Out { lease_until } if lease_until <= now => self.end_poll(call, Asked::PutOff),
-                Poll::None | Poll::At(_) | Poll::Due | Poll::Out { .. } => {}
+                Poll::Out { lease_until, .. } if lease_until <= now => self.end_poll(call, Asked::PutOff),
+                Poll::None | Poll::At(_) | Poll::Due(_) | Poll::Out { .. } => {}
             }
             self.release_probe_if_due(call);
             if let Some(due) = self.process.calls[call].answer_by.filter(|at| *at <= now) {
@@ -54,18 +54,19 @@ impl Step<'_> {
 
     /// While a last poll is owed, its end is what brings the deadline on.
     fn deadline_timer(&self) -> Option<Ms> {
-        let awaits_last_poll = self.process.latest_call().is_some_and(|call| call.last_poll);
+        let awaits_last_poll = self.process.latest_call().is_some_and(|call| call.last_poll.is_some());
         (self.process.is_running() && !awaits_last_poll).then_some(self.process.deadline_at)
     }
 
     fn resend_timer(&self) -> Option<Ms> {
-        self.process.resend_until.filter(|_| self.process.flight.is_none())
+        self.process.resend_until().filter(|_| self.process.in_flight.is_none())
     }
 
     /// When it has been open too long, and when the application has gone untold too long.
     fn stuck_timers(&self) -> [Option<Ms>; 2] {
         let process = &self.process;
-        let opened_at = process.is_running().then(|| process.renewed_at.unwrap_or(process.started_at()));
+        let opened_at =
+            process.is_running().then(|| process.renewal.as_ref().map_or(process.started_at(), |renewal| renewal.at));
         let owed_since = process.untold().first().map(|publication| publication.at);
         [opened_at, owed_since].map(|since| since.map(|at| at + self.flow.stuck_after))
     }
@@ -84,7 +85,7 @@ impl Step<'_> {
 
     pub(super) fn next_timer(&self) -> Option<Ms> {
         let process = &self.process;
-        let lease = process.flight.map(|flight| flight.pass.lease_until);
+        let lease = process.in_flight.map(|attempt| attempt.lease.until);
         let sla = (process.sla == Sla::Open).then(|| process.started_at() + self.flow.sla.within);
         ([lease, sla, process.retry_at, self.resend_timer(), self.deadline_timer()].into_iter().flatten())
             .chain(self.stuck_timers().into_iter().flatten().filter(|at| *at > self.now))

@@ -1,7 +1,7 @@
 //! Judges health, and writes down the alerts that begin and end.
 
 use seawall_api::reports::AlertKind;
-use seawall_policy::alert::{Change, Moved, Watcher};
+use seawall_policy::alert::{Moved, Transition, Watcher};
 use seawall_policy::health;
 
 use super::words;
@@ -28,13 +28,13 @@ enum Mode {
 
 /// Returns whether any watch has moved.
 async fn follow(tx: &mut Tx, config: &Config, mode: Mode) -> sqlx::Result<bool> {
-    let (standing, stored) = (store::health::read(tx).await?, alerts::watches(tx).await?);
-    let (settings, shared, now) = (&config.settings, &standing.shared, standing.facts.now);
-    let health = health::judge(settings, shared, &standing.facts);
+    let (situation, stored) = (store::health::read(tx).await?, alerts::watches(tx).await?);
+    let (settings, shared, now) = (&config.settings, &situation.shared, situation.facts.now);
+    let health = health::judge(settings, shared, &situation.facts);
     let moved = Watcher { settings, shared, health: &health, stored: &stored, now }.look();
     let has_moved = !moved.is_empty();
     for moved in moved.into_iter().filter(|_| mode == Mode::Write) {
-        record(tx, config, Judged::new(settings, &standing, &health), moved).await?;
+        record(tx, config, Judged::new(settings, &situation, &health), moved).await?;
     }
     Ok(has_moved)
 }
@@ -44,11 +44,11 @@ async fn record(tx: &mut Tx, config: &Config, judged: Judged<'_>, moved: Moved<'
     let (kind, name) = (watched.0, watched.1.as_str());
     alerts::save_watch(tx, &watched, &watch).await?;
     let alert = match change {
-        Some(Change::Began) => {
+        Some(Transition::Began) => {
             let text = words::beginning(judged, name, condition);
             Some(alerts::begin(tx, &watched, &text, &words::page(kind, name), judged.now).await?)
         }
-        Some(Change::Ended { well_since, spells }) => {
+        Some(Transition::Ended { well_since, spells }) => {
             let vendor = judged.shared.vendor(name);
             let untested = vendor.outage.filter(|_| kind == AlertKind::BreakerOpen && vendor.is_out());
             let at = untested.map_or(well_since, |outage| outage.evidence_at);

@@ -8,7 +8,8 @@ use seawall_api::Role;
 use crate::config::Config;
 use crate::demo::World;
 use crate::service::{self, Service};
-use crate::store::access::{By, keys, users};
+use crate::store::access::password::checked_hash;
+use crate::store::access::{AccessChange, keys};
 
 const USER: &str = "admin";
 
@@ -39,9 +40,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
     let state = service.state();
     let password = password()?;
-    users::add(&state.db, By::COMMAND_LINE, USER, Role::Admin, &password).await?;
-    let app_key = keys::add(&state.db, By::COMMAND_LINE, "demo-application", Role::App, &[]).await?;
-    let viewer_key = keys::add(&state.db, By::COMMAND_LINE, "demo-script", Role::Viewer, &[]).await?;
+    let password_hash = checked_hash(&password).await?;
+    AccessChange::AddUser { role: Role::Admin, password_hash }.by_command(&state.db, USER).await?;
+    let [(app_key, add_app), (viewer_key, add_viewer)] =
+        [Role::App, Role::Viewer].map(|role| keys::generate(role, Vec::new()));
+    add_app.by_command(&state.db, "demo-application").await?;
+    add_viewer.by_command(&state.db, "demo-script").await?;
     println!(
         "\nThe Seawall demo is running, with simulated vendors and customers.\n\n  \
          Address:  {}\n  User:     {USER}\n  Password: {password}\n\n  Config:   {}\n  API key:  {app_key}\n\n\

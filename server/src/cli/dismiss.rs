@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use anyhow::bail;
 
 use crate::config::Config;
-use crate::store::access::By;
+use crate::store::audit::By;
 use crate::store::damage::register;
 use crate::store::recount::dismiss;
 use crate::store::{Db, format};
@@ -33,7 +33,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if let Some(name) = unknown.first() {
         bail!("{name} is not named as damaged, so nothing was dismissed. `seawall recount` lists what is");
     }
-    let keys = dismiss::all(&db, By { reason: &args.reason, ..By::COMMAND_LINE }, &entries).await?;
+    let keys = dismiss::all(&db, &By { reason: args.reason.clone(), ..By::command_line() }, &entries).await?;
     db.close().await;
     println!("Dismissed {}.", counted(entries.len() as u64, "row", "rows"));
     if keys > 0 {

@@ -6,7 +6,7 @@ use seawall_api::{Role, Time};
 use super::table;
 use crate::config::Config;
 use crate::store::Db;
-use crate::store::access::{By, keys, role_name};
+use crate::store::access::{AccessChange, keys};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,19 +64,22 @@ async fn carry_out(db: &Db, command: Command, config: &Path) -> anyhow::Result<(
     match command {
         Command::Add { name, role, flows } => {
             check_flows(config, &flows)?;
-            println!("{}", keys::add(db, By::COMMAND_LINE, &name, role.into(), &flows).await?);
+            let (secret, add) = keys::generate(role.into(), flows);
+            add.by_command(db, &name).await?;
+            println!("{secret}");
         }
         Command::List => {
             let keys = keys::list(&mut db.read().await?).await?;
             let rows = keys.into_iter().map(|key| {
                 let flows = key.flows.map_or_else(|| "all".to_owned(), |flows| flows.join(","));
                 let status = if key.revoked { "revoked" } else { "active" };
-                [key.name, role_name(key.role).into(), flows, status.into(), Time(key.created_at).to_string()]
+                [key.name, key.role.as_str().into(), flows, status.into(), Time(key.created_at).to_string()]
             });
             table::print(["NAME", "ROLE", "FLOWS", "STATUS", "ADDED"], rows)?;
         }
         Command::Revoke { name } => {
-            keys::revoke(db, By::COMMAND_LINE, &name).await?;
+            AccessChange::RevokeKey.by_command(db, &name).await?;
+            tokio::time::sleep(keys::TRUSTED_FOR).await;
             println!("{name} is revoked.");
         }
     }

@@ -7,7 +7,8 @@ use seawall_api::{Role, Time};
 use super::table;
 use crate::config::Config;
 use crate::store::Db;
-use crate::store::access::{By, role_name, users};
+use crate::store::access::password::checked_hash;
+use crate::store::access::{AccessChange, users};
 
 /// Several times the longest password, so that a wrong file is refused without being read through.
 const MAX_STDIN_BYTES: u64 = 4096;
@@ -97,36 +98,37 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 async fn carry_out(db: &Db, command: Command) -> anyhow::Result<()> {
-    let by = By::COMMAND_LINE;
     match command {
         Command::Add { name, role, password } => {
             // The name is checked first, so that nobody types a password twice in vain.
             let name = users::free_name(&mut db.read().await?, &name).await?;
-            users::add(db, by, &name, role.into(), &password.read()?).await?;
-            println!("Added {name} as {}.", role_name(role.into()));
+            let password_hash = checked_hash(&password.read()?).await?;
+            AccessChange::AddUser { role: role.into(), password_hash }.by_command(db, &name).await?;
+            println!("Added {name} as {}.", Role::from(role).as_str());
         }
         Command::List => {
             let users = users::list(&mut db.read().await?).await?;
             let rows = users.into_iter().map(|user| {
                 let status = if user.disabled { "disabled" } else { "enabled" };
-                [user.name, role_name(user.role).into(), status.into(), Time(user.created_at).to_string()]
+                [user.name, user.role.as_str().into(), status.into(), Time(user.created_at).to_string()]
             });
             table::print(["NAME", "ROLE", "STATUS", "ADDED"], rows)?;
         }
         Command::Passwd { name, password } => {
             users::existing(&mut db.read().await?, &name).await?;
-            users::set_password(db, by, &name, &password.read()?).await?;
+            let password_hash = checked_hash(&password.read()?).await?;
+            AccessChange::SetPassword { password_hash }.by_command(db, &name).await?;
             println!("{name} has a new password, and is signed out everywhere.");
         }
-        Command::Role { name, role } => match users::set_role(db, by, &name, role.into()).await? {
-            true => println!("{name} has the role {}.", role_name(role.into())),
-            false => println!("{name} has the role {} already. Nothing was changed.", role_name(role.into())),
+        Command::Role { name, role } => match AccessChange::SetRole(role.into()).by_command(db, &name).await? {
+            true => println!("{name} has the role {}.", Role::from(role).as_str()),
+            false => println!("{name} has the role {} already. Nothing was changed.", Role::from(role).as_str()),
         },
-        Command::Disable { name } => match users::set_disabled(db, by, &name, true).await? {
+        Command::Disable { name } => match AccessChange::SetDisabled(true).by_command(db, &name).await? {
             true => println!("{name} is disabled, and signed out everywhere."),
             false => println!("{name} is disabled already. Nothing was changed."),
         },
-        Command::Enable { name } => match users::set_disabled(db, by, &name, false).await? {
+        Command::Enable { name } => match AccessChange::SetDisabled(false).by_command(db, &name).await? {
             true => println!("{name} can sign in."),
             false => println!("{name} can sign in already. Nothing was changed."),
         },

@@ -29,15 +29,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn mistake(&self, problem: impl Display) -> Mistake {
-        self.blame(&self.key, problem)
+        self.last_failure(&self.key, problem)
     }
 
     /// For a problem whose message names its key already.
     pub fn mistake_within(&self, problem: impl Display) -> Mistake {
-        self.blame("", problem)
+        self.last_failure("", problem)
     }
 
-    fn blame(&self, key: &str, problem: impl Display) -> Mistake {
+    fn last_failure(&self, key: &str, problem: impl Display) -> Mistake {
         let origin = if self.is_from_preset() { " (this key comes from the preset)" } else { "" };
         self.source.mistake(self.span.start, key, format_args!("{problem}{origin}"))
     }

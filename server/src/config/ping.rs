@@ -3,7 +3,7 @@
 use seawall_policy::Ms;
 
 use super::node::Node;
-use super::request::{self, Shared, Stage};
+use super::request::{self, Inherited, Stage};
 use super::rules;
 use super::source::Mistake;
 use crate::vendor::ping::Ping;
@@ -12,7 +12,7 @@ use crate::vendor::ping::Ping;
 const SHORTEST_EVERY: Ms = 100;
 
 /// The ping and its `every`. None for `ping = false`.
-pub fn read(node: &Node, shared: &Shared) -> Result<Option<(Ping, Ms)>, Mistake> {
+pub fn read(node: &Node, shared: &Inherited) -> Result<Option<(Ping, Ms)>, Mistake> {
     if node.value.as_bool() == Some(false) {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use super::node::{Node, Table};
 use super::source::{Mistake, has_odd_space};
 use super::template::{Compiler, Constants};
 use crate::vendor::expression::Scope;
-use crate::vendor::request::{Body, Request, header_value};
+use crate::vendor::request::{Body, RequestTemplate, header_value};
 use crate::vendor::template::{Part, Template, Tree};
 
 pub const KEYS: [&str; 7] = ["method", "base_url", "path", "query", "headers", "json", "form"];
@@ -18,7 +18,7 @@ pub const BODY_KEYS: [&str; 2] = ["json", "form"];
 const OF_A_CALL: [&str; 3] = ["input", "call_id", "callback_url"];
 
 /// What a vendor's requests have in common.
-pub struct Shared<'a> {
+pub struct Inherited<'a> {
     pub base_url: String,
     pub headers: Option<&'a Node<'a>>,
     pub constants: &'a Constants,
@@ -31,7 +31,7 @@ pub enum Stage {
     Ping,
 }
 
-pub fn read(table: &Table, shared: &Shared, stage: Stage) -> Result<Request, Mistake> {
+pub fn read(table: &Table, shared: &Inherited, stage: Stage) -> Result<RequestTemplate, Mistake> {
     let mut visible = vec!["vars", "secrets"];
     visible.extend(OF_A_CALL.into_iter().filter(|_| stage != Stage::Ping));
     visible.extend((stage == Stage::Poll).then_some("ref"));
@@ -50,7 +50,7 @@ pub fn read(table: &Table, shared: &Shared, stage: Stage) -> Result<Request, Mis
         (None, None) if stage == Stage::Submit && method != Method::GET => Body::Input,
         (None, None) => Body::Empty,
     };
-    let mut request = Request {
+    let mut request = RequestTemplate {
         method,
         base_url: table.read("base_url", Node::base_url)?.unwrap_or_else(|| shared.base_url.clone()),
         path,
@@ -75,7 +75,7 @@ pub fn read(table: &Table, shared: &Shared, stage: Stage) -> Result<Request, Mis
         compiler.used.extend(of_calls.used);
     }
     table.read("headers", |node| add_headers(&mut request, node, &mut compiler))?;
-    Ok(Request { variables: compiler.used, ..request })
+    Ok(RequestTemplate { variables: compiler.used, ..request })
 }
 
 fn method(node: &Node) -> Result<Method, Mistake> {
@@ -127,7 +127,7 @@ fn usual_headers(body: &Body) -> HeaderMap {
 }
 
 /// A later header replaces an earlier one of the same name.
-fn add_headers(request: &mut Request, node: &Node, compiler: &mut Compiler) -> Result<(), Mistake> {
+fn add_headers(request: &mut RequestTemplate, node: &Node, compiler: &mut Compiler) -> Result<(), Mistake> {
     for (name, node) in node.entries()? {
         let name: HeaderName = node.header_name(name)?;
         if name == CONTENT_LENGTH || name == TRANSFER_ENCODING {

@@ -2,6 +2,7 @@
 
 use minijinja::Value;
 use seawall_api::Outcome;
+use strum::IntoEnumIterator;
 
 use super::node::{Node, Table};
 use super::source::Mistake;
@@ -25,7 +26,7 @@ pub fn read(node: &Node, visible: &[&'static str], vars: &Value, may_poll: bool)
 
 fn rule(node: &Node, visible: &[&'static str], vars: &Value, may_poll: bool) -> Result<Rule, Mistake> {
     let table = node.table(&["when", "then", "result", "reason", "label", "after"])?;
-    let mut choices = Outcome::ALL.map(|outcome| (outcome.as_str(), Then::Outcome(outcome))).to_vec();
+    let mut choices = Outcome::iter().map(|outcome| (outcome.as_str(), Then::Outcome(outcome))).collect::<Vec<_>>();
     choices.push(("poll", Then::Poll));
     let then = table.require("then", "then = \"succeeded\", or another outcome")?.choice(&choices)?;
     if then == Then::Poll && !may_poll {

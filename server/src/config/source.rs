@@ -8,7 +8,8 @@ use anyhow::anyhow;
 use toml::de::{DeTable, DeValue};
 
 /// What is wrong, where, and how to mend it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Mistake(pub String);
 
 impl Mistake {
@@ -18,14 +19,6 @@ impl Mistake {
         if lines.is_empty() { Ok(()) } else { Err(Self(lines.join("\nerror: "))) }
     }
 }
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Mistake {}
 
 pub fn read(path: &Path) -> anyhow::Result<String> {
     let file = path.display();

@@ -7,7 +7,7 @@ use seawall_api::Outcome;
 use seawall_policy::settings::{CallbackSettings, PollSettings, VendorSettings};
 
 use super::node::Node;
-use super::request::{self, Shared, Stage};
+use super::request::{self, Inherited, Stage};
 use super::source::Mistake;
 use super::template::{Constants, plain_value};
 use super::{callback, gate, ping, rules};
@@ -40,7 +40,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
     let vars = table.read("vars", |node| node.entries().and_then(|_| plain_value(node)))?;
     let constants =
         Constants { vars: vars.unwrap_or_default(), secrets: table.read("secrets", secrets)?.unwrap_or_default() };
-    let shared = Shared { base_url, headers: table.get("headers"), constants: &constants };
+    let shared = Inherited { base_url, headers: table.get("headers"), constants: &constants };
 
     let submit = table.require("submit", &format!("a section [{}.submit] with a method and a path", node.key))?;
     let submit = submit.table(&[&request::KEYS[..], &["ref", "parts", "rules"]].concat())?;
@@ -115,7 +115,7 @@ fn secrets(node: &Node) -> Result<Value, Mistake> {
     Mistake::all(mistakes).map(|()| Value::from_pairs(secrets))
 }
 
-fn poll(node: &Node, shared: &Shared) -> Result<(Poll, PollSettings), Mistake> {
+fn poll(node: &Node, shared: &Inherited) -> Result<(Poll, PollSettings), Mistake> {
     let table = node.table(&[&request::KEYS[..], &["after", "every", "rules", "on_too_large"]].concat())?;
     let request = request::read(&table, shared, Stage::Poll)?;
     let every = table.require("every", "every = \"1m\", the time between polls")?.duration()?;

@@ -1,11 +1,10 @@
 //! Chores that ride along with batches, a little at a time: rolling up tallies, and deleting what has expired.
 
-use seawall_policy::Ms;
-use seawall_policy::census::Footprint;
-use seawall_policy::process::ProcessId;
+use seawall_policy::index::IndexEntry;
 use seawall_policy::shared::Shared;
+use seawall_policy::{Ms, ProcessId};
 
-use super::Context;
+use super::context::Context;
 use crate::store::damage::register;
 use crate::store::rollups::{self, DAY, HISTORY, MINUTE};
 use crate::store::{Tx, early, marks, receipts, reports, retention};
@@ -30,7 +29,7 @@ pub(super) struct Housekeeping {
 }
 
 impl Housekeeping {
-    /// Answers when a chore is next due.
+    /// Returns when a chore is next due.
     pub async fn run(
         &mut self,
         context: &Context,
@@ -39,10 +38,10 @@ impl Housekeeping {
         now: Ms,
         accepted: usize,
     ) -> sqlx::Result<Ms> {
-        let ledger = &mut shared.ledger;
-        if !ledger.tallies.is_empty() && (now - ledger.rolled_up_at).abs() >= ROLL_UP_EVERY {
-            rollups::add(tx, &std::mem::take(&mut ledger.tallies), now).await?;
-            ledger.rolled_up_at = now;
+        let global = &mut shared.global;
+        if !global.tallies.is_empty() && (now - global.rolled_up_at).abs() >= ROLL_UP_EVERY {
+            rollups::add(tx, &std::mem::take(&mut global.tallies), now).await?;
+            global.rolled_up_at = now;
         }
         self.accepted_since_sweep += accepted;
         if now >= self.sweep_at {
@@ -75,8 +74,8 @@ impl Housekeeping {
         retention::delete(tx, &walk).await?;
         self.cleared_up_to = retention::clear_hashes(tx, self.cleared_up_to, now - keep, walk.expired.len()).await?;
         for expired in &walk.expired {
-            Footprint::of(&expired.process).take_from(shared, &expired.process.flow);
-            shared.ledger.deleted_until = shared.ledger.deleted_until.max(expired.process.finished_at);
+            IndexEntry::of(&expired.process).take_from(shared, &expired.process.flow);
+            shared.global.deleted_until = shared.global.deleted_until.max(expired.process.finished_at);
         }
         self.swept_up_to = walk.next.unwrap_or(0);
         self.sweep_at = now + if walk.next.is_some() { SWEEP_EVERY } else { (keep / 10).clamp(SWEEP_EVERY, MINUTE) };

@@ -2,49 +2,50 @@
 
 use tokio::sync::mpsc;
 
-use super::events::{Answered, Request};
+use super::outgoing::Returned;
+use super::writer::Message;
 
 /// Beyond this, callers wait to be let in.
-const MAX_WAITING_REQUESTS: usize = 4096;
-/// Of requests, and of answers: enough to spread a commit thin, few enough to keep a batch in tens of milliseconds.
+const MAX_WAITING_MESSAGES: usize = 4096;
+/// Of messages, and of answers: enough to spread a commit thin, few enough to keep a batch in tens of milliseconds.
 const MAX_BATCH_EVENTS: usize = 1024;
 const MAX_BATCH_BYTES: usize = 4 << 20;
 
 pub(super) struct Inbox {
-    requests: mpsc::Receiver<Request>,
+    messages: mpsc::Receiver<Message>,
     /// The pools bound it: there is one answer for each request in flight.
-    answers: mpsc::UnboundedReceiver<Answered>,
+    returned: mpsc::UnboundedReceiver<Returned>,
 }
 
 #[derive(Default)]
-pub(super) struct Events {
-    pub requests: Vec<Request>,
-    pub answers: Vec<Answered>,
+pub(super) struct Gathered {
+    pub messages: Vec<Message>,
+    pub returned: Vec<Returned>,
 }
 
-pub(super) fn channels() -> (mpsc::Sender<Request>, mpsc::UnboundedSender<Answered>, Inbox) {
-    let (request_sender, requests) = mpsc::channel(MAX_WAITING_REQUESTS);
-    let (answer_sender, answers) = mpsc::unbounded_channel();
-    (request_sender, answer_sender, Inbox { requests, answers })
+pub(super) fn channels() -> (mpsc::Sender<Message>, mpsc::UnboundedSender<Returned>, Inbox) {
+    let (message_sender, messages) = mpsc::channel(MAX_WAITING_MESSAGES);
+    let (return_sender, returned) = mpsc::unbounded_channel();
+    (message_sender, return_sender, Inbox { messages, returned })
 }
 
 impl Inbox {
     /// Waits for one event.
-    pub async fn receive(&mut self, events: &mut Events) {
+    pub async fn receive(&mut self, gathered: &mut Gathered) {
         tokio::select! {
-            Some(answer) = self.answers.recv() => events.answers.push(answer),
-            Some(request) = self.requests.recv() => events.requests.push(request),
+            Some(answer) = self.returned.recv() => gathered.returned.push(answer),
+            Some(message) = self.messages.recv() => gathered.messages.push(message),
         }
     }
 
-    pub fn top_up(&mut self, events: &mut Events) {
-        fill(&mut events.answers, Answered::bytes, || self.answers.try_recv().ok());
-        fill(&mut events.requests, Request::bytes, || self.requests.try_recv().ok());
+    pub fn top_up(&mut self, gathered: &mut Gathered) {
+        fill(&mut gathered.returned, Returned::bytes, || self.returned.try_recv().ok());
+        fill(&mut gathered.messages, Message::bytes, || self.messages.try_recv().ok());
     }
 
-    /// Drops the requests that are waiting, so that their callers hear at once that the database is failing.
+    /// Drops the messages that are waiting, so that their callers hear at once that the database is failing.
     pub fn turn_away(&mut self) {
-        while self.requests.try_recv().is_ok() {}
+        while self.messages.try_recv().is_ok() {}
     }
 }
 

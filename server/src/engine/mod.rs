@@ -1,67 +1,46 @@
-//! The batch loop. Submissions, answers, timers and buttons are all events: a batch of them is decided in `policy`,
-//! committed in one transaction, and only then acknowledged and acted on.
+//! The batch loop, through which everything that changes a process or that a person changes must pass.
+//!
+//! Handlers put messages in the `inbox`. The loop in `run` takes all that have gathered and opens one transaction. The
+//! `writer` then runs `policy`'s batch in it, reading and writing the rows that the batch asks for. Only after the
+//! commit are the callers acknowledged, and does the `sender` make the requests that the batch decided on. Their
+//! answers come back through the inbox.
 
-mod admit;
-mod bulk;
-mod bulk_item;
-mod buttons;
-mod callbacks;
-mod damage;
-mod desk;
-mod errand;
-mod events;
+mod cache;
+mod context;
 mod housekeeping;
 mod inbox;
-mod order;
-mod recent;
+mod outgoing;
 mod run;
-mod send;
+mod sender;
 mod start;
-mod turn;
+mod submission;
 mod waiting_room;
+mod writer;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
-use seawall_policy::lifecycle::Intervention;
-use seawall_policy::overrides::{Command, Conflict};
-use seawall_policy::process::ProcessId;
+use context::Context;
+use futures_util::future::BoxFuture;
+use seawall_policy::batch::Callback;
+use submission::Submitter;
+pub use submission::{NewWork, Submitted};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
-
-pub use bulk::BulkChange;
-pub use damage::Held;
-pub use desk::{Declined, Repeat};
-use events::{Ack, Request};
-pub use events::{Addressed, Answered, CallbackOutcome, Intervened, NewWork, Submitted, Target};
+use writer::Message;
+pub use writer::{CallbackOutcome, Declined, Writer};
 
 use crate::config::Config;
 use crate::ids::Ids;
 use crate::store::Db;
-use crate::store::receipts::Receipt;
-
-/// The database is failing, or the service is stopping. The request may or may not have been stored.
-#[derive(Clone, Copy, Debug)]
-pub struct Unavailable;
+use crate::vendor::Notice;
 
 /// The way in to the batch loop.
 #[derive(Clone)]
 pub struct Engine {
     context: Arc<Context>,
-    requests: mpsc::Sender<Request>,
-}
-
-struct Context {
-    db: Db,
-    config: Arc<Config>,
-    ids: Ids,
-    revision: AtomicI64,
-    /// When this node next looks at the bulk jobs.
-    bulk_due_at: AtomicI64,
-    is_committing: AtomicBool,
-    draining: CancellationToken,
-    stopping: CancellationToken,
+    messages: mpsc::Sender<Message>,
 }
 
 impl Engine {
@@ -78,10 +57,10 @@ impl Engine {
             draining: CancellationToken::new(),
             stopping: CancellationToken::new(),
         });
-        let (requests, answers, inbox) = inbox::channels();
-        let sender = send::Sender::new(context.clone(), answers, requests.clone())?;
+        let (messages, returned, inbox) = inbox::channels();
+        let sender = sender::Sender::new(context.clone(), returned, messages.clone())?;
         let task = tokio::spawn(run::Loop::new(context.clone(), inbox, sender).run_on_own_thread());
-        Ok((Self { context, requests }, task))
+        Ok((Self { context, messages }, task))
     }
 
     pub fn ids(&self) -> &Ids {
@@ -108,36 +87,43 @@ impl Engine {
         self.context.stopping.cancel();
     }
 
-    pub async fn submit(&self, work: NewWork) -> Result<Submitted, Unavailable> {
-        self.ask(|ack| Request::Submit(Box::new(work), ack)).await
+    pub async fn submit(&self, work: NewWork) -> Result<Submitted, Declined> {
+        self.ask(|ack| Message::Submit(Submitter { work: Box::new(work), ack, held_until: None })).await
     }
 
-    pub async fn callback(&self, vendor: String, notices: Vec<Addressed>) -> Result<CallbackOutcome, Unavailable> {
-        self.ask(|ack| Request::Callback { vendor, notices, ack }).await
+    pub async fn callback(&self, callback: Callback<Notice>) -> Result<CallbackOutcome, Declined> {
+        self.ask(|ack| Message::Callback(callback, ack)).await
     }
 
     /// Anyone can cause one, so it is counted only if the inbox has room.
     pub fn refused_callback(&self, vendor: &str) {
-        let _ = self.requests.try_send(Request::RefusedCallback { vendor: vendor.to_owned() });
+        let _ = self.messages.try_send(Message::RefusedCallback { vendor: vendor.to_owned() });
     }
 
-    pub async fn intervene(
+    /// The one way in which a person changes anything. `work` runs inside a batch, so it is ordered with all else,
+    /// commits with its audit entry, and moves the revision that open pages watch. It must write nothing if it declines.
+    pub async fn write<T: Send + 'static>(
         &self,
-        id: ProcessId,
-        intervention: Intervention,
-        receipt: Receipt,
-    ) -> Result<Intervened, Unavailable> {
-        self.ask(|ack| Request::Intervene(id, intervention, receipt, ack)).await
-    }
-
-    pub async fn command(&self, command: Command, receipt: Receipt) -> Result<Result<(), Conflict>, Unavailable> {
-        self.ask(|ack| Request::Command(command, receipt, ack)).await
+        work: impl for<'w> FnOnce(&'w mut Writer<'_>) -> BoxFuture<'w, Result<T, Declined>> + Send + 'static,
+    ) -> Result<T, Declined> {
+        self.ask(|ack| {
+            Message::Write(Box::new(move |writer| {
+                Box::pin(async move {
+                    match work(writer).await {
+                        Err(Declined::Database(error)) => return Err(error),
+                        outcome => writer.acknowledge(ack, outcome),
+                    }
+                    Ok(())
+                })
+            }))
+        })
+        .await?
     }
 
     /// A batch that fails drops its acknowledgements unsent.
-    async fn ask<T>(&self, request: impl FnOnce(Ack<T>) -> Request) -> Result<T, Unavailable> {
-        let (ack, answer) = oneshot::channel();
-        self.requests.send(request(ack)).await.map_err(|_| Unavailable)?;
-        answer.await.map_err(|_| Unavailable)
+    async fn ask<T>(&self, message: impl FnOnce(oneshot::Sender<T>) -> Message) -> Result<T, Declined> {
+        let (ack, acknowledged) = oneshot::channel();
+        self.messages.send(message(ack)).await.map_err(|_| Declined::Unavailable)?;
+        acknowledged.await.map_err(|_| Declined::Unavailable)
     }
 }

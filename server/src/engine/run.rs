@@ -1,4 +1,4 @@
-//! The loop itself: wait, take a turn, and on failure keep the answers and try again.
+//! The loop itself: wait, run a batch, and on failure keep the answers and try again.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,17 +14,19 @@ use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::cache::Cache;
+use super::context::Context;
 use super::housekeeping::Housekeeping;
-use super::inbox::{Events, Inbox};
-use super::recent::Recent;
-use super::send::Sender;
-use super::turn::Turn;
+use super::inbox::{Gathered, Inbox};
+use super::sender::Sender;
+use super::start;
 use super::waiting_room::WaitingRoom;
-use super::{Context, start};
+use super::writer::Writer;
 use crate::store;
 use crate::store::damage::WANT_RECOUNT;
 use crate::store::reports::outbox;
 use crate::vendor::shortage;
+use crate::view;
 
 const RETRY_DATABASE_AFTER: Duration = Duration::from_millis(250);
 /// Between batches that find none of the work which the counts promise.
@@ -38,11 +40,11 @@ pub(super) struct Loop {
     context: Arc<Context>,
     inbox: Inbox,
     sender: Sender,
-    events: Events,
+    gathered: Gathered,
     waiting_room: WaitingRoom,
     housekeeping: Housekeeping,
     /// As this node last committed it. None after a failure, when only the database knows.
-    remembered: Option<(Shared, Recent)>,
+    remembered: Option<(Shared, Cache)>,
     /// Requests sent whose answers are not committed yet.
     unanswered: usize,
     connection_limit: u32,
@@ -56,7 +58,7 @@ impl Loop {
             context,
             inbox,
             sender,
-            events: Events::default(),
+            gathered: Gathered::default(),
             waiting_room: WaitingRoom::default(),
             housekeeping: Housekeeping::default(),
             remembered: None,
@@ -86,8 +88,8 @@ impl Loop {
 
     async fn run(mut self) {
         loop {
-            self.inbox.top_up(&mut self.events);
-            let outcome = self.turn().await;
+            self.inbox.top_up(&mut self.gathered);
+            let outcome = self.batch().await;
             let was_committing = self.context.is_committing.swap(outcome.is_ok(), Ordering::AcqRel);
             match &outcome {
                 Ok(_) if !was_committing => tracing::info!("the database is working again"),
@@ -103,12 +105,12 @@ impl Loop {
             match outcome {
                 Ok(wake_at) => tokio::select! {
                     biased;
-                    () = self.inbox.receive(&mut self.events) => {}
+                    () = self.inbox.receive(&mut self.gathered) => {}
                     () = wait_until(wake_at) => {}
                     () = self.context.stopping.cancelled(), if !is_stopping => {}
                 },
                 Err(_) => {
-                    self.events.requests.clear();
+                    self.gathered.messages.clear();
                     self.waiting_room = WaitingRoom::default();
                     self.inbox.turn_away();
                     sleep(RETRY_DATABASE_AFTER).await;
@@ -117,8 +119,8 @@ impl Loop {
         }
     }
 
-    /// Runs one batch, and answers when the next is due if no event comes.
-    async fn turn(&mut self) -> sqlx::Result<Instant> {
+    /// Runs one batch, and returns when the next is due if no event comes.
+    async fn batch(&mut self) -> sqlx::Result<Instant> {
         let context = &*self.context;
         let remembered = self.remembered.take();
         let mut tx = context.db.write().await?;
@@ -127,48 +129,48 @@ impl Loop {
         let (before, now) = (store::clock::steady(), tx.now().await?);
         let steady = before..=store::clock::steady();
         // Another node or a recount may have written since.
-        let (stored, mut recent) = match remembered {
-            Some((shared, recent)) if store::shared::is_at(&mut tx, shared.ledger.revision).await? => (shared, recent),
-            Some(_) | None => (start::load_shared(&mut tx, &context.config.settings).await?, Recent::default()),
+        let (stored, mut cache) = match remembered {
+            Some((shared, cache)) if store::shared::is_at(&mut tx, shared.global.revision).await? => (shared, cache),
+            Some(_) | None => (start::load_shared(&mut tx, &context.config.settings).await?, Cache::default()),
         };
         let mut shared = stored.clone();
         let settings = &context.config.settings;
 
-        let step = clock::step_since(self.reading.as_ref(), now, &steady, &shared.ledger);
+        let step = clock::step_since(self.reading.as_ref(), now, &steady, &shared.global);
         if step != 0 {
             shared.follow_clock(step);
             outbox::follow_clock(&mut tx, step).await?;
             store::early::follow_clock(&mut tx, step).await?;
         }
-        if self.reading.as_ref().is_some_and(|last| step != 0 || last.clock_steps != shared.ledger.clock_steps) {
+        if self.reading.as_ref().is_some_and(|last| step != 0 || last.clock_steps != shared.global.clock_steps) {
             self.housekeeping = Housekeeping::default();
         }
 
         let mut batch = Batch::begin(now, settings, &mut shared, fastrand::u64(..));
-        batch.connections = self.connection_limit.saturating_sub((self.unanswered - self.events.answers.len()) as u32);
+        batch.connections =
+            self.connection_limit.saturating_sub((self.unanswered - self.gathered.returned.len()) as u32);
         if self.reading.is_none() {
             batch.forget_unanswered_calls();
         }
-        let mut turn = Turn::new(context, &mut tx, batch, &mut recent);
-        let requests = std::mem::take(&mut self.events.requests);
-        turn.decide(requests, &self.events.answers, &mut self.waiting_room).await?;
-        let done = turn.write().await?;
+        batch.may_send = !context.draining.is_cancelled();
+        let writer = Writer::new(context, &mut tx, batch, &mut cache, &mut self.waiting_room);
+        let done = writer.run(std::mem::take(&mut self.gathered.messages), &self.gathered.returned).await?;
         let chore_at = self.housekeeping.run(context, &mut tx, &mut shared, now, done.accepted).await?;
         // Only a write shows that a database which refused them takes them again.
-        if done.changed_processes || shared != stored || !context.is_committing.load(Ordering::Acquire) {
-            shared.ledger.revision += 1;
-            shared.ledger.written_at = now;
+        if done.has_changes || shared != stored || !context.is_committing.load(Ordering::Acquire) {
+            shared.global.revision += 1;
+            shared.global.written_at = now;
             store::shared::save(&mut tx, &shared, &stored).await?;
         }
         tx.commit().await?;
 
-        context.revision.store(shared.ledger.revision, Ordering::Release);
-        self.unanswered = self.unanswered + done.outgoing.len() - self.events.answers.drain(..).len();
-        self.reading = Some(Reading { wall: now, steady, clock_steps: shared.ledger.clock_steps });
+        context.revision.store(shared.global.revision, Ordering::Release);
+        self.unanswered = self.unanswered + done.outgoing.len() - self.gathered.returned.drain(..).len();
+        self.reading = Some(Reading { wall: now, steady, clock_steps: shared.global.clock_steps });
         log_news(&stored, &shared, now);
-        done.marks.iter().for_each(|mark| tracing::info!(vendor = mark.vendor, "{}", mark.text));
+        done.marks.iter().for_each(|(vendor, marked)| tracing::info!(vendor, "{}", view::marked(marked)));
 
-        let timers = [done.wake_at, shared.ledger.wake_at, Some(chore_at)].into_iter().flatten();
+        let timers = [done.wake_at, Some(chore_at)].into_iter().flatten();
         let longest = if context.db.has_other_nodes() { LOOK_AT_OTHER_NODES } else { LONGEST_SLEEP };
         let wait = timers.map(|at| Duration::from_millis((at - now).max(0) as u64)).fold(longest, Duration::min);
         let wait = if done.is_stalled { wait.max(WAIT_FOR_RECOUNT) } else { wait };
@@ -176,7 +178,7 @@ impl Loop {
             WANT_RECOUNT.raise();
         }
         let wake_at = self.waiting_room.wake_at(&shared, settings).into_iter().fold(began + wait, Instant::min);
-        self.remembered = Some((shared, recent));
+        self.remembered = Some((shared, cache));
         done.pings.into_iter().for_each(|ticket| self.sender.ping(ticket));
         if !done.outgoing.is_empty() || !done.acknowledgements.is_empty() {
             // The next batch need not wait while hundreds of tasks are woken.
@@ -191,13 +193,13 @@ impl Loop {
 }
 
 fn log_news(stored: &Shared, shared: &Shared, now: Ms) {
-    let step = shared.ledger.clock_steps - stored.ledger.clock_steps;
+    let step = shared.global.clock_steps - stored.global.clock_steps;
     if step != 0 {
         let (way, by) = (if step > 0 { "forward" } else { "back" }, spoken_duration(step.abs()));
         tracing::warn!("the clock has stepped {way} by {by}; waits and deadlines keep their length");
     }
     if let Some(lack) =
-        shared.ledger.recent_shortage(now).filter(|lack| stored.ledger.recent_shortage(now) != Some(*lack))
+        shared.global.recent_shortage(now).filter(|lack| stored.global.recent_shortage(now) != Some(*lack))
     {
         tracing::warn!("work waits because Seawall is short of {}. {}", shortage::name(lack), shortage::remedy(lack));
     }

@@ -3,9 +3,10 @@
 use anyhow::bail;
 use seawall_api::{State, Time};
 use seawall_policy::batch::Batch;
-use seawall_policy::overrides::{AUTOMATION, Command, Order};
+use seawall_policy::overrides::{AUTOMATION, Change, Command};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
+use strum::IntoEnumIterator;
 
 use crate::ids::Ids;
 use crate::store::audit::{self, Audited};
@@ -43,37 +44,37 @@ async fn pause_all(tx: &mut Tx, settings: &Settings, stored: &Shared, reason: St
     // A pause that was set to run out would otherwise end by itself.
     shared.vendors.values_mut().for_each(|vendor| vendor.pause = None);
     let mut batch = Batch::begin(now, settings, &mut shared, 0);
-    let mut audited: Vec<Audited> = batch.effects.expired.drain(..).map(Audited::expiry).collect();
+    let mut audited: Vec<Audited> = batch.effects.expired.drain(..).map(Audited::of_expiry).collect();
     for vendor in settings.vendors.keys().cloned() {
         let pause = Command {
-            order: Order::Pause { vendor },
+            change: Change::Pause { vendor },
             actor: AUTOMATION.to_owned(),
             reason: reason.clone(),
             until: None,
             version: None,
         };
-        audited.extend(batch.command(&pause).ok().map(|change| Audited::change(change, AUTOMATION, &reason)));
+        audited.extend(batch.command(&pause).ok().map(|changed| Audited::of_override(changed, &reason)));
     }
     marks::save(tx, now, &batch.effects.marks).await?;
     audit::record(tx, now, &audited).await?;
-    shared.ledger.revision += 1;
+    shared.global.revision += 1;
     store::shared::save(tx, &shared, stored).await
 }
 
 /// Work whose flow or vendor has left the config could never finish.
 fn refuse_orphans(shared: &Shared, settings: &Settings) -> anyhow::Result<()> {
-    let open_states = || State::ALL.into_iter().filter(|state| !state.is_final());
+    let open_states = || State::iter().filter(|state| !state.is_final());
     let mut orphans = Vec::new();
     for (name, flow) in shared.flows.iter().filter(|(name, _)| !settings.flows.contains_key(*name)) {
         let (open, undelivered) =
-            (open_states().map(|state| flow.census.count(state)).sum::<u64>(), flow.census.undelivered);
+            (open_states().map(|state| flow.counts.count(state)).sum::<u64>(), flow.counts.undelivered);
         if open + undelivered > 0 {
             orphans.push(format!("flow {name} ({open} open, {undelivered} with an undelivered publication)"));
         }
     }
     for name in shared.vendors.keys().filter(|name| !settings.vendors.contains_key(*name)) {
         let open: u64 =
-            shared.flows.values().flat_map(|flow| open_states().map(|state| flow.census.count_at(state, name))).sum();
+            shared.flows.values().flat_map(|flow| open_states().map(|state| flow.counts.count_at(state, name))).sum();
         if open > 0 {
             orphans.push(format!("vendor {name} ({open} open)"));
         }

@@ -4,6 +4,7 @@ use seawall_api::{AuditEntry, AuditQuery, Page};
 
 use super::{ApiError, AppState, Params, Viewer, paging};
 use crate::store::audit;
+use crate::view;
 
 /// Read the audit log
 #[utoipa::path(get, path = "/audit", tag = "audit", params(AuditQuery),
@@ -16,5 +17,5 @@ pub async fn list(
     let limit = paging::limit(query.limit)?;
     let before = paging::cursor(query.cursor.as_deref(), |text| text.parse().ok())?;
     let entries = audit::list(&mut state.db.read().await?, &query, before, limit as u32 + 1).await?;
-    Ok(Json(paging::page(entries, limit, |last| last.id.clone())))
+    Ok(Json(paging::page(entries.into_iter().map(view::audit_entry).collect(), limit, |last| last.id.clone())))
 }

@@ -3,22 +3,21 @@
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use seawall_policy::batch::{Addressed, Callback, Target};
 
 use super::{ApiError, AppState, RawBody};
-use crate::engine::{Addressed, CallbackOutcome, Target};
+use crate::engine::CallbackOutcome;
 use crate::ids::Token;
 use crate::store::{damage, processes};
 use crate::vendor::{CallbackError, CallbackRequest, Notice};
 
 /// An empty 200: some vendors take nothing else as success, and Twilio reads a body as instructions.
-type Answer = Result<StatusCode, ApiError>;
-
 pub async fn for_call(
     State(state): State<AppState>,
     Path(token): Path<String>,
     parts: Parts,
     RawBody(body): RawBody,
-) -> Answer {
+) -> Result<StatusCode, ApiError> {
     let (name, is_genuine) = match state.engine.ids().read_token(&token) {
         Token::Genuine(name) => (name, true),
         Token::Forged(name) => (name, false),
@@ -65,7 +64,7 @@ pub async fn for_account(
     Path(vendor): Path<String>,
     parts: Parts,
     RawBody(body): RawBody,
-) -> Answer {
+) -> Result<StatusCode, ApiError> {
     let address = |notice: Notice| {
         let call = notice.call_id.as_deref().and_then(|id| state.engine.ids().parse_call_id(id));
         // An account also sends news of things that are no business of ours.
@@ -104,8 +103,8 @@ fn read(state: &AppState, vendor: &str, parts: &Parts, body: &[u8], by_token: bo
     })
 }
 
-async fn store(state: &AppState, vendor: String, notices: Vec<Addressed>) -> Answer {
-    match state.engine.callback(vendor, notices).await? {
+async fn store(state: &AppState, vendor: String, items: Vec<Addressed<Notice>>) -> Result<StatusCode, ApiError> {
+    match state.engine.callback(Callback { vendor, items }).await? {
         CallbackOutcome::Stored => Ok(StatusCode::OK),
         CallbackOutcome::TooManyUnmatched => {
             let detail = "Too many of this vendor's callbacks match no call. Send this one again later.";

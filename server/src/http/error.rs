@@ -6,7 +6,6 @@ use axum::response::{IntoResponse, Response};
 use seawall_api::Problem;
 use tower_sessions::session_store;
 
-use crate::engine::Unavailable;
 use crate::store::access::AccessError;
 use crate::store::damage::{self, Damage};
 use crate::view;
@@ -97,13 +96,7 @@ impl From<sqlx::Error> for ApiError {
 
 impl From<Damage> for ApiError {
     fn from(damage: Damage) -> Self {
-        Self::new(StatusCode::CONFLICT, "damaged", view::set_aside(&damage))
-    }
-}
-
-impl From<Unavailable> for ApiError {
-    fn from(_: Unavailable) -> Self {
-        Self::database_down()
+        Self::new(StatusCode::CONFLICT, "damaged", view::set_aside(&damage.name, &damage.why))
     }
 }
 

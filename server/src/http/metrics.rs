@@ -14,6 +14,7 @@ use prometheus_client::registry::Registry;
 use seawall_api::{Attention, Breaker, Flow, FlowHealth, Outcome, Vendor, VendorHealth};
 use seawall_policy::tally::Tally;
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use super::{ApiError, AppState, Viewer, snapshots};
 use crate::store;
@@ -37,7 +38,7 @@ pub async fn get(State(state): State<AppState>, _: Viewer) -> Result<impl IntoRe
     let (damaged, _) = store::damage::register::open(tx, 1).await?;
     metrics.gauge("damaged_rows", "Stored rows that cannot be read, and are not dismissed", &[], damaged as f64);
     snapshot.overview.attention.iter().for_each(|item| metrics.condition(item));
-    let pending = store::shared::ledger(tx).await?.tallies;
+    let pending = store::shared::global(tx).await?.tallies;
     for flow in &snapshot.overview.flows {
         metrics
             .flow(flow, &Tally::sum(rollups::read(tx, &pending, Of::Flow(&flow.name), LIFETIME, 0..1).await?.values()));
@@ -69,7 +70,7 @@ impl Metrics {
 
     fn flow(&mut self, flow: &Flow, total: &Tally) {
         let of = ("flow", flow.name.as_str());
-        for health in FlowHealth::ALL {
+        for health in FlowHealth::iter() {
             let labels = [of, ("health", &word(health))];
             self.gauge(
                 "flow_health",
@@ -94,7 +95,7 @@ impl Metrics {
 
     fn vendor(&mut self, vendor: &Vendor, total: &Tally) {
         let of = ("vendor", vendor.name.as_str());
-        for health in VendorHealth::ALL {
+        for health in VendorHealth::iter() {
             let (labels, is_so) = ([of, ("health", &word(health))], vendor.health == health);
             self.gauge("vendor_health", "1 for the vendor's present health", &labels, u8::from(is_so).into());
         }
@@ -118,7 +119,7 @@ impl Metrics {
                 latency.map_or(f64::NAN, |ms| ms as f64 / 1000.0),
             );
         }
-        for outcome in Outcome::ALL {
+        for outcome in Outcome::iter() {
             self.counter(
                 "attempts",
                 "Attempts by how they ended",

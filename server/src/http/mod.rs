@@ -6,6 +6,7 @@ mod auth;
 mod body;
 mod callbacks;
 pub mod connections;
+mod declined;
 mod desk;
 mod error;
 mod guard;
@@ -34,8 +35,10 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::State;
 use axum::middleware::{from_fn_with_state, map_response_with_state};
-use axum::routing::{get, post, put};
+use axum::routing::get;
 use tokio_util::sync::CancellationToken;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 pub use auth::{Admin, App, AppOrViewer, Auth, Caller, Operator, Viewer};
 pub use body::{Body, MAX_BODY_BYTES, MAX_JSON_DEPTH, RawBody};
@@ -46,12 +49,13 @@ pub use params::Params;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::store::Db;
+use crate::store::audit::By;
 
 /// One pointer, since axum clones it several times for each request.
 #[derive(Clone)]
-pub struct AppState(Arc<Shared>);
+pub struct AppState(Arc<Services>);
 
-pub struct Shared {
+pub struct Services {
     pub db: Db,
     pub config: Arc<Config>,
     pub auth: Auth,
@@ -65,22 +69,29 @@ pub struct Shared {
 }
 
 impl AppState {
-    pub fn new(shared: Shared) -> Self {
-        Self(Arc::new(shared))
+    pub fn new(services: Services) -> Self {
+        Self(Arc::new(services))
+    }
+
+    /// The caller, with a reason that is checked and fit for the audit log.
+    fn by(&self, caller: &Caller, reason: &str) -> Result<By, ApiError> {
+        Ok(By { actor: caller.name.to_string(), reason: self.config.blank(&text::reason(reason)?) })
     }
 }
 
 impl Deref for AppState {
-    type Target = Shared;
+    type Target = Services;
 
-    fn deref(&self) -> &Shared {
+    fn deref(&self) -> &Services {
         &self.0
     }
 }
 
 pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
+    let (resources, described) = resources().split_for_parts();
+    let document = axum::Json(openapi::document(described, &state.auth.cookie.name));
     let api = Router::new()
-        .nest("/v1", resources().merge(demo.unwrap_or_default()))
+        .nest("/v1", resources.route("/openapi.json", get(document)).merge(demo.unwrap_or_default()))
         .fallback(unknown_path)
         .layer(from_fn_with_state(state.clone(), guard::api));
     Router::new()
@@ -100,25 +111,24 @@ pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
         .with_state(state)
 }
 
-/// Each of these is also listed in `openapi`.
-fn resources() -> Router<AppState> {
-    Router::new()
-        .route("/openapi.json", get(openapi::document))
-        .route("/session", post(session::sign_in).get(session::identity).delete(session::sign_out))
-        .route("/processes", post(submit::submit).get(processes::list))
-        .route("/processes/{id}", get(processes::get))
-        .route("/processes/{id}/reveal", post(processes::reveal))
-        .route("/processes/{id}/cancel", post(interventions::cancel))
-        .route("/processes/{id}/republish", post(interventions::republish))
-        .route("/processes/{id}/retry", post(interventions::retry))
-        .route("/processes/{id}/resolve", post(interventions::resolve))
-        .route("/flows/{flow}/priority", put(overrides::set_priority).delete(overrides::restore_priority))
-        .route("/vendors/{vendor}/pause", post(overrides::pause))
-        .route("/vendors/{vendor}/resume", post(overrides::resume))
-        .route("/vendors/{vendor}/pool", put(overrides::set_pool).delete(overrides::restore_pool))
-        .route("/overview", get(overview::get))
-        .route("/live", get(overview::live))
-        .route("/audit", get(audit::list))
+/// A handler's `utoipa::path` gives both its route and its description. Handlers that share a path stand together.
+fn resources() -> OpenApiRouter<AppState> {
+    OpenApiRouter::new()
+        .routes(routes!(session::sign_in, session::identity, session::sign_out))
+        .routes(routes!(submit::submit, processes::list))
+        .routes(routes!(processes::get))
+        .routes(routes!(processes::reveal))
+        .routes(routes!(interventions::cancel))
+        .routes(routes!(interventions::republish))
+        .routes(routes!(interventions::retry))
+        .routes(routes!(interventions::resolve))
+        .routes(routes!(overrides::set_priority, overrides::restore_priority))
+        .routes(routes!(overrides::pause))
+        .routes(routes!(overrides::resume))
+        .routes(routes!(overrides::set_pool, overrides::restore_pool))
+        .routes(routes!(overview::get))
+        .routes(routes!(overview::live))
+        .routes(routes!(audit::list))
         .merge(desk::routes())
         .merge(reports::routes())
 }

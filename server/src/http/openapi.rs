@@ -1,7 +1,6 @@
-//! The API's description. Every handler under `/api/v1` is listed here, and the access tests walk that list.
+//! The API's description. It is made from the routes themselves, and the access tests walk it.
 
-use axum::Json;
-use axum::extract::State;
+use seawall_api::reports::{AlertMessage, Period};
 use seawall_api::{Order, Problem};
 use utoipa::OpenApi;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
@@ -10,45 +9,14 @@ use utoipa::openapi::{self, Content, ObjectBuilder, Ref, RefOr, Required, Respon
 
 use super::error::PROBLEM_JSON;
 use super::text::MAX_NAME_BYTES;
-use super::{AppState, audit, interventions, overrides, overview, processes, session, submit};
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Seawall", description = "Hand over work for outside vendors, follow it, and step in."),
-    nest(
-        (path = "/api/v1", api = Routes),
-        (path = "/api/v1", api = super::desk::Routes),
-        (path = "/api/v1", api = super::reports::Routes),
-    ),
-    components(schemas(Problem, Order)),
+    components(schemas(Problem, Order, AlertMessage, Period)),
     security(("key" = []), ("session" = []))
 )]
 struct Document;
-
-#[derive(OpenApi)]
-#[openapi(paths(
-    session::sign_in,
-    session::identity,
-    session::sign_out,
-    submit::submit,
-    processes::list,
-    processes::get,
-    processes::reveal,
-    interventions::cancel,
-    interventions::republish,
-    interventions::retry,
-    interventions::resolve,
-    overrides::set_priority,
-    overrides::restore_priority,
-    overrides::pause,
-    overrides::resume,
-    overrides::set_pool,
-    overrides::restore_pool,
-    overview::get,
-    overview::live,
-    audit::list,
-))]
-struct Routes;
 
 const PROBLEMS_OF_ALL: &[(&str, &str)] = &[
     ("400", "The request is malformed"),
@@ -71,13 +39,13 @@ const WITH_OPTIONAL_BODY: [&str; 2] = ["claim", "take_next"];
 /// Like all that are tagged as interventions, their handlers take a `Keyed` body.
 const WITH_IDEMPOTENCY_KEY: [&str; 4] = ["add_note", "send_again", "verdict", "stop_bulk"];
 
-pub async fn document(State(state): State<AppState>) -> Json<openapi::OpenApi> {
-    let mut document = Document::openapi();
+pub fn document(routes: openapi::OpenApi, cookie: &str) -> openapi::OpenApi {
+    let mut document = Document::openapi().nest("/api/v1", routes);
     document.info.license = None;
     let components = document.components.get_or_insert_default();
     components.add_security_scheme("key", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     components.schemas.values_mut().for_each(bound_reason);
-    let cookie = ApiKey::Cookie(ApiKeyValue::new(&state.auth.cookie.name));
+    let cookie = ApiKey::Cookie(ApiKeyValue::new(cookie));
     components.add_security_scheme("session", SecurityScheme::ApiKey(cookie));
     for path in document.paths.paths.values_mut() {
         if let Some(read) = &mut path.get {
@@ -99,7 +67,7 @@ pub async fn document(State(state): State<AppState>) -> Json<openapi::OpenApi> {
     if let Some(parameters) = export.and_then(|export| export.parameters.as_mut()) {
         parameters.retain(|each| !matches!(each, RefOr::T(named) if ["limit", "cursor"].contains(&&*named.name)));
     }
-    Json(document)
+    document
 }
 
 /// Every intervention takes its reason by one rule. Only requests refuse unknown fields, which tells them apart.

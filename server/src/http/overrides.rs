@@ -1,16 +1,14 @@
 //! The buttons on flows and vendors: priority, pause and pool.
 
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
 use axum::response::Response;
 use seawall_api::{Overview, Pause, Restore, RestorePriority, SetPool, SetPriority, Time};
-use seawall_policy::overrides::{Command, Conflict, Order};
+use seawall_policy::overrides::{Change, Command};
 use seawall_policy::settings::{MAX_POOL_CALLS, PoolSettings};
 
-use super::{ApiError, AppState, Caller, Keyed, Operator, overview, text};
+use super::{ApiError, AppState, Caller, Keyed, Operator, overview};
+use crate::store::audit::By;
 use crate::store::receipts::Receipt;
-
-type Answer = Result<Response, ApiError>;
 
 /// Reorder a flow's vendors
 #[utoipa::path(put, path = "/flows/{flow}/priority", tag = "interventions", params(("flow" = String, Path)), request_body = SetPriority,
@@ -20,7 +18,7 @@ pub async fn set_priority(
     Operator(caller): Operator,
     Path(flow): Path<String>,
     Keyed(body, receipt): Keyed<SetPriority>,
-) -> Answer {
+) -> Result<Response, ApiError> {
     let SetPriority { reason, vendors, until, version } = body;
     let configured = flow_vendors(&state, &flow)?;
     if vendors.len() != configured.len() || !configured.iter().all(|vendor| vendors.contains(vendor)) {
@@ -29,8 +27,8 @@ pub async fn set_priority(
             configured.join(", ")
         )));
     }
-    let order = Order::Priority { flow, vendors: Some(vendors) };
-    command(&state, &caller, receipt, order, Restore { reason, version }, until).await
+    let change = Change::Priority { flow, vendors: Some(vendors) };
+    command(&state, &caller, receipt, change, Restore { reason, version }, until).await
 }
 
 /// Go back to the config's order of vendors, or to the one that a timed order covers
@@ -41,11 +39,11 @@ pub async fn restore_priority(
     Operator(caller): Operator,
     Path(flow): Path<String>,
     Keyed(body, receipt): Keyed<RestorePriority>,
-) -> Answer {
+) -> Result<Response, ApiError> {
     let RestorePriority { reason, version, only_latest } = body;
     flow_vendors(&state, &flow)?;
-    let order = if only_latest { Order::EndPriority { flow } } else { Order::Priority { flow, vendors: None } };
-    command(&state, &caller, receipt, order, Restore { reason, version }, None).await
+    let change = if only_latest { Change::EndPriority { flow } } else { Change::Priority { flow, vendors: None } };
+    command(&state, &caller, receipt, change, Restore { reason, version }, None).await
 }
 
 /// Stop submitting to a vendor
@@ -56,10 +54,10 @@ pub async fn pause(
     Operator(caller): Operator,
     Path(vendor): Path<String>,
     Keyed(body, receipt): Keyed<Pause>,
-) -> Answer {
+) -> Result<Response, ApiError> {
     let Pause { reason, until, version } = body;
-    let order = Order::Pause { vendor: known_vendor(&state, vendor)? };
-    command(&state, &caller, receipt, order, Restore { reason, version }, until).await
+    let change = Change::Pause { vendor: known_vendor(&state, vendor)? };
+    command(&state, &caller, receipt, change, Restore { reason, version }, until).await
 }
 
 /// Submit to a paused vendor again
@@ -70,8 +68,8 @@ pub async fn resume(
     Operator(caller): Operator,
     Path(vendor): Path<String>,
     Keyed(body, receipt): Keyed<Restore>,
-) -> Answer {
-    command(&state, &caller, receipt, Order::Resume { vendor: known_vendor(&state, vendor)? }, body, None).await
+) -> Result<Response, ApiError> {
+    command(&state, &caller, receipt, Change::Resume { vendor: known_vendor(&state, vendor)? }, body, None).await
 }
 
 /// Resize a vendor's pool
@@ -82,15 +80,15 @@ pub async fn set_pool(
     Operator(caller): Operator,
     Path(vendor): Path<String>,
     Keyed(body, receipt): Keyed<SetPool>,
-) -> Answer {
+) -> Result<Response, ApiError> {
     let (SetPool { reason, core, max, version }, vendor) = (body, known_vendor(&state, vendor)?);
     if core == 0 || core > max || max > MAX_POOL_CALLS {
         return Err(ApiError::invalid(format!(
             "`core` must be at least 1, and `max` from `core` to {MAX_POOL_CALLS}."
         )));
     }
-    let order = Order::Pool { vendor, pool: Some(PoolSettings { core, max }) };
-    command(&state, &caller, receipt, order, Restore { reason, version }, None).await
+    let change = Change::Pool { vendor, pool: Some(PoolSettings { core, max }) };
+    command(&state, &caller, receipt, change, Restore { reason, version }, None).await
 }
 
 /// Go back to the config's pool
@@ -101,9 +99,9 @@ pub async fn restore_pool(
     Operator(caller): Operator,
     Path(vendor): Path<String>,
     Keyed(body, receipt): Keyed<Restore>,
-) -> Answer {
-    let order = Order::Pool { vendor: known_vendor(&state, vendor)?, pool: None };
-    command(&state, &caller, receipt, order, body, None).await
+) -> Result<Response, ApiError> {
+    let change = Change::Pool { vendor: known_vendor(&state, vendor)?, pool: None };
+    command(&state, &caller, receipt, change, body, None).await
 }
 
 pub(super) fn flow_vendors<'s>(state: &'s AppState, flow: &str) -> Result<&'s [String], ApiError> {
@@ -128,28 +126,12 @@ async fn command(
     state: &AppState,
     caller: &Caller,
     receipt: Receipt,
-    order: Order,
+    change: Change,
     body: Restore,
     until: Option<Time>,
-) -> Answer {
-    let reason = state.config.blank(&text::reason(&body.reason)?);
-    let command = Command {
-        order,
-        actor: caller.name.to_string(),
-        reason,
-        until: until.map(|until| until.0),
-        version: body.version,
-    };
-    let conflict = |code: &'static str, detail: String| Err(ApiError::new(StatusCode::CONFLICT, code, detail));
-    match state.engine.command(command, receipt).await? {
-        Ok(()) => overview::answer(state).await,
-        Err(Conflict::Stale(first)) => conflict("stale_version", format!("It has changed since you looked: {first}.")),
-        Err(Conflict::AlreadySo(Some(first))) => conflict("not_allowed", format!("It is so already: {first}.")),
-        Err(Conflict::AlreadySo(None)) => {
-            conflict("not_allowed", "It is so already: nobody has changed it.".to_owned())
-        }
-        Err(Conflict::UntilHasPassed) => {
-            Err(ApiError::invalid("It would last until a time that has passed. Choose a later one."))
-        }
-    }
+) -> Result<Response, ApiError> {
+    let By { actor, reason } = state.by(caller, &body.reason)?;
+    let command = Command { change, actor, reason, until: until.map(|until| until.0), version: body.version };
+    state.engine.write(|writer| Box::pin(writer.command(command, receipt))).await?;
+    overview::answer(state).await
 }

@@ -2,14 +2,14 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role};
-use seawall_policy::process::ProcessId;
+use seawall_api::{AuditAction, Order, Page, Process, ProcessPage, ProcessQuery, Role};
+use seawall_policy::ProcessId;
 use serde::de::IgnoredAny;
 
 use super::rows::summaries;
 use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Viewer, paging};
 use crate::ids::{parse_process_id, process_id};
-use crate::store::audit::Audited;
+use crate::store::audit::{Audited, Target};
 use crate::store::damage::examine;
 use crate::store::list::{self, Listing};
 use crate::store::search::Search;
@@ -75,16 +75,9 @@ pub async fn reveal(
 ) -> Result<Json<Process>, ApiError> {
     let process = read(&state, id_in_path(&id)?, true).await?;
     if caller.is_session {
-        let (actor, reason) = (caller.name.to_string(), "Looked at the input and the result".to_owned());
-        let entry = Audited {
-            actor,
-            action: "reveal",
-            target_kind: "process",
-            target: process.id.clone(),
-            reason,
-            ..Audited::default()
-        };
-        state.engine.audit(entry).await?;
+        let by = state.by(&caller, "Looked at the input and the result")?;
+        let entry = Audited::new(&by, AuditAction::Reveal, Target::Process(id_in_path(&id)?));
+        state.engine.write(|writer| Box::pin(writer.audit(entry))).await?;
     }
     Ok(Json(process))
 }

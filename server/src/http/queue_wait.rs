@@ -1,10 +1,10 @@
 //! About when a queued process will be sent.
 
+use seawall_policy::lane::{Lane, SubmitLane, lanes};
 use seawall_policy::process::Process;
-use seawall_policy::routing::{self, Lane, Route};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
-use seawall_policy::{Ms, health};
+use seawall_policy::{Ms, health, routing};
 
 use crate::store::{Tx, lines};
 use crate::view::QueueWait;
@@ -19,15 +19,12 @@ pub async fn estimate(
     shared: &Shared,
     process: &Process,
 ) -> sqlx::Result<Option<QueueWait>> {
-    let lane = Lane::to_submit(process);
-    let Route::To { vendor, .. } = routing::route(shared, settings, &process.flow, &lane) else { return Ok(None) };
-    if !routing::lanes(process).contains(&lane) {
-        return Ok(None);
-    }
+    let lane = SubmitLane::of(process);
+    let vendor = routing::route(shared, settings, &lane).vendor();
+    let Some(vendor) = vendor.filter(|_| lanes(process).contains(&Lane::Submit(lane))) else { return Ok(None) };
     let now = tx.now().await?;
     let Some(per_second) = health::pace(settings, shared, vendor, now) else { return Ok(None) };
-    let (lanes, lengths): (Vec<&str>, Vec<u64>) =
-        routing::lanes_to(shared, settings, vendor).map(|(lane, length)| (lane.as_str(), length)).unzip();
+    let (lanes, lengths): (Vec<&Lane>, Vec<u64>) = routing::lanes_to(shared, settings, vendor).unzip();
     let counted = lines::count_ahead(tx, lanes, process.id, MAX_COUNTED).await?;
     let is_exact = counted < MAX_COUNTED;
     let place = if is_exact { counted + 1 } else { lengths.into_iter().sum() };

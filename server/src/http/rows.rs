@@ -5,7 +5,8 @@ use std::sync::Mutex;
 
 use seawall_api::Process;
 use seawall_api::desk::Shown;
-use seawall_policy::process::{self, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::process;
 
 use super::AppState;
 use crate::config::Config;
@@ -43,7 +44,7 @@ impl ShownFields {
 /// For viewers and above, who may see `show` fields.
 pub(super) async fn summaries(tx: &mut Tx, state: &AppState, found: &[process::Process]) -> sqlx::Result<Vec<Process>> {
     let heads = lines::heads(tx, found.iter().filter_map(process::Process::blocked_key).collect()).await?;
-    let clock_steps = store::shared::ledger(tx).await?.clock_steps;
+    let clock_steps = store::shared::global(tx).await?.clock_steps;
     let originals = resends::originals(tx, found.iter().map(|process| process.id)).await?;
     let mut shown = shown(tx, state, found).await?;
     let summary = |mut process: process::Process| {

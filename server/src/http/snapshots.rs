@@ -53,23 +53,27 @@ pub async fn current(state: &AppState) -> sqlx::Result<Arc<Snapshot>> {
 
 async fn read(state: &AppState) -> sqlx::Result<Recent> {
     let tx = &mut state.db.read().await?;
-    let mut standing = store::health::read(tx).await?;
-    standing.facts.is_database_down = !state.engine.is_committing();
-    let (pending, range) = (&standing.shared.ledger.tallies, standing.facts.now - CHART_RANGE..i64::MAX);
+    let mut situation = store::health::read(tx).await?;
+    situation.facts.is_database_down = !state.engine.is_committing();
+    let (pending, range) = (&situation.shared.global.tallies, situation.facts.now - CHART_RANGE..i64::MAX);
     let (mut vendors, mut flows) = (BTreeMap::new(), BTreeMap::new());
     for name in state.config.vendors.keys() {
-        let has_moved = standing.shared.vendor(name).gate.breaker.since >= Some(range.start);
+        let has_moved = situation.shared.vendor(name).gate.breaker.since >= Some(range.start);
         let past = VendorPast {
             series: rollups::read(tx, pending, Of::Vendor(name), STEP, range.clone()).await?,
-            marks: marks::read(tx, name, range.clone(), MAX_MARKS).await?,
-            transitions: if has_moved { marks::transitions(tx, name, range.start).await? } else { Vec::new() },
+            marks: view::marks(marks::read(tx, name, range.clone(), MAX_MARKS).await?),
+            transitions: if has_moved {
+                view::marks(marks::transitions(tx, name, range.start).await?)
+            } else {
+                Vec::new()
+            },
         };
         vendors.insert(name.clone(), past);
     }
     for name in state.config.flows.keys() {
         flows.insert(name.clone(), rollups::read(tx, pending, Of::Flow(name), STEP, range.clone()).await?);
     }
-    Ok(Recent { standing, vendors, flows, alerts: store::reports::alerts::open(tx).await? })
+    Ok(Recent { situation, vendors, flows, alerts: store::reports::alerts::open(tx).await? })
 }
 
 /// Feeds the live streams. When the database cannot be read they hear nothing, and their pages say so.

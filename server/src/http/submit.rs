@@ -31,11 +31,11 @@ pub async fn submit(
     if !caller.may_use_flow(&flow) && state.config.flows.contains_key(&flow) {
         return Err(ApiError::forbidden(format!("The key {} may not use the flow {flow}.", caller.name)));
     }
-    let submission =
-        Submission { flow, reference: optional("reference", reference)?, order_key: optional("order_key", order_key)? };
-    let work = new_work(&state, submission, input.as_str(), idempotency_key(&headers)?)?;
+    let (reference, order_key) = (optional("reference", reference)?, optional("order_key", order_key)?);
     let (traceparent, tracestate) = trace::context(&headers);
-    let (process, is_new) = hand_over(&state, NewWork { traceparent, tracestate, ..work }).await?;
+    let submission = Submission { flow, reference, order_key, traceparent, tracestate };
+    let work = new_work(&state, submission, input.as_str(), idempotency_key(&headers)?)?;
+    let (process, is_new) = hand_over(&state, work).await?;
     if is_new {
         return Ok((StatusCode::ACCEPTED, Json(Process { input: Some(input), ..process })));
     }
@@ -79,20 +79,11 @@ pub(super) fn new_work(
         let hash = state.engine.ids().idempotency_hash(&submission.flow, &key);
         (key, hash)
     });
-    Ok(NewWork {
-        submission,
-        input,
-        idempotency,
-        search_values,
-        values_left_out,
-        terms,
-        traceparent: None,
-        tracestate: None,
-    })
+    Ok(NewWork { submission, input, idempotency, search_values, values_left_out, terms })
 }
 
-/// Answers the process, and whether it is new.
-pub(super) async fn hand_over(state: &AppState, work: NewWork) -> Result<(Process, bool), ApiError> {
+/// Returns the process, and whether it is new.
+async fn hand_over(state: &AppState, work: NewWork) -> Result<(Process, bool), ApiError> {
     match state.engine.submit(work).await? {
         Submitted::Stored { process, blocked_by, is_new } => {
             Ok((view::summary(&state.config.settings, &process, blocked_by), is_new))

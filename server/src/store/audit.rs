@@ -2,98 +2,168 @@
 
 use std::collections::BTreeMap;
 
-use seawall_api::{AuditEntry, AuditQuery, Time};
-use seawall_policy::Ms;
-use seawall_policy::overrides::{AUTOMATION, Change};
+use seawall_api::{Action, AuditAction, AuditEntry, AuditQuery, Role, Time};
+use seawall_policy::bulk::JobId;
+use seawall_policy::lifecycle::Position;
+use seawall_policy::overrides::{Changed, Setting};
+use seawall_policy::{Ms, ProcessId};
+use serde::{Deserialize, Serialize};
 
-use super::access::fold;
-use super::{Row, Rows, Sql, Tx, id_rows};
-use crate::ids::{parse_process_id, process_id};
+use super::{Row, Rows, Sql, Tx, fold, to_json};
+use crate::ids::{bulk_id, process_id};
+
+/// Who makes a change, and why.
+#[derive(Clone, Debug)]
+pub struct By {
+    pub actor: String,
+    pub reason: String,
+}
 
 /// It holds no inputs, results or bodies.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Audited {
-    pub actor: String,
-    pub action: &'static str,
-    pub target_kind: &'static str,
-    pub target: String,
-    pub reason: String,
-    pub forced: bool,
-    pub before: Option<String>,
-    pub after: Option<String>,
+    by: By,
+    action: AuditAction,
+    target: Target,
+    forced: bool,
+    facts: Facts,
+}
+
+#[derive(Clone, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Target {
+    Process(ProcessId),
+    Bulk(JobId),
+    Flow(String),
+    Vendor(String),
+    User(String),
+    Key(String),
+    Row(String),
+    Alerts,
+}
+
+/// How the target stood before, and after.
+pub type Facts = (Option<Fact>, Option<Fact>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    Process(Position),
+    SentAgainAs(ProcessId),
+    Result { vendor: String, is_wrong: bool },
+    Setting(Setting),
+    Preview,
+    Running { action: Action, count: u64 },
+    Ended { done: u64, skipped: u64, count: u64 },
+    Account { role: Role, is_disabled: bool },
+    AppFor(Vec<String>),
+    Revoked,
+    Damaged(String),
+    Dismissed,
+    Test { was_delivered: bool },
+}
+
+impl By {
+    /// No user or key can be mistaken for it, since their names hold no spaces.
+    pub fn command_line() -> Self {
+        Self { actor: "command line".to_owned(), reason: String::new() }
+    }
 }
 
 impl Audited {
-    pub fn change(Change { action, target_kind, target, before, after }: Change, actor: &str, reason: &str) -> Self {
-        let (actor, reason) = (actor.to_owned(), reason.to_owned());
-        Self { actor, action, target_kind, target, reason, forced: false, before: Some(before), after: Some(after) }
+    pub fn new(by: &By, action: AuditAction, target: Target) -> Self {
+        Self { by: by.clone(), action, target, forced: false, facts: (None, None) }
     }
 
-    pub fn expiry(change: Change) -> Self {
-        Self::change(change, AUTOMATION, "The time that was set has passed")
+    pub fn change(self, before: impl Into<Option<Fact>>, after: Fact) -> Self {
+        Self { facts: (before.into(), Some(after)), ..self }
+    }
+
+    pub fn forced(self, forced: bool) -> Self {
+        Self { forced, ..self }
+    }
+
+    pub fn of_override(Changed { actor, target, before, after }: Changed, reason: &str) -> Self {
+        let (action, target) = match after {
+            Setting::Priority { .. } => (AuditAction::Priority, Target::Flow(target)),
+            Setting::Paused { .. } => (AuditAction::Pause, Target::Vendor(target)),
+            Setting::Running => (AuditAction::Resume, Target::Vendor(target)),
+            Setting::Pool(_) => (AuditAction::Pool, Target::Vendor(target)),
+        };
+        Self::new(&By { actor, reason: reason.to_owned() }, action, target)
+            .change(Fact::Setting(before), Fact::Setting(after))
+    }
+
+    pub fn of_expiry(changed: Changed) -> Self {
+        Self::of_override(changed, "The time that was set has passed")
+    }
+
+    fn process(&self) -> Option<ProcessId> {
+        if let Target::Process(id) = self.target { Some(id) } else { None }
     }
 }
 
 /// A process that an entry is about must be stored already, since the entry takes its reference.
 pub async fn record(tx: &mut Tx, at: Ms, entries: &[Audited]) -> sqlx::Result<()> {
-    if entries.is_empty() {
-        return Ok(());
-    }
-    let references = references(tx, entries.iter().map(|entry| (entry.target_kind, &*entry.target))).await?;
+    let references = references(tx, Vec::from_iter(entries.iter().filter_map(Audited::process))).await?;
     let mut rows = Rows::default();
-    for Audited { actor, action, target_kind, target, reason, forced, before, after } in entries {
-        let reference = references.get(target).filter(|_| *target_kind == "process");
-        let (folded_actor, folded_name) = (fold(actor), fold(reference.unwrap_or(target)));
+    for entry @ Audited { by: By { actor, reason }, action, target, forced, facts } in entries {
+        let name = match target {
+            Target::Process(id) => process_id(*id),
+            Target::Bulk(id) => bulk_id(*id),
+            Target::Flow(name) | Target::Vendor(name) | Target::User(name) | Target::Key(name) | Target::Row(name) => {
+                name.clone()
+            }
+            Target::Alerts => "webhook".to_owned(),
+        };
+        let (action, kind, reference) =
+            (<&str>::from(action), <&str>::from(target), entry.process().and_then(|id| references.get(&id)));
+        let (folded_actor, folded_name) = (fold(actor), fold(reference.unwrap_or(&name)));
         rows.push((
+            at,
             actor,
             action,
-            target_kind,
-            target,
+            kind,
+            name,
             reason,
             forced,
-            before,
-            after,
+            to_json(facts),
             reference,
             folded_actor,
             folded_name,
         ));
     }
-    let insert = Sql::with_rows(
-        "actor TEXT, action TEXT, target_kind TEXT, target TEXT, reason TEXT, forced BIGINT, was TEXT, became TEXT, \
-         reference TEXT, folded_actor TEXT, folded_name TEXT",
-        rows,
-        "INSERT INTO audit (actor, action, target_kind, target, reason, forced, was, became,
-                            reference, folded_actor, folded_name, at)
-         SELECT given.*, $2 FROM given",
-    );
-    tx.execute(insert.bind(at)).await.map(drop)
+    let columns = "at BIGINT, actor TEXT, action TEXT, target_kind TEXT, target TEXT, reason TEXT, forced BIGINT, \
+                   facts TEXT, reference TEXT, folded_actor TEXT, folded_name TEXT";
+    let insert = "INSERT INTO audit (at, actor, action, target_kind, target, reason, forced, facts, reference,
+                                     folded_actor, folded_name) SELECT * FROM given";
+    tx.write_rows(columns, rows, insert).await
 }
 
-/// The references of the processes among these kinds and targets, by target. A row that cannot be read has none.
-pub(super) async fn references<'t>(
-    tx: &mut Tx,
-    targets: impl Iterator<Item = (&'t str, &'t str)>,
-) -> sqlx::Result<BTreeMap<String, String>> {
-    #[derive(serde::Deserialize)]
+/// A row that cannot be read has none.
+pub(super) async fn references(tx: &mut Tx, ids: Vec<ProcessId>) -> sqlx::Result<BTreeMap<ProcessId, String>> {
+    #[derive(Deserialize)]
     struct Referenced {
         reference: String,
     }
-    let ids =
-        id_rows(targets.filter(|(kind, _)| *kind == "process").filter_map(|(_, target)| parse_process_id(target)));
-    let rows =
-        tx.read_rows("id BIGINT", ids, "SELECT id, data FROM processes WHERE id IN (SELECT id FROM given)").await?;
-    let read = |row: &Row| Some((process_id(row.get(0).ok()?), row.json::<Referenced>(1).ok()?.reference));
+    let rows = tx.by_id("SELECT id, data FROM processes WHERE id", ids).await?;
+    let read = |row: &Row| Some((row.get(0).ok()?, row.json::<Referenced>(1).ok()?.reference));
     // PostgreSQL would fail the whole change over a NUL.
     Ok(rows.iter().filter_map(read).filter(|(_, reference)| !reference.contains('\0')).collect())
 }
 
-/// Newest first, below the entry `before`.
-pub async fn list(tx: &mut Tx, query: &AuditQuery, before: Option<i64>, limit: u32) -> sqlx::Result<Vec<AuditEntry>> {
-    let mut found = BTreeMap::<i64, AuditEntry>::new();
+/// Newest first, below the entry `before`. An entry has either facts, or from format 1 its `before` and `after`.
+pub async fn list(
+    tx: &mut Tx,
+    query: &AuditQuery,
+    before: Option<i64>,
+    limit: u32,
+) -> sqlx::Result<Vec<(AuditEntry, Facts)>> {
+    let mut found = BTreeMap::<i64, _>::new();
     // A process is found by its id and by its reference. Each has an index that is in order already.
     for by_target in ["AND folded_name = ?"].into_iter().chain(query.target.is_some().then_some("AND target = ?")) {
         let mut sql = Sql::new(
-            "SELECT id, at, actor, action, target_kind, target, reason, forced, was, became, reference
+            "SELECT id, at, actor, action, target_kind, target, reason, forced, was, became, reference, facts
              FROM audit WHERE id < $1",
         )
         .bind(before.unwrap_or(i64::MAX));
@@ -111,7 +181,7 @@ pub async fn list(tx: &mut Tx, query: &AuditQuery, before: Option<i64>, limit: u
         }
         sql.push("ORDER BY id DESC LIMIT ?", i64::from(limit));
         for row in tx.fetch(sql).await? {
-            found.insert(row.get(0)?, entry(&row)?);
+            found.insert(row.get(0)?, (entry(&row)?, row.json(11).unwrap_or_default()));
         }
     }
     Ok(found.into_values().rev().take(limit as usize).collect())

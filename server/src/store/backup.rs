@@ -27,7 +27,7 @@ pub async fn mark_restored(tx: &mut Tx, now: Ms) -> sqlx::Result<()> {
     tx.execute(Sql::new(MARK).bind(now.to_string())).await.map(drop)
 }
 
-/// Removes the mark, and answers when it was made.
+/// Removes the mark, and returns when it was made.
 pub async fn take_mark(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
     let delete = Sql::new("DELETE FROM shared WHERE kind = 'restored' RETURNING data");
     tx.fetch_optional(delete).await?.map(|row| row.json(0)).transpose()

@@ -1,6 +1,5 @@
 //! The one place that knows which database is in use.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -105,7 +104,7 @@ impl Tx {
         }
     }
 
-    /// Answers how many rows changed.
+    /// Returns how many rows changed.
     pub async fn execute(&mut self, sql: Sql) -> sqlx::Result<u64> {
         Ok(match self {
             Self::Sqlite(tx) => sql.for_sqlite().execute(&mut **tx).await?.rows_affected(),
@@ -130,33 +129,24 @@ impl Tx {
         Ok(self.fetch(sql).await?.into_iter().next())
     }
 
-    /// Runs a statement over `rows`, as `Sql::with_rows` describes, unless there are none.
+    /// Runs a statement that reads `rows` as the table `given`, unless there are none. `columns` names them and their
+    /// types, as in `"id BIGINT, flow TEXT"`.
     /// The rows may be taken in several parts, so the statement must treat each by itself.
-    pub async fn write_rows(
-        &mut self,
-        columns: &'static str,
-        rows: Rows,
-        text: impl Into<Cow<'static, str>>,
-    ) -> sqlx::Result<()> {
+    pub async fn write_rows(&mut self, columns: &str, rows: Rows, text: impl AsRef<str>) -> sqlx::Result<()> {
         self.read_rows(columns, rows, text).await.map(drop)
     }
 
-    /// The same, for a statement that answers.
-    pub async fn read_rows(
-        &mut self,
-        columns: &'static str,
-        rows: Rows,
-        text: impl Into<Cow<'static, str>>,
-    ) -> sqlx::Result<Vec<Row>> {
+    /// The same, for a statement that returns rows.
+    pub async fn read_rows(&mut self, columns: &str, rows: Rows, text: impl AsRef<str>) -> sqlx::Result<Vec<Row>> {
         let mut answer = Vec::new();
         match self {
             _ if rows.is_empty() => {}
             Self::Postgres(tx) => {
-                let query = rows.into_postgres_arrays(columns, &text.into());
+                let query = rows.into_postgres_arrays(columns, text.as_ref());
                 answer.extend(tx.fetch(query).await?.into_iter().map(Row::Postgres));
             }
             Self::Sqlite(tx) => {
-                for query in rows.into_sqlite_lists(columns, &text.into()) {
+                for query in rows.into_sqlite_lists(columns, text.as_ref()) {
                     answer.extend(query.fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite));
                 }
             }

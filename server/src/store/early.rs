@@ -1,20 +1,11 @@
 //! Verified callbacks that may have beaten the reply which gives their ref.
 
 use seawall_policy::Ms;
+use seawall_policy::batch::Early;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Sql, Tx, damage, to_json};
-
-pub struct Early<N> {
-    pub vendor: String,
-    pub vendor_ref: String,
-    /// When it came.
-    pub at: Ms,
-    /// Set where it need not be kept for as long as the rest.
-    pub expires_at: Option<Ms>,
-    pub notice: N,
-}
+use super::{Rows, Sql, Tx, damage, to_json};
 
 pub async fn save<N: Serialize>(tx: &mut Tx, callbacks: &[Early<N>]) -> sqlx::Result<()> {
     let rows = callbacks
@@ -26,10 +17,10 @@ pub async fn save<N: Serialize>(tx: &mut Tx, callbacks: &[Early<N>]) -> sqlx::Re
 }
 
 /// Removes those stored under these vendors and refs, and gives them in the order they came.
-pub async fn take<N: DeserializeOwned>(tx: &mut Tx, refs: &[(&str, &str)]) -> sqlx::Result<Vec<Early<N>>> {
-    let delete = "DELETE FROM early_callbacks WHERE (vendor, vendor_ref) IN (SELECT vendor, vendor_ref FROM given)
-                  RETURNING id, vendor, vendor_ref, notice, at";
-    let mut rows = tx.read_rows("vendor TEXT, vendor_ref TEXT", refs.iter().collect(), delete).await?;
+pub async fn take<N: DeserializeOwned>(tx: &mut Tx, refs: Rows) -> sqlx::Result<Vec<Early<N>>> {
+    let columns = "vendor TEXT, vendor_ref TEXT";
+    let delete = tx.deletion("early_callbacks", columns) + " RETURNING id, vendor, vendor_ref, notice, at";
+    let mut rows = tx.read_rows(columns, refs, delete).await?;
     rows.sort_by_key(|row| row.get::<i64>(0).ok());
     rows.iter()
         .filter_map(|row| Some((row, damage::readable_or_kept(row, "early_callbacks", &[0], 3)?)))
@@ -41,8 +32,9 @@ pub async fn take<N: DeserializeOwned>(tx: &mut Tx, refs: &[(&str, &str)]) -> sq
 
 /// Removes at most `limit` that have expired by `now` or came before `before`, and gives the vendor of each.
 pub async fn expire(tx: &mut Tx, now: Ms, before: Ms, limit: i64) -> sqlx::Result<Vec<String>> {
-    let delete = "DELETE FROM early_callbacks WHERE id IN (SELECT id FROM early_callbacks WHERE at < $1
-                      UNION ALL SELECT id FROM early_callbacks WHERE expires_at < $3 LIMIT $2) RETURNING vendor";
+    let expired = "SELECT id FROM early_callbacks WHERE at < $1
+                   UNION ALL SELECT id FROM early_callbacks WHERE expires_at < $3 LIMIT $2";
+    let delete = format!("DELETE FROM early_callbacks WHERE {} RETURNING vendor", tx.among("id", expired));
     let rows = tx.fetch(Sql::new(delete).bind(before).bind(limit).bind(now)).await?;
     Ok(rows.iter().map(|row| row.lossy_text(0)).collect())
 }

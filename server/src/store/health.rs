@@ -14,18 +14,18 @@ use super::{Tx, list, shared};
 const MAX_NAMED_DAMAGE: i64 = 10;
 
 /// How things stand, all read at one moment.
-pub struct Standing {
+pub struct Situation {
     pub shared: Shared,
     pub facts: Facts,
     pub first_damaged: Vec<Damage>,
 }
 
-pub async fn read(tx: &mut Tx) -> sqlx::Result<Standing> {
+pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
     let (shared, now) = (shared::load(tx).await?, tx.now().await?);
     let (damaged_rows, first_damaged) = register::open(tx, MAX_NAMED_DAMAGE).await?;
     let mut facts = Facts { now, damaged_rows, ..Facts::default() };
 
-    let (pending, minute) = (&shared.ledger.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
+    let (pending, minute) = (&shared.global.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
     for (flow, id) in list::oldest_queued(tx, &shared).await? {
         facts
             .lately
@@ -44,5 +44,5 @@ pub async fn read(tx: &mut Tx) -> sqlx::Result<Standing> {
         let sums = history::sums(tx, pending, Of::Flow(name), &ranges).await?;
         facts.verdicts.insert(name.clone(), sums.try_into().expect("one sum for each range"));
     }
-    Ok(Standing { shared, facts, first_damaged })
+    Ok(Situation { shared, facts, first_damaged })
 }

@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use seawall_policy::batch::Loaded;
-use seawall_policy::dispatch::{End, Opening};
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
+use seawall_policy::batch::{End, Loaded, Opening};
+use seawall_policy::lane::Lane;
 
 use super::{Rows, Sql, Tx};
 
@@ -15,11 +15,13 @@ const HOLDER: &str = "order_key TEXT, process BIGINT";
 pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let (mut left, mut joined) = (Rows::default(), Rows::default());
     for loaded in changed {
-        let (was, is) = (loaded.stored.as_ref().map_or(&[][..], |stored| &stored.lanes), &loaded.footprint.lanes);
-        was.iter().filter(|lane| !is.contains(lane)).for_each(|lane| left.push((lane.as_str(), loaded.process.id)));
-        is.iter().filter(|lane| !was.contains(lane)).for_each(|lane| joined.push((lane.as_str(), loaded.process.id)));
+        let (was, is) = (loaded.stored.as_ref().map_or(&[][..], |stored| &stored.lanes), &loaded.index_entry.lanes);
+        was.iter().filter(|lane| !is.contains(lane)).for_each(|lane| left.push((lane.to_string(), loaded.process.id)));
+        is.iter()
+            .filter(|lane| !was.contains(lane))
+            .for_each(|lane| joined.push((lane.to_string(), loaded.process.id)));
     }
-    tx.write_rows(LANE, left, "DELETE FROM lanes WHERE (lane, process) IN (SELECT lane, process FROM given)").await?;
+    tx.delete_rows("lanes", LANE, left).await?;
     let insert = "INSERT INTO lanes (lane, process) SELECT lane, process FROM given WHERE true ON CONFLICT DO NOTHING";
     tx.write_rows(LANE, joined, insert).await
 }
@@ -34,16 +36,16 @@ pub async fn front_of_lane(tx: &mut Tx, opening: &Opening, limit: u64) -> sqlx::
         "SELECT '[' || coalesce(string_agg(CAST(process AS TEXT), ','), '') || ']' FROM (
              SELECT process FROM lanes WHERE lane = $1 AND process > $2 ORDER BY process {direction} LIMIT $3 + 0) front"
     );
-    let row = tx.fetch_optional(Sql::new(select).bind(opening.lane.as_str()).bind(after).bind(limit as i64)).await?;
+    let row = tx.fetch_optional(Sql::new(select).bind(opening.lane.to_string()).bind(after).bind(limit as i64)).await?;
     row.ok_or(sqlx::Error::RowNotFound)?.json(0)
 }
 
 /// How many processes in these lanes are older than `id`. It counts no further than `limit` in each.
-pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&str>, id: ProcessId, limit: u64) -> sqlx::Result<u64> {
+pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, id: ProcessId, limit: u64) -> sqlx::Result<u64> {
     let select = "SELECT count(*) FROM (SELECT 1 FROM lanes WHERE lane = $1 AND process < $2 LIMIT $3) ahead";
     let mut ahead = 0;
     for lane in lanes {
-        let row = tx.fetch_optional(Sql::new(select).bind(lane).bind(id).bind(limit as i64)).await?;
+        let row = tx.fetch_optional(Sql::new(select).bind(lane.to_string()).bind(id).bind(limit as i64)).await?;
         ahead += row.ok_or(sqlx::Error::RowNotFound)?.get::<i64>(0)? as u64;
     }
     Ok(ahead)
@@ -55,19 +57,27 @@ pub async fn hold_keys(tx: &mut Tx, holders: &[(String, ProcessId)]) -> sqlx::Re
 }
 
 pub async fn release_keys(tx: &mut Tx, holders: &[(String, ProcessId)]) -> sqlx::Result<()> {
-    let delete = "DELETE FROM key_holders WHERE (order_key, process) IN (SELECT order_key, process FROM given)";
-    tx.write_rows(HOLDER, holders.iter().collect(), delete).await
+    tx.delete_rows("key_holders", HOLDER, holders.iter().collect()).await
+}
+
+/// The oldest holders of each of these keys that has any: `length` of them or more, unless that is all.
+pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<ProcessId>>> {
+    // Each limit is a prepared statement of its own.
+    let select = format!(
+        "SELECT '[' || coalesce(string_agg('[' || place || ',[' || (SELECT string_agg(CAST(process AS TEXT), ',') FROM (
+             SELECT process FROM key_holders h WHERE h.order_key = given.order_key ORDER BY process LIMIT {}) front
+         ) || ']]', ','), '') || ']' FROM given",
+        length.next_power_of_two()
+    );
+    let mut fronts = BTreeMap::new();
+    for row in tx.read_rows("place BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
+        let found: Vec<(usize, BTreeSet<ProcessId>)> = row.json(0)?;
+        fronts.extend(found.into_iter().map(|(place, front)| (keys[place].to_owned(), Vec::from_iter(front))));
+    }
+    Ok(fronts)
 }
 
 /// The oldest holder of each of these keys that has one.
 pub async fn heads(tx: &mut Tx, keys: Vec<&str>) -> sqlx::Result<BTreeMap<String, ProcessId>> {
-    let select = "SELECT '[' || coalesce(string_agg('[' || place || ',' || (
-                      SELECT process FROM key_holders h WHERE h.order_key = given.order_key ORDER BY process LIMIT 1
-                  ) || ']', ','), '') || ']' FROM given";
-    let mut heads = BTreeMap::new();
-    for row in tx.read_rows("place BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
-        let found: Vec<(usize, ProcessId)> = row.json(0)?;
-        heads.extend(found.into_iter().map(|(place, head)| (keys[place].to_owned(), head)));
-    }
-    Ok(heads)
+    Ok(fronts(tx, keys, 1).await?.into_iter().map(|(key, front)| (key, front[0])).collect())
 }

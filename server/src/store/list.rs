@@ -2,8 +2,10 @@
 //! so a page costs the same however many processes are stored.
 
 use seawall_api::{Cause, Order, ProcessQuery, State};
-use seawall_policy::process::{ProcessId, first_id_at};
+use seawall_policy::ProcessId;
+use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
+use std::collections::BTreeMap;
 
 use super::search::Search;
 use super::terms::{self, Term};
@@ -47,7 +49,7 @@ pub async fn ids_with(tx: &mut Tx, terms: Vec<Term>, listing: &Listing<'_>) -> s
 async fn ids_in(tx: &mut Tx, ranges: Vec<Range<'_>>, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
     let mut ids: Vec<ProcessId> = Vec::new();
     for range in ranges {
-        for row in tx.fetch(listing.select(range)).await? {
+        for row in tx.fetch(listing.select(tx, range)).await? {
             ids.push(row.get(0)?);
         }
     }
@@ -65,7 +67,7 @@ impl Listing<'_> {
         self.query.order == Some(Order::Oldest)
     }
 
-    /// The census tells which ranges have anything in them.
+    /// The counts tell which ranges have anything in them.
     fn ranges<'s>(&self, shared: &'s Shared) -> Vec<Range<'s>> {
         let query = self.query;
         let flows = shared.flows.iter().filter(|(name, _)| query.flow.as_ref().is_none_or(|flow| flow == *name));
@@ -80,7 +82,7 @@ impl Listing<'_> {
         }
         // All that is in review is stuck, and is found sooner by its state.
         if (query.stuck == Some(true) && query.state != Some(State::Review)) || query.cause.is_some() {
-            let causes = flows.flat_map(|(flow, state)| state.census.stuck.keys().map(move |cause| (flow, *cause)));
+            let causes = flows.flat_map(|(flow, state)| state.counts.stuck.keys().map(move |cause| (flow, *cause)));
             let wanted = causes.filter(|(_, cause)| query.cause.is_none_or(|wanted| wanted == *cause));
             return wanted.map(|(flow, cause)| Range::Stuck { flow, cause }).collect();
         }
@@ -89,7 +91,7 @@ impl Listing<'_> {
         }
         let mut ranges = Vec::new();
         for (flow, state) in flows {
-            for (state, vendors) in state.census.processes.iter().filter(|(state, _)| self.wants(**state)) {
+            for (state, vendors) in state.counts.processes.iter().filter(|(state, _)| self.wants(**state)) {
                 let vendors = vendors.keys().filter(|name| query.vendor.as_ref().is_none_or(|vendor| vendor == *name));
                 ranges.extend(vendors.map(|vendor| Range::Kind { flow, state: *state, vendor }));
             }
@@ -102,14 +104,16 @@ impl Listing<'_> {
             && self.query.open.is_none_or(|open| open != state.is_final())
     }
 
-    fn select(&self, range: Range<'_>) -> Sql {
+    fn select(&self, tx: &Tx, range: Range<'_>) -> Sql {
         let from = |clause: &str| Sql::new(format!("SELECT p.id FROM processes p WHERE {clause}"));
         let (mut sql, id) = match range {
             Range::All => (from("true"), "p.id"),
             Range::Id(id) => (from("p.id = $1").bind(id), "p.id"),
             Range::Term(Term { text, country }) => {
-                let select = "SELECT t.process FROM terms t CROSS JOIN processes p ON (p.id = t.process)
-                              WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))";
+                let processes = tx.join("processes", "p", "p.id = t.process");
+                let select = format!(
+                    "SELECT t.process FROM terms t {processes} WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))"
+                );
                 (Sql::new(select).bind(text).bind(country), "t.process")
             }
             Range::Kind { flow, state, vendor } => (
@@ -162,25 +166,25 @@ impl Listing<'_> {
 }
 
 /// The oldest queued process of each flow that has one.
-pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<Vec<(String, ProcessId)>> {
+pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<BTreeMap<String, ProcessId>> {
     let mut kinds = Rows::default();
     for (flow, state) in &shared.flows {
         state
-            .census
+            .counts
             .processes
             .get(&State::Queued)
             .into_iter()
             .flatten()
             .for_each(|(vendor, _)| kinds.push((flow, vendor)));
     }
-    let select = "SELECT flow, min((SELECT id FROM processes p
-                      WHERE p.flow = given.flow AND p.state = 'queued' AND p.vendor = given.vendor ORDER BY id LIMIT 1))
-                  FROM given GROUP BY flow";
-    let mut oldest = Vec::new();
-    for row in tx.fetch(Sql::with_rows("flow TEXT, vendor TEXT", kinds, select)).await? {
-        // The census still counts a process that was set aside a moment ago.
-        let flow: String = row.get(0)?;
-        oldest.extend(row.get::<Option<ProcessId>>(1)?.map(|id| (flow, id)));
+    let select = "SELECT flow, (SELECT id FROM processes p
+                      WHERE p.flow = given.flow AND p.state = 'queued' AND p.vendor = given.vendor ORDER BY id LIMIT 1)
+                  FROM given";
+    let mut oldest = BTreeMap::<String, ProcessId>::new();
+    for row in tx.read_rows("flow TEXT, vendor TEXT", kinds, select).await? {
+        // The counts still include a process that was set aside a moment ago.
+        let Some(id) = row.get(1)? else { continue };
+        oldest.entry(row.get(0)?).and_modify(|first| *first = (*first).min(id)).or_insert(id);
     }
     Ok(oldest)
 }

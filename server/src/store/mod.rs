@@ -14,6 +14,7 @@ pub mod format;
 pub mod health;
 pub mod lines;
 pub mod list;
+mod lookups;
 pub mod marks;
 pub mod payloads;
 mod postgres;
@@ -46,6 +47,7 @@ fn to_json(value: &impl serde::Serialize) -> String {
     String::from_utf8(json).expect("JSON is UTF-8")
 }
 
-fn id_rows(ids: impl IntoIterator<Item = i64>) -> Rows {
-    ids.into_iter().collect()
+/// The form in which names are compared, whatever their case, outer spaces and Unicode spelling.
+pub fn fold(name: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(name.trim().to_lowercase().chars()).collect()
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use seawall_policy::ProcessId;
 use seawall_policy::batch::Loaded;
 use seawall_policy::entry::Entry;
-use seawall_policy::process::ProcessId;
 
-use super::{Row, Rows, Sql, Tx, damage, id_rows, to_json};
+use super::{Row, Rows, Sql, Tx, damage, to_json};
 use crate::ids::process_id;
 
 pub struct NewInput<'a> {
@@ -41,10 +41,12 @@ pub struct Earlier {
 }
 
 pub async fn earlier(tx: &mut Tx, hashes: Vec<i64>) -> sqlx::Result<Vec<Earlier>> {
-    let select = "SELECT i.process, i.hash, (SELECT idempotency_key FROM inputs WHERE process = i.process),
-                      (SELECT input FROM inputs WHERE process = i.process)
-                  FROM given CROSS JOIN idempotency i ON (i.hash = given.hash)";
-    let rows = tx.read_rows("hash BIGINT", id_rows(hashes), select).await?;
+    let select = format!(
+        "SELECT i.process, i.hash, (SELECT idempotency_key FROM inputs WHERE process = i.process),
+             (SELECT input FROM inputs WHERE process = i.process) FROM given {}",
+        tx.join("idempotency", "i", "i.hash = given.hash")
+    );
+    let rows = tx.read_rows("hash BIGINT", hashes.into_iter().collect(), select).await?;
     let earlier = |row: &Row| {
         let text = |column| row.get(column).ok().flatten();
         Ok(Earlier { process: row.get(0)?, hash: row.get(1)?, key: text(2), input: text(3) })
@@ -56,19 +58,18 @@ pub async fn inputs(
     tx: &mut Tx,
     ids: impl IntoIterator<Item = ProcessId>,
 ) -> sqlx::Result<BTreeMap<ProcessId, String>> {
-    texts(tx, id_rows(ids), "SELECT process, input FROM inputs WHERE process IN (SELECT id FROM given)").await
+    texts(tx.by_id("SELECT process, input FROM inputs WHERE process", ids).await?)
 }
 
 pub async fn results(
     tx: &mut Tx,
     ids: impl IntoIterator<Item = ProcessId>,
 ) -> sqlx::Result<BTreeMap<ProcessId, String>> {
-    texts(tx, id_rows(ids), "SELECT process, result FROM results WHERE process IN (SELECT id FROM given)").await
+    texts(tx.by_id("SELECT process, result FROM results WHERE process", ids).await?)
 }
 
 /// Bytes that are not text come back empty, which no reader takes for JSON.
-async fn texts(tx: &mut Tx, ids: Rows, select: &'static str) -> sqlx::Result<BTreeMap<ProcessId, String>> {
-    let rows = tx.read_rows("id BIGINT", ids, select).await?;
+fn texts(rows: Vec<Row>) -> sqlx::Result<BTreeMap<ProcessId, String>> {
     rows.iter().map(|row| Ok((row.get(0)?, row.get(1).unwrap_or_default()))).collect()
 }
 

@@ -1,24 +1,25 @@
-//! The `processes` table. Its `wake_at` is in steady time: less the ledger's `clock_steps`.
+//! The `processes` table. Its `wake_at` is in steady time: less the global state's `clock_steps`.
 
 use std::collections::BTreeSet;
 
 use seawall_api::Cause;
-use seawall_policy::Ms;
 use seawall_policy::batch::Loaded;
-use seawall_policy::process::{Process, ProcessId, Sla};
+use seawall_policy::process::{Process, Sla};
+use seawall_policy::{Ms, ProcessId};
 
 use super::cells::Cells;
 use super::damage::{self, Damage, examine};
-use super::{Row, Rows, Sql, Tx, id_rows, to_json};
+use super::{Row, Rows, Sql, Tx, format, to_json};
 
 pub(super) const COLUMNS: &str = "id BIGINT, flow TEXT, state TEXT, vendor TEXT, order_key TEXT, stuck TEXT, missed TEXT, \
     late BIGINT, wake_at BIGINT, settled_at BIGINT, data TEXT";
 
 /// From a row that begins with `id, data`. The error says what is wrong with it.
 pub(super) fn from_row(row: &Row) -> Result<Process, String> {
-    let read = || Ok(Process { id: row.get(0)?, ..row.json(1)? });
+    let data = row.json(1).or_else(|error| row.json(1).ok().and_then(format::process_of_format_1).ok_or(error));
+    let read = || Ok(Process { id: row.get(0)?, ..data? });
     let process = read().map_err(|error| format!("its data {}", damage::fault(&error)))?;
-    process.flaw().map_or(Ok(process), |flaw| Err(flaw.to_owned()))
+    process.flaw().map_or(Ok(process), |flaw| Err(damage::why_flawed(flaw).to_owned()))
 }
 
 /// The same, with damage noticed and passed over.
@@ -41,22 +42,22 @@ pub async fn get(tx: &mut Tx, id: ProcessId) -> sqlx::Result<Option<Process>> {
 
 /// In no particular order; ids that are not stored, or are damaged, are passed over.
 pub async fn get_many(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<Vec<Process>> {
-    let select = "SELECT id, data FROM processes WHERE id IN (SELECT id FROM given) AND state <> 'set_aside'";
-    Ok(tx.read_rows("id BIGINT", id_rows(ids), select).await?.iter().filter_map(readable).collect())
+    let select = "SELECT id, data FROM processes WHERE state <> 'set_aside' AND id";
+    Ok(tx.by_id(select, ids).await?.iter().filter_map(readable).collect())
 }
 
-pub async fn due(tx: &mut Tx, now: Ms, limit: i64) -> sqlx::Result<Vec<Process>> {
+pub async fn due(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
     let select = "SELECT id, data FROM processes WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
-    fetch(tx, Sql::new(select).bind(now).bind(limit)).await
+    fetch(tx, Sql::new(select).bind(now).bind(limit as i64)).await
 }
 
 /// Timers that a mass of older ones would keep waiting: the latest to fall due, and those of the newest processes.
-pub async fn due_in_live_work(tx: &mut Tx, now: Ms, limit: i64) -> sqlx::Result<BTreeSet<ProcessId>> {
+pub async fn due_in_live_work(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<BTreeSet<ProcessId>> {
     let select = "SELECT id FROM (SELECT id FROM processes WHERE wake_at <= $1 ORDER BY wake_at DESC LIMIT $2) latest
                   UNION ALL SELECT id FROM (
                       SELECT id FROM (SELECT id, wake_at FROM processes ORDER BY id DESC LIMIT 4096) newest
                       WHERE wake_at <= $1 LIMIT $2) due";
-    tx.fetch(Sql::new(select).bind(now).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+    tx.fetch(Sql::new(select).bind(now).bind(limit as i64)).await?.iter().map(|row| row.get(0)).collect()
 }
 
 pub async fn next_timer(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {

@@ -1,6 +1,7 @@
 //! The index behind callbacks that name only the vendor's ref. A row is a vendor, a ref and a process.
 
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::process::Process;
 
 use super::{Rows, Tx};
 
@@ -20,16 +21,17 @@ pub async fn save(tx: &mut Tx, rows: Rows) -> sqlx::Result<()> {
 }
 
 pub async fn delete(tx: &mut Tx, rows: Rows) -> sqlx::Result<()> {
-    tx.write_rows(COLUMNS, rows, "DELETE FROM refs WHERE (vendor, vendor_ref, process) IN (SELECT * FROM given)").await
+    tx.delete_rows("refs", COLUMNS, rows).await
 }
 
 /// The processes that have one of these vendors' refs.
-pub async fn processes(tx: &mut Tx, refs: impl IntoIterator<Item = (&str, &str)>) -> sqlx::Result<Vec<ProcessId>> {
-    let select = format!(
-        "SELECT r.process FROM given CROSS JOIN refs r ON (r.vendor = given.vendor AND r.vendor_ref = given.vendor_ref
-             AND r.process > coalesce((SELECT process FROM refs WHERE vendor = given.vendor AND vendor_ref = given.vendor_ref
-                                       ORDER BY process DESC LIMIT 1 OFFSET {MAX_PROCESSES_PER_REF}), 0))"
+pub async fn processes(tx: &mut Tx, refs: Rows) -> sqlx::Result<Vec<ProcessId>> {
+    let is_among_newest = format!(
+        "r.vendor = given.vendor AND r.vendor_ref = given.vendor_ref
+         AND r.process > coalesce((SELECT process FROM refs WHERE vendor = given.vendor AND vendor_ref = given.vendor_ref
+                                   ORDER BY process DESC LIMIT 1 OFFSET {MAX_PROCESSES_PER_REF}), 0)"
     );
-    let rows = tx.read_rows("vendor TEXT, vendor_ref TEXT", refs.into_iter().collect(), select).await?;
+    let select = format!("SELECT r.process FROM given {}", tx.join("refs", "r", &is_among_newest));
+    let rows = tx.read_rows("vendor TEXT, vendor_ref TEXT", refs, select).await?;
     rows.iter().map(|row| row.get(0)).collect()
 }

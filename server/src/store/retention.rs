@@ -1,10 +1,10 @@
 //! Deleting finished processes. They are found by walking the oldest ids, which spares every process an index entry.
 
-use seawall_policy::Ms;
-use seawall_policy::process::{Process, ProcessId, first_id_at};
+use seawall_policy::process::{Process, first_id_at};
+use seawall_policy::{Ms, ProcessId};
 
 use super::damage::{self, Damage};
-use super::{Row, Rows, Sql, Tx, desk, id_rows, processes, refs, terms};
+use super::{Row, Rows, Sql, Tx, desk, processes, refs, terms};
 
 /// Index entries looked at for each deleted process. About one in this many is left over at any time.
 const HASHES_PER_DELETION: usize = 8;
@@ -75,14 +75,12 @@ pub async fn delete(tx: &mut Tx, Walk { expired, has_gaps, .. }: &Walk) -> sqlx:
     for Expired { process, search_values } in expired {
         terms::of_process(process, search_values).into_iter().for_each(|term| terms.push((term.text, process.id)));
     }
-    let delete_terms = "DELETE FROM terms WHERE (term, process) IN (SELECT * FROM given)";
-    tx.write_rows("term TEXT, process BIGINT", terms, delete_terms).await?;
+    tx.delete_rows("terms", "term TEXT, process BIGINT", terms).await?;
     refs::delete(tx, expired.iter().flat_map(|expired| refs::rows_of(&expired.process)).collect()).await?;
     for (table, column) in [("inputs", "process"), ("results", "process"), ("timeline", "process"), ("processes", "id")]
     {
         if *has_gaps {
-            let ids = id_rows(expired.iter().map(|expired| expired.process.id));
-            tx.write_rows("id BIGINT", ids, format!("DELETE FROM {table} WHERE {column} IN (SELECT id FROM given)"))
+            tx.by_id(&format!("DELETE FROM {table} WHERE {column}"), expired.iter().map(|each| each.process.id))
                 .await?;
         } else {
             let delete = format!("DELETE FROM {table} WHERE {column} BETWEEN $1 AND $2");
@@ -92,7 +90,7 @@ pub async fn delete(tx: &mut Tx, Walk { expired, has_gaps, .. }: &Walk) -> sqlx:
     desk::forget(tx, first..=last).await
 }
 
-/// Clears the hashes of deleted processes from the next stretch of the idempotency index, and answers where that ends.
+/// Clears the hashes of deleted processes from the next stretch of the idempotency index, and returns where that ends.
 /// Deleting each with its process would write a page for each, and one that is left over finds nothing.
 pub async fn clear_hashes(tx: &mut Tx, from: Option<i64>, cutoff: Ms, deleted: usize) -> sqlx::Result<Option<i64>> {
     let (from, stretch) = (from.unwrap_or(i64::MIN), MIN_HASHES.max(deleted * HASHES_PER_DELETION) as i64);

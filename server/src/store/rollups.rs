@@ -6,7 +6,7 @@ use seawall_policy::Ms;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{STEP, Series, Tallies, Tally, span_start};
 
-use super::{Rows, Sql, Tx, damage, to_json};
+use super::{Row, Rows, Sql, Tx, damage, to_json};
 
 pub const MINUTE: Ms = 60_000;
 /// Every time zone's days begin on a quarter of an hour.
@@ -25,6 +25,8 @@ pub const LIFETIME: Ms = Ms::MAX;
 
 /// The columns that name a row, in every statement that reads one.
 const KEY: [usize; 4] = [0, 1, 2, 3];
+const KEY_COLUMNS: &str = "kind TEXT, name TEXT, span BIGINT, at BIGINT";
+const SAME_SERIES: &str = "r.kind = given.kind AND r.name = given.name AND r.span = given.span";
 
 #[derive(Clone, Copy)]
 pub enum Of<'a> {
@@ -52,9 +54,9 @@ pub async fn add(tx: &mut Tx, tallies: &Tallies, now: Ms) -> sqlx::Result<()> {
             }
         }
     }
-    let select = "SELECT r.kind, r.name, r.span, r.at, r.tally FROM given CROSS JOIN rollups r
-                  ON (r.kind = given.kind AND r.name = given.name AND r.span = given.span AND r.at = given.at)";
-    let stored = tx.read_rows("kind TEXT, name TEXT, span BIGINT, at BIGINT", sums.keys().collect(), select).await?;
+    let found = tx.join("rollups", "r", &format!("{SAME_SERIES} AND r.at = given.at"));
+    let select = format!("SELECT r.kind, r.name, r.span, r.at, r.tally FROM given {found}");
+    let stored = tx.read_rows(KEY_COLUMNS, sums.keys().collect(), select).await?;
     for row in &stored {
         let tally = damage::readable_or_kept(row, "rollups", &KEY, 4).unwrap_or_default();
         sums.entry((row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?)).or_default().merge(&tally);
@@ -66,7 +68,7 @@ pub async fn add(tx: &mut Tx, tallies: &Tallies, now: Ms) -> sqlx::Result<()> {
     tx.write_rows("kind TEXT, name TEXT, span BIGINT, at BIGINT, tally TEXT", rows, upsert).await
 }
 
-/// The spans that begin in `range`, with what the ledger has not rolled up yet. `pending` must come from `tx`.
+/// The spans that begin in `range`, with what the global state has not rolled up yet. `pending` must come from `tx`.
 pub async fn read(
     tx: &mut Tx,
     pending: &Tallies,
@@ -91,8 +93,9 @@ pub async fn expire(tx: &mut Tx, shared: &Shared, now: Ms) -> sqlx::Result<()> {
         shared.vendors.keys().map(|name| ("vendor", name)).chain(shared.flows.keys().map(|name| ("flow", name)));
     let cutoffs: Rows =
         series.flat_map(|(kind, name)| SPANS.map(|(span, kept)| (kind, name, span, now - kept))).collect();
-    let delete = "DELETE FROM rollups WHERE (kind, name, span, at) IN (
-                      SELECT r.kind, r.name, r.span, r.at FROM given CROSS JOIN rollups r
-                      ON (r.kind = given.kind AND r.name = given.name AND r.span = given.span AND r.at < given.cutoff))";
-    tx.write_rows("kind TEXT, name TEXT, span BIGINT, cutoff BIGINT", cutoffs, delete).await
+    let old = tx.join("rollups", "r", &format!("{SAME_SERIES} AND r.at < given.at"));
+    let old =
+        tx.read_rows(KEY_COLUMNS, cutoffs, format!("SELECT r.kind, r.name, r.span, r.at FROM given {old}")).await?;
+    let key = |row: &Row| Some((row.lossy_text(0), row.lossy_text(1), row.get::<Ms>(2).ok()?, row.get::<Ms>(3).ok()?));
+    tx.delete_rows("rollups", KEY_COLUMNS, old.iter().filter_map(key).collect()).await
 }

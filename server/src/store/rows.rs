@@ -6,7 +6,6 @@ use sqlx::sqlite::SqliteArguments;
 use sqlx::{Arguments, AssertSqlSafe, Postgres, Sqlite};
 
 use super::cells::{Cell, Cells};
-use super::postgres::lookups;
 
 /// Each size is a prepared statement of its own, so a list is padded to the next of these few.
 const LIST_SIZES: [usize; 9] = [1, 4, 16, 32, 64, 128, 192, 256, 384];
@@ -15,23 +14,16 @@ const LIST_SIZES: [usize; 9] = [1, 4, 16, 32, 64, 128, 192, 256, 384];
 pub struct Rows {
     /// Row after row.
     cells: Vec<Cell>,
-    count: usize,
 }
 
 impl Rows {
     /// `row` is a tuple of integers, strings and options of them.
     pub fn push(&mut self, row: impl Cells) {
         row.append_to(&mut self.cells);
-        self.count += 1;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    pub(super) fn into_json(self) -> String {
-        let width = self.cells.len().checked_div(self.count).unwrap_or(1);
-        super::to_json(&self.cells.chunks(width).collect::<Vec<_>>())
+        self.cells.is_empty()
     }
 
     /// `text` over one array for each column, which spares PostgreSQL the parsing of JSON.
@@ -39,7 +31,7 @@ impl Rows {
         let (names, kinds): (Vec<&str>, Vec<&str>) = names_and_kinds(columns).unzip();
         let arrays: Vec<String> = (1..).zip(&kinds).map(|(number, kind)| format!("${number}::{kind}[]")).collect();
         let sql = format!("WITH given ({}) AS (SELECT * FROM unnest({})) {text}", names.join(", "), arrays.join(", "));
-        kinds.iter().enumerate().fold(sqlx::query(AssertSqlSafe(lookups::pin(&sql))), |query, (index, kind)| {
+        kinds.iter().enumerate().fold(sqlx::query(AssertSqlSafe(sql)), |query, (index, kind)| {
             let column = self.cells.iter().skip(index).step_by(kinds.len());
             match *kind {
                 "TEXT" => query.bind(column.map(Cell::text).collect::<Vec<_>>()),
@@ -51,7 +43,9 @@ impl Rows {
     /// `text` over a `VALUES` list, as often as it takes. Unpacking JSON would cost SQLite half of all its work.
     pub(super) fn into_sqlite_lists(self, columns: &str, text: &str) -> Vec<Query<'static, Sqlite, SqliteArguments>> {
         let width = columns.split(", ").count();
-        let (selected, slots) = (casts(columns, |index| format!("column{}", index + 1)), vec!["?"; width].join(","));
+        let cast = |(number, (name, kind))| format!("CAST(column{number} AS {kind}) AS {name}");
+        let selected = Vec::from_iter((1..).zip(names_and_kinds(columns)).map(cast)).join(", ");
+        let slots = vec!["?"; width].join(",");
         let (mut cells, mut queries) = (self.cells.into_iter(), Vec::new());
         while cells.len() > 0 {
             let count = (cells.len() / width).min(LIST_SIZES[LIST_SIZES.len() - 1]);
@@ -82,14 +76,6 @@ impl<T: Cells> FromIterator<T> for Rows {
         items.into_iter().for_each(|row| rows.push(row));
         rows
     }
-}
-
-/// The select list that gives each of `columns`, as in `"id BIGINT, flow TEXT"`, its name and type.
-pub(super) fn casts(columns: &str, source: impl Fn(usize) -> String) -> String {
-    let columns = names_and_kinds(columns).enumerate();
-    let casts: Vec<String> =
-        columns.map(|(index, (name, kind))| format!("CAST({} AS {kind}) AS {name}", source(index))).collect();
-    casts.join(", ")
 }
 
 pub(super) fn names_and_kinds(columns: &str) -> impl Iterator<Item = (&str, &str)> {

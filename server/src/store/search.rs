@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use seawall_api::{Match, Searched};
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 
 use super::terms::phone::{ENDING_DIGITS, Phone};
 use super::terms::text::{Spelling, is_name, plain, word_orders};
@@ -83,9 +83,9 @@ impl Search {
     pub async fn matches(&self, tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<Vec<Match>> {
         let pairs: Rows =
             self.exact.iter().flat_map(|term| ids.iter().map(move |id| (&term.text, id, term.country))).collect();
+        let terms = tx.join("terms", "t", "t.term = given.term AND t.process = given.process");
         let select =
-            "SELECT t.process FROM given CROSS JOIN terms t ON (t.term = given.term AND t.process = given.process)
-                      WHERE given.country = 0 OR t.country IN (0, given.country)";
+            format!("SELECT t.process FROM given {terms} WHERE given.country = 0 OR t.country IN (0, given.country)");
         let mut exact = BTreeSet::from_iter(self.id);
         for row in tx.read_rows("term TEXT, process BIGINT, country BIGINT", pairs, select).await? {
             exact.insert(row.get(0)?);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seawall_policy::shared::{Ledger, Shared};
+use seawall_policy::shared::{GlobalState, Shared};
 use serde::Serialize;
 
 use super::damage::{Damage, WANT_RECORD};
@@ -11,27 +11,27 @@ use super::{Rows, Sql, Tx, to_json};
 pub(super) struct Read {
     /// Without the rows that are damaged.
     pub shared: Shared,
-    pub has_ledger: bool,
+    pub has_global: bool,
     /// By kind and name.
     pub damaged: BTreeMap<(String, String), Damage>,
 }
 
 pub(super) async fn read(tx: &mut Tx) -> sqlx::Result<Read> {
-    let (mut shared, mut has_ledger, mut damaged) = (Shared::default(), false, BTreeMap::new());
+    let (mut shared, mut has_global, mut damaged) = (Shared::default(), false, BTreeMap::new());
     for row in tx.fetch(Sql::new("SELECT kind, name, data FROM shared WHERE kind <> 'secret'")).await? {
         let (kind, name) = (row.lossy_text(0), row.lossy_text(1));
-        has_ledger |= kind == "ledger";
+        has_global |= kind == "ledger";
         let read = match kind.as_str() {
             "vendor" => row.json(2).map(|state| drop(shared.vendors.insert(name.clone(), state))),
             "flow" => row.json(2).map(|state| drop(shared.flows.insert(name.clone(), state))),
-            "ledger" => row.json(2).map(|ledger| shared.ledger = ledger),
+            "ledger" => row.json(2).map(|global| shared.global = global),
             _ => Ok(()),
         };
         if let Err(error) = read {
             damaged.insert((kind, name), Damage::of_row(&row, "shared", &[0, 1], &error).keeping(&row, 2));
         }
     }
-    Ok(Read { shared, has_ledger, damaged })
+    Ok(Read { shared, has_global, damaged })
 }
 
 /// For a reader: a damaged row reads as unused until it is replaced. A writer calls `damage::shared::load_or_replace`.
@@ -44,21 +44,29 @@ pub async fn load(tx: &mut Tx) -> sqlx::Result<Shared> {
 }
 
 /// For a reader, like `load`.
-pub async fn ledger(tx: &mut Tx) -> sqlx::Result<Ledger> {
+pub async fn global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
     let row = tx.fetch_optional(Sql::new("SELECT data FROM shared WHERE kind = 'ledger'")).await?;
     Ok(row.and_then(|row| row.json(0).inspect_err(|_| WANT_RECORD.raise()).ok()).unwrap_or_default())
 }
 
-/// Whether the ledger is still at `revision`. That is its first field, so the rest is neither sent nor parsed.
+/// Whether the global state is still at `revision`. That is its first field, so the rest is neither sent nor parsed.
 pub async fn is_at(tx: &mut Tx, revision: i64) -> sqlx::Result<bool> {
     let select = "SELECT 1 FROM shared WHERE kind = 'ledger' AND name = '' AND substr(data, 1, length($1)) = $1";
     Ok(tx.fetch_optional(Sql::new(select).bind(format!(r#"{{"revision":{revision},"#))).await?.is_some())
 }
 
-/// Writes the ledger, and the vendors and flows that differ from `stored`.
+/// Has open pages read again, after a write outside a batch. A damaged row is left for a server to replace.
+pub async fn advance_revision(tx: &mut Tx) -> sqlx::Result<()> {
+    let Read { shared: stored, has_global, damaged } = read(tx).await?;
+    let mut shared = stored.clone();
+    shared.global.revision += 1;
+    if has_global && damaged.is_empty() { save(tx, &shared, &stored).await } else { Ok(()) }
+}
+
+/// Writes the global state, and the vendors and flows that differ from `stored`.
 pub async fn save(tx: &mut Tx, shared: &Shared, stored: &Shared) -> sqlx::Result<()> {
     let mut rows = Rows::default();
-    rows.push(("ledger", "", to_json(&shared.ledger)));
+    rows.push(("ledger", "", to_json(&shared.global)));
     push_changed(&mut rows, "vendor", &shared.vendors, &stored.vendors);
     push_changed(&mut rows, "flow", &shared.flows, &stored.flows);
     let upsert = "INSERT INTO shared (kind, name, data) SELECT kind, name, data FROM given WHERE true

@@ -8,9 +8,6 @@ use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{AssertSqlSafe, Decode, Postgres, Row as _, Sqlite, Type, ValueRef as _};
 
-use super::postgres::lookups;
-use super::rows::{Rows, casts};
-
 /// Columns are `BIGINT` or `TEXT` and nothing else; a flag is 0 or 1.
 pub enum Arg {
     Int(Option<i64>),
@@ -39,18 +36,11 @@ arg_from! {
 pub struct Sql {
     text: Cow<'static, str>,
     args: Vec<Arg>,
-    row_columns: Option<&'static str>,
 }
 
 impl Sql {
     pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
-        Self { text: text.into(), args: Vec::new(), row_columns: None }
-    }
-
-    /// A statement that reads `rows`, its `$1`, as the table `given`.
-    /// `columns` names them and their types, as in `"id BIGINT, flow TEXT"`.
-    pub fn with_rows(columns: &'static str, rows: Rows, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { row_columns: Some(columns), ..Self::new(text).bind(rows.into_json()) }
+        Self { text: text.into(), args: Vec::new() }
     }
 
     pub fn bind(mut self, arg: impl Into<Arg>) -> Self {
@@ -69,16 +59,8 @@ impl Sql {
         self.text.to_mut().extend([" ", text]);
     }
 
-    fn text_with_rows(&self, source: &str) -> AssertSqlSafe<String> {
-        let Some(columns) = self.row_columns else {
-            return AssertSqlSafe(self.text.to_string());
-        };
-        let columns = casts(columns, |index| format!("value->>{index}"));
-        AssertSqlSafe(format!("WITH given AS (SELECT {columns} FROM {source}) {}", self.text))
-    }
-
     pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, SqliteArguments> {
-        let query = sqlx::query(self.text_with_rows("jsonb_each($1)"));
+        let query = sqlx::query(AssertSqlSafe(self.text));
         self.args.into_iter().fold(query, |query, arg| match arg {
             Arg::Int(value) => query.bind(value),
             Arg::Text(value) => query.bind(value),
@@ -86,8 +68,7 @@ impl Sql {
     }
 
     pub(super) fn for_postgres(self) -> Query<'static, Postgres, PgArguments> {
-        let AssertSqlSafe(text) = self.text_with_rows("jsonb_array_elements($1::text::jsonb)");
-        let query = sqlx::query(AssertSqlSafe(lookups::pin(&text)));
+        let query = sqlx::query(AssertSqlSafe(self.text));
         self.args.into_iter().fold(query, |query, arg| match arg {
             Arg::Int(value) => query.bind(value),
             // PostgreSQL refuses NUL, and a filter that holds one should find nothing instead of failing.

@@ -1,18 +1,25 @@
 //! What each button will do, and why one was refused.
 
 use seawall_api::{Action, AllowedAction, State};
-use seawall_policy::lifecycle::{Refusal, needs_force, permits};
-use seawall_policy::process::Process;
+use seawall_policy::lifecycle::{Position, Refusal, needs_force, permits};
+use seawall_policy::process::{KeyHold, Process};
 use seawall_policy::settings::{FlowSettings, Settings};
+use strum::IntoEnumIterator;
 
 pub(super) fn allowed(settings: &Settings, process: &Process) -> Vec<AllowedAction> {
     let flow = settings.flow(&process.flow);
-    let allowed = Action::ALL.into_iter().filter(|action| permits(process, flow, *action).is_ok());
+    let allowed = Action::iter().filter(|action| permits(process, flow, *action).is_ok());
     allowed
         .map(|action| AllowedAction {
             action,
             consequence: consequence(process, flow, action),
-            needs_force: needs_force(process, flow, action),
+            needs_force: needs_force(process, flow, action, false),
+            forced_outcomes: [State::Succeeded, State::Failed]
+                .into_iter()
+                .filter(|outcome| {
+                    action == Action::Resolve && needs_force(process, flow, action, *outcome == State::Succeeded)
+                })
+                .collect(),
         })
         .collect()
 }
@@ -41,7 +48,7 @@ fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String
         if flow.receiver.is_some() {
             text += " Your application is told.";
         }
-        if process.holds_key && !process.blocked {
+        if process.key_hold == KeyHold::First {
             text += " The next process on its order key may then go.";
         }
     }
@@ -70,40 +77,31 @@ fn state_phrase(state: State) -> &'static str {
     }
 }
 
-/// The problem's code and detail.
-pub fn refusal(process: &Process, action: Action, refusal: Refusal) -> (&'static str, String) {
-    let now = match &process.label {
-        Some(verdict) => format!("already has the verdict “{verdict}”"),
-        None => state_phrase(process.state).to_owned(),
+pub fn refusal(action: Action, refusal: &Refusal) -> String {
+    let phrase = |now: &Position| match now {
+        Position::Verdict(verdict) => format!("already has the verdict “{verdict}”"),
+        Position::State(state) => state_phrase(*state).to_owned(),
     };
-    let who_was_first = |since: u32| {
-        let acted = process.last_action.as_ref().filter(|acted| acted.version > since)?;
-        Some(format!("{} {} it first.", acted.actor, past_tense(acted.action)))
-    };
+    let who_was_first = |(actor, action): &(String, Action)| format!("{actor} {} it first.", past_tense(*action));
     match refusal {
-        Refusal::Stale { seen } => {
-            let first = who_was_first(seen).unwrap_or_else(|| "Seawall has moved it on since you looked.".to_owned());
-            let doubt = process.calls.iter().find(|call| process.is_open() && call.may_be_done());
-            let doubt = doubt.map_or_else(String::new, |call| format!(", and {} may have done it", call.vendor));
-            ("stale_version", format!("{first} It {now}{doubt}."))
+        Refusal::Stale { now, first, in_doubt_at } => {
+            let first = first.as_ref().map_or("Seawall has moved it on since you looked.".to_owned(), who_was_first);
+            let doubt =
+                in_doubt_at.as_ref().map_or_else(String::new, |vendor| format!(", and {vendor} may have done it"));
+            format!("{first} It {}{doubt}.", phrase(now))
         }
-        Refusal::WrongState => {
-            let first = who_was_first(process.version - 1).map_or_else(String::new, |first| format!(" {first}"));
-            ("not_allowed", format!("It {now}, so it cannot be {}.{first}", past_tense(action)))
+        Refusal::WrongState { now, first } => {
+            let first = first.as_ref().map_or_else(String::new, |first| format!(" {}", who_was_first(first)));
+            format!("It {}, so it cannot be {}.{first}", phrase(now), past_tense(action))
         }
-        Refusal::DoesNotPublish => ("not_allowed", format!("The flow {} has no address to publish to.", process.flow)),
+        Refusal::DoesNotPublish { flow } => format!("The flow {flow} has no address to publish to."),
         Refusal::TooManyPublications => {
-            ("not_allowed", "Many publications of it are still waiting for the application to take them.".to_owned())
+            "Many publications of it are still waiting for the application to take them.".to_owned()
         }
-        Refusal::NotItsVendor => ("invalid", format!("That is not one of the vendors of {}.", process.flow)),
-        Refusal::NeedsForce => {
-            let vendor = process.vendor().unwrap_or("A vendor");
-            (
-                "needs_force",
-                format!(
-                    "{vendor} may have done this already, and the flow is not safe to repeat. Check with them, then force it."
-                ),
-            )
-        }
+        Refusal::NotItsVendor { flow } => format!("That is not one of the vendors of {flow}."),
+        Refusal::NeedsForce { vendor } => format!(
+            "{} may have done this already, and the flow is not safe to repeat. Check with them, then force it.",
+            vendor.as_deref().unwrap_or("A vendor")
+        ),
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn sentence(count: u64, first: &[Damage]) -> String {
     )
 }
 
-pub fn set_aside(Damage { name, why, .. }: &Damage) -> String {
+pub fn set_aside(name: &str, why: &str) -> String {
     format!(
         "The process {name} is set aside, because {why}. Whoever runs Seawall can repair it: see “seawall recount”."
     )

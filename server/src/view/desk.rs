@@ -1,22 +1,14 @@
 //! The desk's things in the API's shapes and in plain words.
 
-use seawall_api::desk::{Bulk, BulkState, SendAgainOffer};
-use seawall_api::{State, Time};
+use seawall_api::desk::{Bulk, BulkState, SendAgainOffer, SkipCount};
+use seawall_api::{Action, State, Time};
+use seawall_policy::bulk::{Job, Skip, SkipCounts};
 use seawall_policy::process::Process;
+use seawall_policy::send_again;
 use seawall_policy::settings::FlowSettings;
 
-use super::counted;
-use crate::ids::{parse_process_id, process_id};
-use crate::store::desk::bulk::{Job, JobId};
-
-/// Spelled like a process's id, with `b` for `p`.
-pub fn bulk_id(id: JobId) -> String {
-    process_id(id).replacen('p', "b", 1)
-}
-
-pub fn parse_bulk_id(text: &str) -> Option<JobId> {
-    parse_process_id(&["p", text.strip_prefix('b')?].concat())
-}
+use super::{refusal, set_aside};
+use crate::ids::bulk_id;
 
 pub fn bulk(job: Job) -> Bulk {
     Bulk {
@@ -35,27 +27,30 @@ pub fn bulk(job: Job) -> Bulk {
         confirmed_by: job.confirmed.as_ref().map(|confirmed| confirmed.actor.clone()),
         forced: job.confirmed.as_ref().is_some_and(|confirmed| confirmed.force),
         reason: job.confirmed.map(|confirmed| confirmed.reason),
-        would_skip_reasons: job.would_skip_reasons.commonest_first(),
-        skip_reasons: job.skip_reasons.commonest_first(),
+        would_skip_reasons: commonest_first(job.action, job.would_skip_reasons),
+        skip_reasons: commonest_first(job.action, job.skip_reasons),
         query: job.query,
         stopped_by: job.stopped_by,
     }
 }
 
-/// Why a job skips an item.
-pub const GONE: &str = "It no longer exists.";
-
-pub fn under_review(reviewer: &str) -> String {
-    format!("{reviewer} has taken it for review.")
+fn commonest_first(action: Action, mut counts: SkipCounts) -> Vec<SkipCount> {
+    counts.sort_by_cached_key(|(why, count)| (std::cmp::Reverse(*count), skip(action, why)));
+    counts.iter().map(|(why, count)| SkipCount { reason: skip(action, why), count: *count }).collect()
 }
 
-/// For the audit log. The filter is left out, since it may name a customer.
-pub fn bulk_standing(job: &Job) -> String {
-    let all = counted(job.count, "process", "processes");
-    match job.state {
-        BulkState::Preview => "preview".to_owned(),
-        BulkState::Running => format!("{} {all}", job.action.as_str()),
-        BulkState::Completed | BulkState::Stopped => format!("{} done and {} skipped of {all}", job.done, job.skipped),
+pub fn skip(action: Action, skip: &Skip) -> String {
+    match skip {
+        Skip::Gone => "It no longer exists.".to_owned(),
+        Skip::Damaged { name, why } => set_aside(name, why),
+        Skip::Refused(why) => refusal(action, why),
+        Skip::DecidedSince { by } => format!("{by} acted on it after the preview."),
+        Skip::UnderReview { by } => format!("{by} has taken it for review."),
+        Skip::NeedsForce { vendor, since_preview } => {
+            let since = if *since_preview { " That was not so at the preview." } else { "" };
+            let vendor = vendor.as_deref().unwrap_or("A vendor");
+            format!("It needs force: {vendor} may have done it, and it is not safe to repeat.{since}")
+        }
     }
 }
 
@@ -71,5 +66,5 @@ pub fn send_again_offer(process: &Process, flow: &FlowSettings) -> SendAgainOffe
     } else if process.may_be_done() {
         consequence.extend([" ", vendor, " may have done it already."]);
     }
-    SendAgainOffer { consequence, needs_force: !flow.safe_to_repeat }
+    SendAgainOffer { consequence, needs_force: send_again::needs_force(flow) }
 }

@@ -4,6 +4,7 @@ mod actions;
 mod damage;
 mod desk;
 pub mod health;
+mod history;
 mod overview;
 mod process;
 pub mod reports;
@@ -13,7 +14,8 @@ mod vendor;
 
 pub use actions::refusal;
 pub use damage::set_aside;
-pub use desk::{GONE, bulk, bulk_id, bulk_standing, parse_bulk_id, send_again_offer, under_review};
+pub use desk::{bulk, send_again_offer, skip};
+pub use history::{audit_entry, marked, marks, revision};
 pub use overview::{CHART_RANGE, Recent, VendorPast, overview};
 pub use process::{Detail, detail, publication_body, summary};
 pub use story::QueueWait;

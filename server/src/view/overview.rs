@@ -10,15 +10,17 @@ use seawall_api::{
 use seawall_policy::Ms;
 use seawall_policy::evidence::{Ending, Latest};
 use seawall_policy::health::{self, Subject, Trouble};
+use seawall_policy::lane::SubmitLane;
 use seawall_policy::overrides::Overridden;
-use seawall_policy::priority::in_order;
-use seawall_policy::routing::{Lane, Route, route};
+use seawall_policy::overrides::in_order;
+use seawall_policy::routing::route;
 use seawall_policy::tally::{STEP, Series, Tally, span_start};
+use strum::IntoEnumIterator;
 
 use super::health::Judged;
 use super::vendor::{self, percent};
 use crate::config::Config;
-use crate::store::health::Standing;
+use crate::store::health::Situation;
 
 pub const CHART_RANGE: Ms = 15 * 60_000;
 /// Arrivals and finishes are averaged over this long: short enough to follow a rush.
@@ -26,7 +28,7 @@ const PACE_RANGE: Ms = 15_000;
 
 /// What was read for a snapshot, all at one moment. Series cover the chart's range, in the finest span.
 pub struct Recent {
-    pub standing: Standing,
+    pub situation: Situation,
     pub vendors: BTreeMap<String, VendorPast>,
     pub flows: BTreeMap<String, Series>,
     pub alerts: Vec<Alert>,
@@ -40,9 +42,9 @@ pub struct VendorPast {
 }
 
 pub fn overview(config: &Config, recent: &Recent, demo: bool) -> Overview {
-    let (settings, Standing { shared, facts, .. }) = (&config.settings, &recent.standing);
+    let (settings, Situation { shared, facts, .. }) = (&config.settings, &recent.situation);
     let health = health::judge(settings, shared, facts);
-    let judged = Judged::new(settings, &recent.standing, &health);
+    let judged = Judged::new(settings, &recent.situation, &health);
     let flows: Vec<Flow> = recent.flows.iter().map(|(name, series)| flow(judged, recent, name, series)).collect();
     let mut vendors =
         Vec::from_iter(recent.vendors.iter().map(|(name, past)| vendor::read(judged, &flows, name, past)));
@@ -51,15 +53,14 @@ pub fn overview(config: &Config, recent: &Recent, demo: bool) -> Overview {
     vendors.sort_by_key(|vendor| listed.iter().position(|name| **name == vendor.name).unwrap_or(usize::MAX));
 
     let stuck_for =
-        |cause: Cause| flows.iter().filter_map(|flow| shared.flow(&flow.name).census.stuck.get(&cause)).sum();
-    let stuck = Cause::ALL
-        .into_iter()
+        |cause: Cause| flows.iter().filter_map(|flow| shared.flow(&flow.name).counts.stuck.get(&cause)).sum();
+    let stuck = Cause::iter()
         .map(|cause| StuckCount { cause, count: stuck_for(cause) })
         .filter(|stuck| stuck.count > 0)
         .collect();
     Overview {
         at: Time(facts.now),
-        revision: shared.ledger.revision,
+        revision: shared.global.revision,
         level: health.level(),
         sentence: judged.headline(),
         attention: judged.attention(),
@@ -76,10 +77,7 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
     let Judged { settings, shared, health, now, .. } = judged;
     let flow = settings.flow(name);
     let state = shared.flow(name);
-    let serving = match route(shared, settings, name, &Lane::of_flow(name)) {
-        Route::To { vendor, .. } => Some(vendor.to_owned()),
-        Route::Wait | Route::NoVendorLeft => None,
-    };
+    let serving = route(shared, settings, &SubmitLane::of_flow(name)).vendor().map(str::to_owned);
     let breaker = &state.receiver.breaker;
     Flow {
         name: name.to_owned(),
@@ -96,9 +94,9 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
             .collect(),
         version: state.revision.version,
         serving,
-        counts: State::ALL.into_iter().map(|each| (each, state.census.count(each))).collect(),
-        stuck: state.census.stuck.values().sum(),
-        stuck_causes: state.census.stuck.iter().map(|(&cause, &count)| StuckCount { cause, count }).collect(),
+        counts: State::iter().map(|each| (each, state.counts.count(each))).collect(),
+        stuck: state.counts.stuck.values().sum(),
+        stuck_causes: state.counts.stuck.iter().map(|(&cause, &count)| StuckCount { cause, count }).collect(),
         safe_to_repeat: flow.safe_to_repeat,
         receiver: flow.receiver.map(|_| Receiver {
             breaker: breaker.status(),
@@ -106,9 +104,9 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
             failing: health.conditions.iter().any(|each| {
                 matches!((&each.subject, &each.trouble), (Subject::Flow(of), Trouble::ReceiverDown { .. }) if of == name)
             }),
-            undelivered: state.census.undelivered,
+            undelivered: state.counts.undelivered,
         }),
-        backlog: backlog(flow.queue, &recent.standing, name, series),
+        backlog: backlog(flow.queue, &recent.situation, name, series),
         latest: latest_results(&state.evidence.results, now),
         chart: chart(series, now, |at, tally| FlowPoint {
             at,
@@ -132,18 +130,18 @@ fn latest_results(results: &Latest<Ending>, now: Ms) -> LatestResults {
     }
 }
 
-fn backlog(limit: u64, Standing { shared, facts, .. }: &Standing, name: &str, series: &Series) -> Backlog {
-    let (now, census) = (facts.now, &shared.flow(name).census);
+fn backlog(limit: u64, Situation { shared, facts, .. }: &Situation, name: &str, series: &Series) -> Backlog {
+    let (now, counts) = (facts.now, &shared.flow(name).counts);
     let from = span_start(now - PACE_RANGE, STEP) + STEP;
     let lately = Tally::sum(series.range(from..).map(|(_, tally)| tally));
     let per_second = |count: u64| count as f64 * 1000.0 / (now - from) as f64;
     let (arrivals_per_second, finishes_per_second) = (per_second(lately.arrived), per_second(lately.finished));
-    let (queued, gain) = (census.count(State::Queued), finishes_per_second - arrivals_per_second);
+    let (queued, gain) = (counts.count(State::Queued), finishes_per_second - arrivals_per_second);
     Backlog {
         arrivals_per_second,
         finishes_per_second,
         queued,
-        blocked: census.blocked,
+        blocked: counts.blocked,
         limit,
         oldest_wait_ms: facts.oldest_queued.get(name).map(|accepted| (now - accepted).max(0)),
         drain_ms: (queued > 0 && gain > 0.0).then(|| (queued as f64 / gain * 1000.0) as Ms),

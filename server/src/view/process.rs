@@ -1,14 +1,14 @@
-use seawall_api::{self as api, PublicationState, RawJson, State, Time};
-use seawall_policy::call::Poll;
-use seawall_policy::entry::Entry;
-use seawall_policy::process::{Process, ProcessId};
+use seawall_api::{self as api, PublicationState, Published, PublishedProcess, RawJson, State, Time};
+use seawall_policy::ProcessId;
+use seawall_policy::call::{CallName, Poll};
+use seawall_policy::entry::{Entry, Reason};
+use seawall_policy::process::Process;
 use seawall_policy::publication::{Delivery, Publication};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
-use serde::Serialize;
 
 use super::{actions, story, timeline};
-use crate::ids::{CallName, Ids, process_id};
+use crate::ids::{Ids, process_id};
 
 /// A process as lists show it: without input, result or timeline.
 pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<ProcessId>) -> api::Process {
@@ -34,7 +34,7 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
         deadline_at: process.is_running().then_some(Time(process.deadline_at)),
         next_retry_at: process.retry_at.map(Time),
         waiting: waiting(process),
-        reason: process.reason.clone(),
+        reason: process.reason.as_ref().map(reason),
         label: process.label.clone(),
         late_answer: process.late_answer,
         publication: publication(process),
@@ -49,6 +49,14 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
     }
 }
 
+pub(super) fn reason(reason: &Reason) -> String {
+    match reason {
+        Reason::Given(words) => words.clone(),
+        Reason::Cause { cause } => cause.title().to_owned(),
+        Reason::Rejected { rejected_by } => format!("{rejected_by} rejected it"),
+    }
+}
+
 pub(super) fn waiting(process: &Process) -> Option<api::Waiting> {
     let call = process.latest_call().filter(|_| process.state == State::Waiting)?;
     Some(api::Waiting {
@@ -57,7 +65,7 @@ pub(super) fn waiting(process: &Process) -> Option<api::Waiting> {
         until: Time(call.answer_by.map_or(process.deadline_at, |at| at.min(process.deadline_at))),
         next_poll_at: match call.poll {
             Poll::At(at) => Some(Time(at)),
-            Poll::None | Poll::Due | Poll::Out { .. } => None,
+            Poll::None | Poll::Due(_) | Poll::Out { .. } => None,
         },
     })
 }
@@ -96,7 +104,7 @@ pub struct Detail {
 
 pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -> api::Process {
     let Detail { mut process, blocked_by, queue_wait, entries, input, result } = detail;
-    process.follow_clock(shared.ledger.clock_steps);
+    process.follow_clock(shared.global.clock_steps);
     let calls = process.calls.iter().enumerate().map(|(index, call)| api::Call {
         call_id: ids.call_id(CallName { process: process.id, call: index }),
         vendor: call.vendor.clone(),
@@ -120,28 +128,30 @@ pub fn publication_body(
     publication: &Publication,
     result: Option<String>,
 ) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Payload {
-        #[serde(rename = "type")]
-        kind: String,
-        timestamp: Time,
-        data: api::Process,
-    }
-    let mut data = api::Process {
+    // A publication of a review can be delivered after the process has moved on.
+    let now = Some(summary(settings, process, None)).filter(|now| now.state == publication.state);
+    let (stuck, actions, finished_at, label) =
+        now.map(|now| (now.stuck, now.actions, now.finished_at, now.label)).unwrap_or_default();
+    let data = PublishedProcess {
+        id: process_id(process.id),
+        flow: process.flow.clone(),
+        state: publication.state,
         version: publication.version,
+        reference: process.reference.clone(),
+        order_key: process.order_key.clone(),
         vendor: publication.vendor.clone(),
         attempts: publication.attempts,
-        reason: publication.reason.clone(),
-        publication: None,
+        stuck,
+        actions,
+        created_at: Time(process.created_at),
+        finished_at,
+        reason: publication.reason.as_ref().map(reason),
+        label,
+        late_answer: process.late_answer,
         result: result.and_then(|json| RawJson::parse(json).ok()),
-        ..summary(settings, process, None)
+        never_set: Default::default(),
     };
-    if data.state != publication.state {
-        (data.finished_at, data.deadline_at, data.next_retry_at) = (None, None, None);
-        (data.state, data.waiting, data.stuck, data.label, data.actions) =
-            (publication.state, None, None, None, Vec::new());
-    }
     let payload =
-        Payload { kind: ["process.", publication.state.as_str()].concat(), timestamp: Time(publication.at), data };
+        Published { kind: ["process.", publication.state.as_str()].concat(), timestamp: Time(publication.at), data };
     serde_json::to_vec(&payload).expect("the API's shapes are JSON")
 }

@@ -6,9 +6,11 @@ use seawall_api::{Action, Cause, PublicationState, State, Story, Time, spoken_du
 use seawall_policy::Ms;
 use seawall_policy::call::Poll;
 use seawall_policy::entry::Unusable;
+use seawall_policy::lane::SubmitLane;
+use seawall_policy::outlook::{AfterSilence, after_silence};
 use seawall_policy::process::{Process, Sla};
-use seawall_policy::routing::{Lane, Route, lanes_to, route, unusable};
-use seawall_policy::settings::{Fallback, Settings};
+use seawall_policy::routing::{allowed, lanes_to, route, unusable};
+use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 
 use super::process::{publication, waiting};
@@ -27,7 +29,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait
     let vendor = process.vendor().unwrap_or("The vendor");
     let tries = counted(process.attempts().into(), "try", "tries");
     let (happened, (next, next_at)) = match process.state {
-        State::Queued if process.blocked => (
+        State::Queued if process.is_blocked() => (
             "It has not been sent yet, because an earlier request in the same line must finish first.".to_owned(),
             ("It goes out by itself as soon as those ahead of it are done.".to_owned(), None),
         ),
@@ -39,7 +41,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait
             format!("It did not go through at first, and is being sent to {vendor} right now."),
             ("The reply is due in a moment.".to_owned(), None),
         ),
-        State::Retrying if process.resend_until.is_some() => (
+        State::Retrying if process.resend_until().is_some() => (
             format!("It was sent to {vendor}, but no clear reply came back."),
             (
                 format!("Seawall sends it again, in a way that {vendor} will not carry out twice."),
@@ -75,7 +77,7 @@ fn in_review(process: &Process, cause: Cause) -> Next {
     let next_poll = process.calls.iter().find_map(|call| match call.poll {
         Poll::None => None,
         Poll::At(at) => Some((&call.vendor, Some(Time(at)))),
-        Poll::Due | Poll::Out { .. } => Some((&call.vendor, None)),
+        Poll::Due(_) | Poll::Out { .. } => Some((&call.vendor, None)),
     });
     match next_poll {
         Some((vendor, at)) => (format!("{} Meanwhile Seawall keeps asking {vendor}.", cause.next_step()), at),
@@ -95,7 +97,8 @@ fn queued(
     } else {
         format!("It has not gone through after {tries}")
     };
-    if let Route::To { vendor, .. } = route(shared, settings, &process.flow, &Lane::to_submit(process)) {
+    let lane = SubmitLane::of(process);
+    if let Some(vendor) = route(shared, settings, &lane).vendor() {
         let happened = match lanes_to(shared, settings, vendor).map(|(_, length)| length).sum() {
             0 | 1 => format!("{so_far}, and is waiting its turn at {vendor}."),
             all => format!(
@@ -105,9 +108,7 @@ fn queued(
         };
         return (happened, its_turn(process, wait));
     }
-    let is_left =
-        |vendor: &&str| !process.has_ruled_out(vendor) && process.only.as_deref().is_none_or(|only| only == *vendor);
-    let left: Vec<&str> = shared.priority(settings, &process.flow).into_iter().filter(is_left).collect();
+    let left = allowed(shared, settings, &lane);
     let is_paused = |vendor: &str| unusable(shared, settings, vendor) == Some(Unusable::Paused);
     let why: Vec<String> = left
         .iter()
@@ -161,19 +162,12 @@ fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Nex
         let next = format!("Unless {vendor} reports a failure first, it counts as done.");
         return (format!("{vendor} has done its part, but has not confirmed the result."), (next, until));
     }
-    let looks_accepted = call.is_some_and(|call| call.looks_accepted && call.accepted_at.is_none());
-    let otherwise = if until.is_some_and(|until| until.0 < process.deadline_at) {
-        let has_other =
-            process.only.is_none() && flow.vendors.iter().any(|other| other != vendor && !process.has_ruled_out(other));
-        if flow.safe_to_repeat && has_other {
-            "it goes to the next vendor"
-        } else {
-            "it counts as late, and Seawall keeps waiting"
-        }
-    } else if flow.on_deadline == Fallback::Fail && flow.safe_to_repeat && !looks_accepted {
-        "it fails"
-    } else {
-        "a person takes over"
+    let otherwise = match after_silence(process, flow, vendor, until.is_none_or(|until| until.0 >= process.deadline_at))
+    {
+        AfterSilence::NextVendor => "it goes to the next vendor",
+        AfterSilence::KeepWaiting => "it counts as late, and Seawall keeps waiting",
+        AfterSilence::Fail => "it fails",
+        AfterSilence::Review => "a person takes over",
     };
     (happened, (format!("It finishes as soon as {vendor} answers. With no answer in time, {otherwise}."), until))
 }
@@ -190,7 +184,8 @@ fn ending(process: &Process, cause: Cause, vendor: &str, tries: &str) -> String 
 
 fn outcome(process: &Process, vendor: &str, tries: &str) -> String {
     let took = spoken_duration(process.finished_at.unwrap_or(process.created_at) - process.started_at());
-    let reason = process.reason.as_deref().unwrap_or_default().trim_end_matches('.');
+    let reason = process.reason.as_ref().map(super::process::reason).unwrap_or_default();
+    let reason = reason.trim_end_matches('.');
     let verdict = process.label.as_ref().map_or_else(String::new, |label| format!(" The verdict is “{label}”."));
     // "Succeeded" would sound, of a forgery, as if it had passed.
     if let (Some(person), Some(label)) = (&process.decided_by, &process.label) {

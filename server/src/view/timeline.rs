@@ -2,7 +2,8 @@
 
 use seawall_api::{Action, EntryKind, Outcome, State, Time, TimelineEntry, spoken_duration};
 use seawall_policy::Ms;
-use seawall_policy::entry::{Bearing, Entry, Happened, Heard, Leaving, Progress, Source, Unusable};
+use seawall_policy::answer::Source;
+use seawall_policy::entry::{Entry, Happened, Heard, Leaving, Progress, Relevance, Unusable};
 use seawall_policy::lifecycle::MAX_ROUTINE_ENTRIES;
 use seawall_policy::process::Process;
 
@@ -116,7 +117,7 @@ fn in_words(Entry(at, happened): Entry) -> TimelineEntry {
                 State::Cancelled => say(EntryKind::Cancelled, "Cancelled"),
                 _ => say(EntryKind::Review, "Needs a person"),
             };
-            TimelineEntry { reason, ..entry }
+            TimelineEntry { reason: reason.as_ref().map(super::process::reason), ..entry }
         }
         Happened::Intervened { action, actor, reason, forced } => {
             let text = format!("{actor} {} it{}", past_tense(action), if forced { ", with force" } else { "" });
@@ -147,7 +148,7 @@ fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
         source,
         vendor,
         outcome,
-        bearing,
+        relevance,
         asks_for_poll,
         inconclusive,
         progress,
@@ -181,11 +182,11 @@ fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
     if let Some(label) = label {
         text += &format!(", with the verdict “{label}”");
     }
-    text += match bearing {
-        Bearing::Counted => "",
-        Bearing::Repeated => " (a repeat, which changed nothing)",
-        Bearing::Superseded => " (it had moved on, so this changed nothing)",
-        Bearing::Late => " (after it had finished, so this changed nothing)",
+    text += match relevance {
+        Relevance::Counted => "",
+        Relevance::Repeated => " (a repeat, which changed nothing)",
+        Relevance::Superseded => " (it had moved on, so this changed nothing)",
+        Relevance::Late => " (after it had finished, so this changed nothing)",
     };
     let reason = reason.filter(|reason| reason != said);
     TimelineEntry {
@@ -194,7 +195,7 @@ fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
         status,
         latency_ms: latency,
         reason,
-        late: bearing == Bearing::Late,
+        late: relevance == Relevance::Late,
         body,
         ..plain(at, kind, text)
     }

@@ -3,6 +3,7 @@
 
 use leptos::prelude::*;
 use seawall_api::{Attention, AttentionKind, CHART_STEP_MS, FlowHealth, FlowPoint, Overview, State};
+use strum::IntoEnumIterator;
 
 use crate::components::attention::AttentionList;
 use crate::components::button::ViewOnlyHint;
@@ -56,7 +57,7 @@ fn status(overview: &Overview) -> Status {
 }
 
 fn total(overview: &Overview, counts: fn(State) -> bool) -> u64 {
-    let states = State::ALL.into_iter().filter(|state| counts(*state));
+    let states = State::iter().filter(|state| counts(*state));
     states.map(|state| overview.flows.iter().map(|flow| flow::count(flow, state)).sum::<u64>()).sum()
 }
 

@@ -13,6 +13,7 @@ mod timeline;
 use leptos::prelude::*;
 use seawall_api::desk::Case;
 use seawall_api::{Action, Process, State};
+use strum::IntoEnumIterator;
 
 use self::decide::Decider;
 use super::reports::wrong::WrongResult;
@@ -90,7 +91,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
 fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let actions = process.pick(|process| {
         let is_allowed = |action: &Action| process.actions.iter().any(|allowed| allowed.action == *action);
-        Action::ALL.into_iter().filter(is_allowed).collect::<Vec<_>>()
+        Action::iter().filter(is_allowed).collect::<Vec<_>>()
     });
     let button = move |action: Live<Action>| {
         let action = action.get_untracked();

@@ -1,6 +1,6 @@
 use seawall_api::Outcome;
 use seawall_api::reports::AlertKind;
-use seawall_policy::alert::{Change, Watch, Watcher};
+use seawall_policy::alert::{Transition, Watch, Watcher};
 use seawall_policy::settings::Fallback;
 
 use super::bench::{Bench, SAFE};
@@ -23,7 +23,7 @@ fn the_misses_of_an_outage_are_no_news_when_first_seen_after_its_end() {
         let stored = [((AlertKind::BreakerOpen, "a".to_owned()), Watch::afresh(is_outage_told))].into();
         let health = bench.store.health(settings, now);
         let moved = Watcher { settings, shared, health: &health, stored: &stored, now }.look();
-        Vec::from_iter(moved.iter().filter(|each| each.change == Some(Change::Began)).map(|each| each.watched.0))
+        Vec::from_iter(moved.iter().filter(|each| each.change == Some(Transition::Began)).map(|each| each.watched.0))
     };
     assert_eq!(begun(false), [AlertKind::SlaBurning]);
     assert_eq!(begun(true), []);

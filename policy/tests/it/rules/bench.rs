@@ -1,16 +1,16 @@
 //! A flow `f` with vendors `a` and `b`, driven one event at a time.
 
 use seawall_api::{Outcome, State};
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::{Send, Ticket};
 use seawall_policy::gate::Gate;
-use seawall_policy::lifecycle::{Intervention, Refusal, Request, Submission};
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::lifecycle::{ActionRequest, Intervention, Refusal, Submission};
+use seawall_policy::process::Process;
 use seawall_policy::settings::*;
+use seawall_policy::{Ms, ProcessId};
 
+use crate::support::node::{self, Conditions, Done, Event, Target};
 use crate::support::store::Store;
-use crate::support::turn::{self, Conditions, Done, Event, Target};
 
 pub const SAFE: bool = true;
 pub const UNSAFE: bool = false;
@@ -58,7 +58,7 @@ impl Bench {
             clock_step: std::mem::take(&mut self.clock_step),
             connections: self.connections,
         };
-        let (transaction, done) = turn::take(&self.store, &conditions, events);
+        let (transaction, done) = node::run(&self.store, &conditions, events);
         self.store.commit(transaction);
         self.sent.extend(done.sends.iter().map(|send| (self.now, send.clone())));
         self.wake_at = done.wake_at;
@@ -78,7 +78,7 @@ impl Bench {
         self.batch(&[]);
     }
 
-    /// Answers how long it took.
+    /// Returns how long it took.
     pub fn wait_for(&mut self, id: ProcessId, state: State) -> Ms {
         let start = self.now;
         while self.state(id) != state {
@@ -149,9 +149,9 @@ impl Bench {
         self.batch(&[Event::Callback(Target::Call(id, self.latest_attempt(id).call), answer)]);
     }
 
-    pub fn intervene(&mut self, id: ProcessId, request: Request, force: bool) -> Result<bool, Refusal> {
+    pub fn intervene(&mut self, id: ProcessId, request: ActionRequest, force: bool) -> Result<bool, Refusal> {
         let intervention = Intervention { request, actor: "kim".into(), reason: "asked".into(), version: None, force };
-        self.batch(&[Event::Intervene(id, intervention)]).interventions[0].2
+        self.batch(&[Event::Intervene(id, intervention)]).interventions.remove(0).2
     }
 
     pub fn process(&self, id: ProcessId) -> &Process {
@@ -168,5 +168,5 @@ impl Bench {
 }
 
 pub fn submission(key: Option<&str>) -> Event {
-    Event::Submit(Submission { flow: "f".into(), reference: None, order_key: key.map(str::to_owned) })
+    Event::Submit(Submission { flow: "f".into(), order_key: key.map(str::to_owned), ..Submission::default() })
 }

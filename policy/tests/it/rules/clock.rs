@@ -2,7 +2,7 @@ use seawall_api::{Outcome, State};
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::clock::{Reading, step_since};
-use seawall_policy::shared::Ledger;
+use seawall_policy::shared::GlobalState;
 
 use super::bench::*;
 
@@ -39,14 +39,14 @@ fn a_step_forward_closes_the_window_for_a_resend_since_that_time_may_have_passed
 #[test]
 fn a_step_is_counted_once_and_only_on_evidence() {
     let last = Reading { wall: 10 * HOUR, steady: 0..=10, clock_steps: 0 };
-    let ledger = |written_at, clock_steps| Ledger { written_at, clock_steps, ..Ledger::default() };
-    let (quiet, later) = (ledger(9 * HOUR, 0), 1_000..=1_000);
+    let global = |written_at, clock_steps| GlobalState { written_at, clock_steps, ..GlobalState::default() };
+    let (quiet, later) = (global(9 * HOUR, 0), 1_000..=1_000);
     assert_eq!(step_since(Some(&last), 11 * HOUR + 1_000, &later, &quiet), HOUR);
     assert_eq!(step_since(Some(&last), 9 * HOUR + 990, &later, &quiet), -HOUR);
     assert_eq!(step_since(Some(&last), 10 * HOUR + 1_300, &later, &quiet), 0, "noise");
     assert_eq!(step_since(Some(&last), 10 * HOUR + 6_000, &(1_000..=8_000), &quiet), 0, "a slow database");
-    assert_eq!(step_since(Some(&last), 11 * HOUR + 1_000, &later, &ledger(11 * HOUR, HOUR)), 0, "counted elsewhere");
-    assert_eq!(step_since(Some(&last), 11 * HOUR, &later, &ledger(11 * HOUR - 100, 0)), 0, "this node was frozen");
+    assert_eq!(step_since(Some(&last), 11 * HOUR + 1_000, &later, &global(11 * HOUR, HOUR)), 0, "counted elsewhere");
+    assert_eq!(step_since(Some(&last), 11 * HOUR, &later, &global(11 * HOUR - 100, 0)), 0, "this node was frozen");
     assert_eq!(step_since(None, 11 * HOUR, &later, &quiet), 0, "downtime");
     assert_eq!(step_since(None, 8 * HOUR, &later, &quiet), -HOUR, "set back while down");
 }

@@ -9,7 +9,7 @@ use seawall_policy::settings::{Fallback, GateSettings, PollSettings, PoolSetting
 use seawall_policy::shortage::Shortage;
 
 use super::bench::*;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 /// Answers every submit with `pending` and every poll with `polled`, for that long.
 fn serve(bench: &mut Bench, polled: Outcome, time: i64) {
@@ -90,7 +90,7 @@ fn work_waits_for_a_connection_and_one_vendor_cannot_take_them_all() {
     bench.connections = 10;
     bench.submit_many(20, None);
     assert_eq!(bench.attempts().len(), 8);
-    assert_eq!(bench.store.shared().ledger.recent_shortage(bench.now), Some(Shortage::OpenFiles));
+    assert_eq!(bench.store.shared().global.recent_shortage(bench.now), Some(Shortage::OpenFiles));
 }
 
 #[test]

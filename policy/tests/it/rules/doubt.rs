@@ -1,12 +1,12 @@
 use seawall_api::{Cause, Outcome, State};
 use seawall_policy::answer::Answer;
-use seawall_policy::lifecycle::{Refusal, Request};
+use seawall_policy::lifecycle::{ActionRequest, Refusal};
 use seawall_policy::settings::Fallback;
 
 use super::bench::*;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
-const RETRY: Request = Request::Retry { vendor: None };
+const RETRY: ActionRequest = ActionRequest::Retry { vendor: None };
 
 #[test]
 fn an_unknown_outcome_goes_to_review_and_takes_force_to_undo() {
@@ -14,9 +14,9 @@ fn an_unknown_outcome_goes_to_review_and_takes_force_to_undo() {
     let id = bench.submit();
     bench.reply(id, Outcome::Unknown);
     assert_eq!((bench.route(id).as_str(), bench.process(id).ended_by), ("a", Some(Cause::UnknownOutcome)));
-    let resolve = |succeeded| Request::Resolve { succeeded, result: None, label: None };
-    for request in [Request::Cancel, RETRY, resolve(false)] {
-        assert_eq!(bench.intervene(id, request, false), Err(Refusal::NeedsForce));
+    let resolve = |succeeded| ActionRequest::Resolve { succeeded, result: None, label: None };
+    for request in [ActionRequest::Cancel, RETRY, resolve(false)] {
+        assert_eq!(bench.intervene(id, request, false), Err(Refusal::NeedsForce { vendor: Some("a".into()) }));
     }
     assert_eq!(bench.intervene(id, resolve(true), false), Ok(false));
 }

@@ -1,17 +1,17 @@
 use seawall_api::{Outcome, State};
+use seawall_policy::ProcessId;
 use seawall_policy::answer::Answer;
-use seawall_policy::lifecycle::{MAX_ROUTINE_ENTRIES, Request};
-use seawall_policy::process::ProcessId;
+use seawall_policy::lifecycle::{ActionRequest, MAX_ROUTINE_ENTRIES};
 use seawall_policy::settings::RateSettings;
 
 use super::bench::*;
-use crate::support::turn::{Event, Target};
+use crate::support::node::{Event, Target};
 
 fn cancelled_after(outcome: Outcome) -> (Bench, ProcessId) {
     let mut bench = Bench::new(SAFE, |_, a| (a.callback, a.poll) = (CALLBACK, POLL));
     let id = bench.submit();
     bench.reply(id, outcome);
-    bench.intervene(id, Request::Cancel, false).unwrap();
+    bench.intervene(id, ActionRequest::Cancel, false).unwrap();
     (bench, id)
 }
 
@@ -73,7 +73,7 @@ fn retention_may_not_take_a_process_that_waits_to_poll() {
     });
     let id = bench.submit();
     bench.reply(id, Outcome::Pending);
-    bench.intervene(id, Request::Cancel, false).unwrap();
+    bench.intervene(id, ActionRequest::Cancel, false).unwrap();
     assert!(bench.process(id).is_settled());
     bench.batch(&[thin_callback(id)]);
     assert!(bench.polls().is_empty() && !bench.process(id).is_settled());

@@ -1,5 +1,5 @@
 use seawall_api::{Outcome, State};
-use seawall_policy::lifecycle::Request;
+use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::settings::OrderUntil;
 
 use super::bench::*;
@@ -26,8 +26,8 @@ fn a_stopped_vendors_backlog_is_not_read() {
 fn cancelling_in_the_middle_or_in_flight_lets_nobody_overtake() {
     let mut bench = Bench::new(SAFE, |_, _| ());
     let line = bench.submit_many(3, Some("A"));
-    bench.intervene(line[1], Request::Cancel, false).unwrap();
-    bench.intervene(line[0], Request::Cancel, false).unwrap();
+    bench.intervene(line[1], ActionRequest::Cancel, false).unwrap();
+    bench.intervene(line[0], ActionRequest::Cancel, false).unwrap();
     assert_eq!(bench.state(line[2]), State::Queued);
     bench.reply(line[0], Outcome::Succeeded);
     assert_eq!(bench.state(line[2]), State::Calling);

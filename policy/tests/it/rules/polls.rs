@@ -1,10 +1,9 @@
 use seawall_api::{Outcome, State};
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::Send;
-use seawall_policy::lifecycle::Request;
-use seawall_policy::process::ProcessId;
+use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::settings::PollSettings;
+use seawall_policy::{Ms, ProcessId};
 
 use super::bench::*;
 
@@ -61,7 +60,7 @@ fn a_poll_settles_a_review_either_way() {
 fn a_persons_decision_ends_the_polling() {
     let (mut bench, id) = polled_every(600_000, 60_000);
     answer_next_poll(&mut bench, &Answer::new(Outcome::Pending));
-    bench.intervene(id, Request::Cancel, true).unwrap();
+    bench.intervene(id, ActionRequest::Cancel, true).unwrap();
     assert!(bench.process(id).is_settled());
 }
 

@@ -1,6 +1,6 @@
 use seawall_api::{Breaker, Outcome, State};
+use seawall_policy::ProcessId;
 use seawall_policy::answer::Answer;
-use seawall_policy::process::ProcessId;
 
 use super::bench::*;
 

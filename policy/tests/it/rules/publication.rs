@@ -1,13 +1,12 @@
 use seawall_api::{Cause, Outcome};
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::Send;
-use seawall_policy::lifecycle::Request;
-use seawall_policy::process::ProcessId;
+use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::publication::Delivery;
+use seawall_policy::{Ms, ProcessId};
 
 use super::bench::*;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 const HOUR: Ms = 3_600_000;
 
@@ -18,7 +17,7 @@ fn succeeded() -> (Bench, ProcessId) {
     (bench, id)
 }
 
-/// Answers the delivery that was sent last, and gives its number.
+/// Answers the delivery that was sent last, and returns its number.
 fn receive(bench: &mut Bench, outcome: Outcome) -> Option<u32> {
     let (_, Send::Publication { process, publication, lease_until }) = bench.sent.pop()? else { return None };
     let number = publication.number;
@@ -42,7 +41,7 @@ fn each_republish_is_a_new_delivery() {
     let (mut bench, id) = succeeded();
     for number in [1, 2, 3] {
         assert_eq!(receive(&mut bench, Outcome::Succeeded), Some(number));
-        bench.intervene(id, Request::Republish, false).unwrap();
+        bench.intervene(id, ActionRequest::Republish, false).unwrap();
     }
 }
 
@@ -58,7 +57,7 @@ fn it_gives_up_after_72_hours_and_stays_stuck_until_republished() {
     assert_eq!(bench.now - start, 72 * HOUR);
     assert_eq!(bench.process(id).stuck.map(|(cause, _)| cause), Some(Cause::Undelivered));
     bench.pass(HOUR);
-    bench.intervene(id, Request::Republish, false).unwrap();
+    bench.intervene(id, ActionRequest::Republish, false).unwrap();
     assert_eq!(receive(&mut bench, Outcome::Succeeded), Some(2));
     assert!(bench.process(id).stuck.is_none() && bench.process(id).is_settled());
 }
@@ -67,7 +66,7 @@ fn it_gives_up_after_72_hours_and_stays_stuck_until_republished() {
 fn giving_up_on_a_publication_that_a_later_one_overtook_needs_no_person() {
     let (mut bench, id) = succeeded();
     assert_eq!(receive(&mut bench, Outcome::Retry), Some(1));
-    bench.intervene(id, Request::Republish, false).unwrap();
+    bench.intervene(id, ActionRequest::Republish, false).unwrap();
     assert_eq!(receive(&mut bench, Outcome::Succeeded), Some(2));
     let start = bench.now;
     while !bench.process(id).is_settled() {

@@ -1,6 +1,6 @@
 use seawall_api::{Cause, Outcome, State};
 use seawall_policy::answer::Answer;
-use seawall_policy::lifecycle::Request;
+use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::process::Sla;
 use seawall_policy::settings::Fallback;
 
@@ -79,7 +79,7 @@ fn a_persons_retry_grants_a_fresh_deadline_and_attempts() {
     bench.reply(id, Outcome::Retry);
     bench.reply(id, Outcome::Retry);
     bench.pass(100_000);
-    assert_eq!(bench.intervene(id, Request::Retry { vendor: None }, false), Ok(false));
+    assert_eq!(bench.intervene(id, ActionRequest::Retry { vendor: None }, false), Ok(false));
     bench.reply(id, Outcome::Retry);
     assert_eq!((bench.route(id).as_str(), bench.process(id).deadline_at), ("abab", bench.now + 60_000));
 }
@@ -89,7 +89,7 @@ fn the_vendor_that_a_person_chose_outlasts_a_resend() {
     let mut bench = Bench::new(UNSAFE, |_, a| (a.callback, a.resend_within) = (CALLBACK, Some(3_600_000)));
     let id = bench.submit();
     bench.reply(id, Outcome::Retry);
-    bench.intervene(id, Request::Retry { vendor: Some("a".into()) }, false).unwrap();
+    bench.intervene(id, ActionRequest::Retry { vendor: Some("a".into()) }, false).unwrap();
     bench.reply(id, Outcome::Unknown);
     bench.call_back(id, Outcome::Failover);
     assert_eq!((bench.route(id).as_str(), bench.state(id)), ("aa", State::Review));

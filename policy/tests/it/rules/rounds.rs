@@ -1,14 +1,13 @@
 //! Default retries.
 
 use seawall_api::{Cause, Outcome, State};
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::overrides::{Command, Order};
-use seawall_policy::process::ProcessId;
+use seawall_policy::overrides::{Change, Command};
 use seawall_policy::settings::Fallback;
+use seawall_policy::{Ms, ProcessId};
 
 use super::bench::*;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 fn status(status: u16) -> Answer {
     Answer { status: Some(status), ..Answer::new(Outcome::Unknown) }
@@ -62,9 +61,9 @@ fn a_stated_number_of_attempts_is_all_that_there_are() {
 #[test]
 fn a_paused_vendor_does_not_keep_work_from_going_back_to_the_first() {
     let mut bench = Bench::new(SAFE, |_, _| ());
-    let order = Order::Pause { vendor: "b".into() };
+    let change = Change::Pause { vendor: "b".into() };
     bench.batch(&[Event::Command(Command {
-        order,
+        change,
         actor: "kim".into(),
         reason: "".into(),
         until: None,

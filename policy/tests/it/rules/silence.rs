@@ -1,10 +1,10 @@
 use seawall_api::{Breaker, Outcome, State};
+use seawall_policy::ProcessId;
 use seawall_policy::answer::Answer;
-use seawall_policy::overrides::{Command, Order};
-use seawall_policy::process::ProcessId;
+use seawall_policy::overrides::{Change, Command};
 
 use super::bench::*;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 /// Work that `a` has held to the end of its `answer_within`, paused, and whose last poll is out.
 fn overdue(safe_to_repeat: bool) -> (Bench, ProcessId) {
@@ -13,9 +13,9 @@ fn overdue(safe_to_repeat: bool) -> (Bench, ProcessId) {
     });
     let id = bench.submit();
     bench.reply(id, Outcome::Pending);
-    let order = Order::Pause { vendor: "a".into() };
+    let change = Change::Pause { vendor: "a".into() };
     bench.batch(&[Event::Command(Command {
-        order,
+        change,
         actor: "kim".into(),
         reason: "".into(),
         until: None,

@@ -4,12 +4,12 @@ use seawall_api::Outcome;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::{PingTicket, Send};
-use seawall_policy::gate::LEASE_MARGIN;
+use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::shortage::Shortage;
 
 use super::check;
 use super::world::{Happening, World};
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 /// As in the server's sender.
 const LATEST_START: Ms = LEASE_MARGIN - 1_000;

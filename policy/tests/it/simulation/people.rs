@@ -1,12 +1,13 @@
 //! The application that submits work, and operators who press buttons without reading them.
 
 use seawall_api::State;
-use seawall_policy::lifecycle::{Intervention, Request, Submission};
-use seawall_policy::overrides::{Command, Order};
+use seawall_policy::lifecycle::{ActionRequest, Intervention, Submission};
+use seawall_policy::overrides::{Change, Command};
+use strum::IntoEnumIterator;
 
 use super::scenario;
 use super::world::World;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 impl World {
     fn any_flow(&mut self) -> String {
@@ -19,19 +20,20 @@ impl World {
 
     pub fn submission(&mut self) -> Event {
         let order_key = self.dice.maybe(45, &["k", "l", "m", "n"]).map(str::to_owned);
-        Event::Submit(Submission { flow: self.any_flow(), reference: None, order_key })
+        Event::Submit(Submission { flow: self.any_flow(), order_key, ..Submission::default() })
     }
 
     pub fn intervention(&mut self) -> Option<Event> {
-        let wanted: &[State] = self.dice.pick(&[&[State::Review][..], &[State::Review, State::Retrying], &State::ALL]);
+        let any = Vec::from_iter(State::iter());
+        let wanted: &[State] = self.dice.pick(&[&[State::Review][..], &[State::Review, State::Retrying], &any]);
         let processes = self.store.processes.values().filter(|process| wanted.contains(&process.state));
         let choices: Vec<_> = processes.map(|process| (process.id, process.version)).collect();
         let (id, version) = self.dice.maybe(if choices.is_empty() { 0 } else { 100 }, &choices)?;
         let request = match self.dice.0.u8(..8) {
-            0 | 1 => Request::Cancel,
-            2 => Request::Republish,
-            3 => Request::Resolve { succeeded: self.dice.chance(40), result: None, label: None },
-            _ => Request::Retry { vendor: self.dice.chance(30).then(|| self.any_vendor()) },
+            0 | 1 => ActionRequest::Cancel,
+            2 => ActionRequest::Republish,
+            3 => ActionRequest::Resolve { succeeded: self.dice.chance(40), result: None, label: None },
+            _ => ActionRequest::Retry { vendor: self.dice.chance(30).then(|| self.any_vendor()) },
         };
         let intervention = Intervention {
             request,
@@ -48,23 +50,23 @@ impl World {
         let until = self.dice.maybe(50, &[self.wall() + 1_000, self.wall() + 10_000]);
         let reordered = self.dice.shuffled(self.settings.flow(&flow).vendors.clone());
         match self.dice.0.u8(..4) {
-            0 => command(Order::Pause { vendor }, until),
-            1 => command(Order::Resume { vendor }, None),
-            2 if self.dice.chance(15) => command(Order::EndPriority { flow }, None),
-            2 => command(Order::Priority { flow, vendors: self.dice.maybe(80, &[reordered]) }, until),
+            0 => command(Change::Pause { vendor }, until),
+            1 => command(Change::Resume { vendor }, None),
+            2 if self.dice.chance(15) => command(Change::EndPriority { flow }, None),
+            2 => command(Change::Priority { flow, vendors: self.dice.maybe(80, &[reordered]) }, until),
             _ => command(
-                Order::Pool { vendor, pool: self.dice.chance(80).then(|| scenario::pool(&mut self.dice)) },
+                Change::Pool { vendor, pool: self.dice.chance(80).then(|| scenario::pool(&mut self.dice)) },
                 None,
             ),
         }
     }
 }
 
-pub fn command(order: Order, until: Option<seawall_policy::Ms>) -> Event {
-    Event::Command(Command { order, actor: "kim".into(), reason: "a hunch".into(), until, version: None })
+pub fn command(change: Change, until: Option<seawall_policy::Ms>) -> Event {
+    Event::Command(Command { change, actor: "kim".into(), reason: "a hunch".into(), until, version: None })
 }
 
-pub fn cancellation(id: seawall_policy::process::ProcessId) -> Event {
+pub fn cancellation(id: seawall_policy::ProcessId) -> Event {
     let (actor, reason) = ("kim".into(), format!("clearing {id}"));
-    Event::Intervene(id, Intervention { request: Request::Cancel, actor, reason, version: None, force: true })
+    Event::Intervene(id, Intervention { request: ActionRequest::Cancel, actor, reason, version: None, force: true })
 }

@@ -1,6 +1,6 @@
 //! A random config. Its limits are tiny, so that a few dozen processes reach all of them.
 
-use seawall_policy::gate::LEASE_MARGIN;
+use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::settings::*;
 
 use super::dice::Dice;

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::process::ProcessId;
+use seawall_policy::{Ms, ProcessId};
 
 use super::world::START;
-use crate::support::turn::Event;
+use crate::support::node::Event;
 
 #[derive(Default)]
 pub struct Trace {
@@ -53,7 +52,7 @@ pub fn brief(event: &Event) -> String {
         Event::Delivered { number, answer, .. } => format!("publication {number}: {}", said(answer)),
         Event::Pinged(ticket, answer) => format!("ping of {}: {}", ticket.vendor, said(answer)),
         Event::Intervene(_, intervention) => format!("{:?}, force {}", intervention.request, intervention.force),
-        Event::Command(command) => format!("{:?} until {:?}", command.order, command.until),
+        Event::Command(command) => format!("{:?} until {:?}", command.change, command.until),
         Event::Submit(_) | Event::NotSent(_) => format!("{event:?}"),
     }
 }

@@ -1,13 +1,12 @@
 //! Simulated vendors. They never lie, but they fail in every way, and they know what was really carried out.
 
 use seawall_api::Outcome;
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::Ticket;
-use seawall_policy::process::ProcessId;
+use seawall_policy::{Ms, ProcessId};
 
 use super::world::{Happening, World};
-use crate::support::turn::{Event, Target};
+use crate::support::node::{Event, Target};
 
 pub const REJECTION: &str = "the vendor refused it";
 

@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 
 use seawall_api::State;
-use seawall_policy::Ms;
 use seawall_policy::clock::{self, Reading};
 use seawall_policy::lifecycle::Submission;
-use seawall_policy::overrides::Order;
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::overrides::Change;
+use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
+use seawall_policy::{Ms, ProcessId};
 
 use super::check::{self, Experience, Overrides, Record, Turns};
 use super::dice::Dice;
@@ -19,8 +19,8 @@ use super::scenario::LONG_DEADLINE;
 use super::trace::Trace;
 use super::vendor::{MOODS, Mood, OUTAGES, REFUSALS};
 use super::{people, scenario};
+use crate::support::node::{self, Conditions, Event};
 use crate::support::store::Store;
-use crate::support::turn::{self, Conditions, Event};
 
 pub const START: Ms = 1_000_000_000;
 /// Work in review is polled for a month. A run ends once those polls are further apart than the slowest job takes.
@@ -124,7 +124,7 @@ impl World {
         self.run_until_at_rest();
         // Breakers, pools and rates must let new work through again.
         for flow in self.settings.flows.keys().cloned().collect::<Vec<_>>() {
-            let submission = Submission { flow, reference: None, order_key: None };
+            let submission = Submission { flow, order_key: None, ..Submission::default() };
             self.schedule(self.now + 2_000, Happening::Arrives(Event::Submit(submission)));
             self.run_until_at_rest();
             check::progress::newest_has_succeeded(self);
@@ -147,7 +147,7 @@ impl World {
         let began_at = self.now;
         for round in 1..=check::health::GOOD_RESULTS {
             for (place, flow) in (0..).zip(self.settings.flows.keys().cloned().collect::<Vec<_>>()) {
-                let submission = Submission { flow, reference: None, order_key: None };
+                let submission = Submission { flow, order_key: None, ..Submission::default() };
                 self.schedule(
                     began_at + round * 30_000 + place * 10_000,
                     Happening::Arrives(Event::Submit(submission)),
@@ -261,7 +261,7 @@ impl World {
         (self.calm_since, self.receiver_failure_percent) = (Some(self.now), 0);
         self.moods.values_mut().for_each(|mood| *mood = Mood::Healthy);
         for vendor in self.moods.keys().cloned().collect::<Vec<_>>() {
-            let resume = people::command(Order::Resume { vendor }, None);
+            let resume = people::command(Change::Resume { vendor }, None);
             self.schedule(self.now.max(self.down_until), Happening::Arrives(resume));
         }
     }
@@ -311,10 +311,10 @@ impl World {
             now: wall,
             seed: self.dice.0.u64(..),
             max_timers: self.max_timers,
-            clock_step: clock::step_since(self.reading.as_ref(), wall, &steady, &self.store.shared().ledger),
+            clock_step: clock::step_since(self.reading.as_ref(), wall, &steady, &self.store.shared().global),
             connections: u32::MAX,
         };
-        let (transaction, mut done) = turn::take(&self.store, &conditions, &self.inbox);
+        let (transaction, mut done) = node::run(&self.store, &conditions, &self.inbox);
         done.wake_at = done.wake_at.map(|at| at - self.skew);
         if mishap == 0 {
             return self.crash("crashes before commit");
@@ -339,7 +339,7 @@ impl World {
                 self.turn_requests_away();
             }
             _ => {
-                self.reading = Some(Reading { wall, steady, clock_steps: self.store.shared().ledger.clock_steps });
+                self.reading = Some(Reading { wall, steady, clock_steps: self.store.shared().global.clock_steps });
                 self.inbox.clear();
                 done.sends.into_iter().for_each(|send| self.send(send));
                 done.pings.into_iter().for_each(|ticket| self.ping(ticket));

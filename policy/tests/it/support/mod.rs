@@ -1,4 +1,4 @@
 //! Stand-ins for the server's store and batch loop. They decide nothing.
 
+pub mod node;
 pub mod store;
-pub mod turn;

@@ -3,18 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_api::State;
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
-use seawall_policy::batch::Loaded;
-use seawall_policy::call::Call;
-use seawall_policy::dispatch::{End, Opening};
+use seawall_policy::batch::{Early, End, Loaded, Opening};
 use seawall_policy::entry::Entry;
 use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
-use seawall_policy::process::{Process, ProcessId};
-use seawall_policy::routing::Lane;
+use seawall_policy::lane::Lane;
+use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{Tallies, Tally};
+use seawall_policy::{Ms, ProcessId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -25,31 +23,24 @@ pub struct Store {
     pub results: BTreeMap<ProcessId, String>,
     pub lanes: BTreeSet<(Lane, ProcessId)>,
     pub rollups: Tallies,
-    pub tables: Tables,
+    pub indexes: Indexes,
+    shared: Shared,
 }
 
-/// The part that a batch copies and changes as it goes.
+/// The tables that a batch copies and changes.
 #[derive(Clone, Default)]
-pub struct Tables {
-    pub shared: Shared,
+pub struct Indexes {
     pub holders: BTreeSet<(String, ProcessId)>,
-    pub early: Vec<Early>,
-}
-
-/// A callback that may have beaten the reply which gives its ref.
-#[derive(Clone)]
-pub struct Early {
-    pub vendor: String,
-    pub vendor_ref: String,
-    pub at: Ms,
-    pub answer: Answer,
+    pub refs: BTreeSet<(String, String, ProcessId)>,
+    pub early: Vec<Early<Answer>>,
 }
 
 /// What a batch wrote. Dropping it is a rollback.
 pub struct Transaction {
     pub changed: Vec<Loaded>,
     pub results: Vec<(ProcessId, String)>,
-    pub tables: Tables,
+    pub shared: Shared,
+    pub indexes: Indexes,
 }
 
 fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
@@ -58,30 +49,30 @@ fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
 
 impl Store {
     pub fn shared(&self) -> &Shared {
-        &self.tables.shared
+        &self.shared
     }
 
-    pub fn commit(&mut self, Transaction { changed, results, mut tables }: Transaction) {
-        for Loaded { process, stored, footprint, entries, .. } in changed {
+    pub fn commit(&mut self, Transaction { changed, results, mut shared, indexes }: Transaction) {
+        for Loaded { process, stored, index_entry, entries, .. } in changed {
             let id = process.id;
             for lane in stored.into_iter().flat_map(|stored| stored.lanes) {
                 self.lanes.remove(&(lane, id));
             }
-            self.lanes.extend(footprint.lanes.into_iter().map(|lane| (lane, id)));
+            self.lanes.extend(index_entry.lanes.into_iter().map(|lane| (lane, id)));
             self.timelines.entry(id).or_default().extend(through_json(&entries));
             self.processes.insert(id, Process { id, ..through_json(&process) });
         }
         self.results.extend(results);
-        let (shared, before) = (&mut tables.shared, &self.tables.shared);
-        shared.ledger = through_json(&shared.ledger);
+        let before = &self.shared;
+        shared.global = through_json(&shared.global);
         for (_, vendor) in shared.vendors.iter_mut().filter(|(name, vendor)| before.vendor(name) != *vendor) {
             *vendor = through_json(vendor);
         }
         for (_, flow) in shared.flows.iter_mut().filter(|(name, flow)| before.flow(name) != *flow) {
             *flow = through_json(flow);
         }
-        self.roll_up(std::mem::take(&mut shared.ledger.tallies));
-        self.tables = tables;
+        self.roll_up(std::mem::take(&mut shared.global.tallies));
+        (self.shared, self.indexes) = (shared, indexes);
     }
 
     fn roll_up(&mut self, tallies: Tallies) {
@@ -108,16 +99,10 @@ impl Store {
         health::judge(settings, self.shared(), &facts)
     }
 
-    pub fn due(&self, now: Ms, limit: usize) -> Vec<ProcessId> {
-        let mut timers: Vec<_> = self.timers().filter(|(at, _)| *at <= now).collect();
-        timers.sort_unstable();
-        let live = timers.iter().rev().take(if timers.len() >= limit { limit.div_ceil(4) } else { 0 });
-        timers.iter().take(limit).chain(live).map(|(_, id)| *id).collect()
-    }
-
-    /// In steady time.
-    pub fn timers(&self) -> impl Iterator<Item = (Ms, ProcessId)> {
-        self.processes.values().filter_map(|process| Some((process.steady(process.wake_at?), process.id)))
+    /// Earliest first. `until` is in steady time.
+    pub fn due(&self, until: Ms) -> impl DoubleEndedIterator<Item = ProcessId> {
+        let timers = self.processes.values().filter_map(|process| Some((process.steady(process.wake_at?), process.id)));
+        BTreeSet::from_iter(timers.filter(|(at, _)| *at <= until)).into_iter().map(|(_, id)| id)
     }
 
     pub fn front_of_lane(&self, Opening { lane, from, .. }: &Opening, limit: u64) -> Vec<ProcessId> {
@@ -127,10 +112,5 @@ impl Store {
             End::After(_) => members.take(limit as usize).collect(),
             End::Newest => members.rev().take(limit as usize).collect(),
         }
-    }
-
-    pub fn with_ref(&self, vendor: &str, vendor_ref: &str) -> Vec<ProcessId> {
-        let has_it = |call: &Call| call.vendor == vendor && call.refs.iter().any(|known| known == vendor_ref);
-        self.processes.values().filter(|process| process.calls.iter().any(has_it)).map(|process| process.id).collect()
     }
 }

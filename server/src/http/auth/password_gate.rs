@@ -9,7 +9,8 @@ use tokio::sync::Semaphore;
 
 use super::throttle::{Source, Throttle};
 use crate::http::ApiError;
-use crate::store::access::{fold, password};
+use crate::store::access::password;
+use crate::store::fold;
 
 /// A few seconds of hashing.
 const MAX_WAITING: usize = 64;

@@ -6,7 +6,6 @@ use seawall_api::Role;
 
 use super::Caller;
 use crate::http::{ApiError, AppState};
-use crate::store::access::role_name;
 
 macro_rules! role_extractors {
     ($($name:ident admits $roles:pat, else $needed:literal;)*) => {$(
@@ -33,5 +32,5 @@ role_extractors! {
 }
 
 fn wrong_role(caller: &Caller, needed: &str) -> ApiError {
-    ApiError::forbidden(format!("This needs {needed}, and {} has the role {}.", caller.name, role_name(caller.role)))
+    ApiError::forbidden(format!("This needs {needed}, and {} has the role {}.", caller.name, caller.role.as_str()))
 }

@@ -2,32 +2,24 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
-use seawall_api::desk::{Because, Bulk, BulkState, ConfirmBulk, PageQuery, Skip, SkipQuery};
-use seawall_api::{Page, spoken_duration};
+use seawall_api::Page;
+use seawall_api::desk::{Because, Bulk, ConfirmBulk, PageQuery, Skip, SkipQuery};
+use seawall_policy::bulk::{Job, JobId};
 
-use super::{conflict, reason};
-use crate::engine::BulkChange;
+use crate::engine::Declined;
 use crate::http::{ApiError, AppState, Body, Keyed, Operator, Params, paging};
-use crate::ids::{parse_process_id, process_id};
-use crate::store::desk::bulk::{self, Confirmation, Job, JobId, KEEP_FINISHED, KEEP_PREVIEW};
+use crate::ids::{parse_bulk_id, parse_process_id, process_id};
+use crate::store::desk::bulk;
 use crate::store::{Tx, processes};
-use crate::view::{self, parse_bulk_id};
-
-pub(super) fn no_such_job() -> ApiError {
-    ApiError::not_found(format!(
-        "There is no such bulk job. A preview is kept for {}, and a finished job for {}.",
-        spoken_duration(KEEP_PREVIEW),
-        spoken_duration(KEEP_FINISHED)
-    ))
-}
+use crate::view;
 
 fn id_in_path(text: &str) -> Result<JobId, ApiError> {
-    parse_bulk_id(text).ok_or_else(no_such_job)
+    Ok(parse_bulk_id(text).ok_or(Declined::NoSuchJob)?)
 }
 
 async fn existing(tx: &mut Tx, id: &str) -> Result<Job, ApiError> {
     let now = tx.now().await?;
-    bulk::get(tx, id_in_path(id)?, now).await?.ok_or_else(no_such_job)
+    Ok(bulk::get(tx, id_in_path(id)?, now).await?.ok_or(Declined::NoSuchJob)?)
 }
 
 /// List confirmed bulk jobs
@@ -61,17 +53,8 @@ pub async fn confirm(
     Path(id): Path<String>,
     Body(body): Body<ConfirmBulk>,
 ) -> Result<Json<Bulk>, ApiError> {
-    let asked =
-        Confirmation { actor: caller.name.to_string(), reason: reason(&state, &body.reason)?, force: body.force };
-    match state.engine.confirm_bulk(id_in_path(&id)?, asked.clone()).await? {
-        BulkChange::Refused(Job { confirmed: Some(first), .. })
-            if (&first.actor, first.force) != (&asked.actor, asked.force) =>
-        {
-            Err(conflict("not_allowed", format!("{} has confirmed it already, and a job runs once.", first.actor)))
-        }
-        BulkChange::Made(job) | BulkChange::Refused(job) => Ok(Json(view::bulk(job))),
-        BulkChange::NoSuchJob => Err(no_such_job()),
-    }
+    let (by, id) = (state.by(&caller, &body.reason)?, id_in_path(&id)?);
+    Ok(Json(view::bulk(state.engine.write(move |writer| Box::pin(writer.confirm_bulk(id, by, body.force))).await?)))
 }
 
 /// Stop a running job; what it has done stands
@@ -83,19 +66,8 @@ pub async fn stop(
     Path(id): Path<String>,
     Keyed(body, receipt): Keyed<Because>,
 ) -> Result<Json<Bulk>, ApiError> {
-    let reason = reason(&state, &body.reason)?;
-    match state.engine.stop_bulk(id_in_path(&id)?, caller.name.to_string(), reason, receipt).await? {
-        BulkChange::Made(job) => Ok(Json(view::bulk(job))),
-        BulkChange::NoSuchJob => Err(no_such_job()),
-        BulkChange::Refused(job) => Err(conflict(
-            "not_allowed",
-            match job.stopped_by {
-                Some(first) => format!("{first} stopped it first."),
-                None if job.state == BulkState::Preview => "It was never confirmed, so it is not running.".to_owned(),
-                None => "It has finished already.".to_owned(),
-            },
-        )),
-    }
+    let (by, id) = (state.by(&caller, &body.reason)?, id_in_path(&id)?);
+    Ok(Json(view::bulk(state.engine.write(move |writer| Box::pin(writer.stop_bulk(id, by, receipt))).await?)))
 }
 
 /// List the items that a job skipped, each with its reason
@@ -110,9 +82,17 @@ pub async fn skips(
     let (limit, after) = (paging::limit(query.limit)?, paging::cursor(query.cursor.as_deref(), parse_process_id)?);
     let tx = &mut state.db.read().await?;
     let job = existing(tx, &id).await?;
-    let skips = bulk::skips(tx, &job, query.reason.as_deref(), after, limit + 1).await?;
+    let worded =
+        |words: &str| job.skip_reasons.iter().map(|(skip, _)| skip).find(|skip| view::skip(job.action, skip) == words);
+    let skips =
+        bulk::skips(tx, &job, query.reason.as_deref().map(|words| worded(words).ok_or(words)), after, limit + 1)
+            .await?;
     let found = processes::get_many(tx, skips.iter().map(|(id, _)| *id)).await?;
     let reference = |id| found.iter().find(|process| process.id == id).and_then(|process| process.reference.clone());
-    let skips = skips.into_iter().map(|(id, reason)| Skip { id: process_id(id), reference: reference(id), reason });
+    let skips = skips.into_iter().map(|(id, reason)| Skip {
+        id: process_id(id),
+        reference: reference(id),
+        reason: reason.map_or_else(|words| words, |skip| view::skip(job.action, &skip)),
+    });
     Ok(Json(paging::page(skips.collect(), limit, |last| last.id.clone())))
 }

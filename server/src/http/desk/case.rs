@@ -5,15 +5,13 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use seawall_api::desk::{AddNote, Case, Note, SentAgain, Shown, Verdict};
 use seawall_api::{self as api, MAX_NOTE_BYTES, Time};
-use seawall_policy::process::ProcessId;
+use seawall_policy::{ProcessId, send_again};
 
-use super::declined;
 use crate::http::processes::{id_in_path, no_such_process};
 use crate::http::rows::{fit_to_show, summaries};
 use crate::http::{ApiError, AppState, Keyed, Operator, Viewer, text};
 use crate::ids::process_id;
-use crate::store::desk::resends::{self, Resend};
-use crate::store::desk::{notes, related, reviews};
+use crate::store::desk::{notes, related, resends, reviews};
 use crate::store::{payloads, processes};
 use crate::vendor::Input;
 use crate::view;
@@ -42,7 +40,7 @@ pub async fn get(State(state): State<AppState>, _: Viewer, Path(id): Path<String
     let now = tx.now().await?;
     let related = related::of(tx, &process, &search_values).await?;
     let (from, again) = (resends::behind(tx, id).await?, resends::of(tx, id).await?);
-    let may_send_again = flow.is_some() && !process.is_open() && again.is_none();
+    let may_send_again = flow.is_some() && send_again::is_possible(&process, again.as_ref());
     let verdicts = flow.iter().flat_map(|flow| &flow.desk.verdicts);
     Ok(Json(Case {
         shown: fit_to_show(config, shown, MAX_SHOWN_BYTES),
@@ -57,8 +55,8 @@ pub async fn get(State(state): State<AppState>, _: Viewer, Path(id): Path<String
     }))
 }
 
-fn sent_again(other: ProcessId, Resend { at, actor, reason, .. }: Resend) -> SentAgain {
-    SentAgain { id: process_id(other), by: actor, at: Time(at), reason }
+fn sent_again(other: ProcessId, link: send_again::SentAgain) -> SentAgain {
+    SentAgain { id: process_id(other), by: link.actor, at: Time(link.at), reason: link.reason }
 }
 
 /// Leave a note for colleagues
@@ -75,6 +73,7 @@ pub async fn add_note(
     if note.is_empty() {
         return Err(ApiError::invalid("The note is empty. Write its text first."));
     }
-    let added = state.engine.add_note(id, caller.name.to_string(), state.config.blank(&note), receipt).await?;
-    Ok((StatusCode::CREATED, Json(added.map_err(|why| declined(id, why))?)))
+    let (author, note) = (caller.name.to_string(), state.config.blank(&note));
+    let added = state.engine.write(move |writer| Box::pin(writer.add_note(id, author, note, receipt))).await?;
+    Ok((StatusCode::CREATED, Json(added)))
 }

@@ -6,9 +6,9 @@ use axum::http::StatusCode;
 use seawall_api::desk::{Account, AddKey, Because, NewKey};
 use seawall_api::{Page, Time};
 
-use super::{known_flow, reason};
+use super::known_flow;
 use crate::http::{Admin, ApiError, AppState, Body};
-use crate::store::access::By;
+use crate::store::access::AccessChange;
 use crate::store::access::keys::{self, Key};
 
 /// List API keys
@@ -34,12 +34,12 @@ pub async fn add(
     Admin(caller): Admin,
     Body(mut body): Body<AddKey>,
 ) -> Result<(StatusCode, Json<NewKey>), ApiError> {
-    let by = By { actor: &caller.name, reason: &reason(&state, &body.reason)? };
+    let by = state.by(&caller, &body.reason)?;
     body.flows.sort();
     body.flows.dedup();
     body.flows.iter().try_for_each(|flow| known_flow(&state, flow))?;
-    let key = keys::add(&state.db, by, &body.name, body.role, &body.flows).await?;
-    state.engine.note_change().await;
+    let (key, add) = keys::generate(body.role, body.flows);
+    state.engine.write(|writer| Box::pin(writer.change_access(body.name, add, by))).await?;
     Ok((StatusCode::CREATED, Json(NewKey { key })))
 }
 
@@ -52,7 +52,8 @@ pub async fn revoke(
     Path(name): Path<String>,
     Body(body): Body<Because>,
 ) -> Result<StatusCode, ApiError> {
-    keys::revoke(&state.db, By { actor: &caller.name, reason: &reason(&state, &body.reason)? }, &name).await?;
-    state.engine.note_change().await;
+    let by = state.by(&caller, &body.reason)?;
+    state.engine.write(|writer| Box::pin(writer.change_access(name, AccessChange::RevokeKey, by))).await?;
+    tokio::time::sleep(keys::TRUSTED_FOR).await;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -6,16 +6,15 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use seawall_api::desk::{Bulk, PreviewBulk};
-use seawall_api::{Action, ProcessQuery, RawJson};
-use seawall_policy::lifecycle::{needs_force, permits};
-use seawall_policy::process::{Process, ProcessId};
+use seawall_api::{ProcessQuery, RawJson};
+use seawall_policy::ProcessId;
+use seawall_policy::bulk::{self, Item, Job};
+use seawall_policy::process::Process;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use super::bulk::no_such_job;
 use crate::http::processes::{id_in_search, ids_in_field};
 use crate::http::{ApiError, AppState, Body, Operator, Params, text};
-use crate::store::desk::bulk::{self, Item, Job};
 use crate::store::desk::reviews;
 use crate::store::list::{self, Listing};
 use crate::store::{self, Tx, processes};
@@ -39,7 +38,7 @@ pub async fn preview(
     Operator(caller): Operator,
     Body(PreviewBulk { action, filter, ids }): Body<PreviewBulk>,
 ) -> Result<Json<Bulk>, ApiError> {
-    if action == Action::Resolve {
+    if bulk::request(action).is_none() {
         return Err(ApiError::invalid("`action` must be `cancel`, `republish` or `retry`."));
     }
     let mut tx = state.db.read().await?;
@@ -53,22 +52,12 @@ pub async fn preview(
     ids.sort_unstable_by_key(|id| job.place_of(*id));
     ids.dedup();
 
-    let mut tx = state.db.write().await?;
-    bulk::reserve(&mut tx, &mut job).await?;
-    tx.commit().await?;
+    let mut job = state.engine.write(|writer| Box::pin(writer.reserve_preview(job))).await?;
     for ids in ids.chunks(ITEMS_PER_WRITE) {
-        let items = assess(&state, &mut job, ids).await?;
-        let mut tx = state.db.write().await?;
-        bulk::add_items(&mut tx, job.id, &items).await?;
-        tx.commit().await?;
+        let (id, items) = (job.id, assess(&state, &mut job, ids).await?);
+        state.engine.write(move |writer| Box::pin(writer.add_to_preview(id, items))).await?;
     }
-    let mut tx = state.db.write().await?;
-    let now = tx.now().await?;
-    if !bulk::save_unless_expired(&mut tx, &job, now).await? {
-        return Err(no_such_job());
-    }
-    tx.commit().await?;
-    Ok(Json(view::bulk(job)))
+    Ok(Json(view::bulk(state.engine.write(|writer| Box::pin(writer.finish_preview(job))).await?)))
 }
 
 /// The list reads the same query string, so a filter means the same in both. What would widen it silently is refused.
@@ -122,25 +111,5 @@ async fn assess(state: &AppState, job: &mut Job, ids: &[ProcessId]) -> sqlx::Res
     let now = tx.now().await?;
     let (found, claims) = (processes::get_many(tx, ids.iter().copied()).await?, reviews::claims(tx, now).await?);
     let found: HashMap<ProcessId, &Process> = found.iter().map(|process| (process.id, process)).collect();
-    let mut items = Vec::new();
-    for id in ids {
-        let mut item = Item { place: job.place_of(*id), ..Item::default() };
-        let outcome = found.get(id).ok_or_else(|| view::GONE.to_owned()).and_then(|process| {
-            let (flow, action) = (state.config.settings.flow(&process.flow), job.action);
-            item.version = Some(process.version);
-            permits(process, flow, action).map_err(|refusal| view::refusal(process, action, refusal).1)?;
-            item.claimed_by = job.gives_way_to(process, claims.get(id), &job.author).map(str::to_owned);
-            item.needs_force = item.claimed_by.is_none() && needs_force(process, flow, action);
-            item.claimed_by.as_deref().map(view::under_review).map_or(Ok(()), Err)
-        });
-        job.count += 1;
-        job.needs_force += u64::from(item.needs_force);
-        job.claimed += u64::from(item.claimed_by.is_some());
-        if let Err(reason) = outcome {
-            job.would_skip += 1;
-            job.would_skip_reasons.count(&reason);
-        }
-        items.push(item);
-    }
-    Ok(items)
+    Ok(ids.iter().map(|id| job.add(*id, found.get(id).copied(), claims.get(id), &state.config.settings)).collect())
 }

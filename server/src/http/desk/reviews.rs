@@ -5,9 +5,9 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use seawall_api::desk::{Claim, GiveVerdict, MAX_SKIPPED_REVIEWS, Review, ReviewQuery, TakeClaim, TakeNext, Taken};
 use seawall_api::{self as api, Intervene, Page, Process, Time};
-use seawall_policy::lifecycle::Request;
+use seawall_policy::lifecycle::ActionRequest;
 
-use super::{declined, known_flow};
+use super::known_flow;
 use crate::http::interventions::intervene;
 use crate::http::processes::{id_in_path, ids_in_field, no_such_process};
 use crate::http::rows::summaries;
@@ -54,7 +54,9 @@ pub async fn take_next(
 ) -> Result<Json<Taken>, ApiError> {
     flow.iter().try_for_each(|flow| known_flow(&state, flow))?;
     let skip = ids_in_field("skip", &skip, MAX_SKIPPED_REVIEWS)?;
-    Ok(Json(Taken { id: state.engine.take_next(caller.name.to_string(), flow, skip).await?.map(process_id) }))
+    let taken =
+        state.engine.write(move |writer| Box::pin(writer.take_next(caller.name.to_string(), flow, skip))).await?;
+    Ok(Json(Taken { id: taken.map(process_id) }))
 }
 
 /// Claim a process in review, or renew your claim
@@ -66,13 +68,13 @@ pub async fn claim(
     Path(id): Path<String>,
     Body(TakeClaim { force, renew }): Body<TakeClaim>,
 ) -> Result<Json<Claim>, ApiError> {
-    let id = id_in_path(&id)?;
+    let (id, actor) = (id_in_path(&id)?, caller.name.to_string());
     let claimed = match (force, renew) {
         (true, true) => return Err(ApiError::invalid("Give either `force` or `renew`.")),
-        (false, true) => state.engine.renew_claim(id, caller.name.to_string()).await?,
-        (_, false) => state.engine.claim(id, caller.name.to_string(), force).await?,
+        (false, true) => state.engine.write(move |writer| Box::pin(writer.renew_claim(id, actor))).await?,
+        (_, false) => state.engine.write(move |writer| Box::pin(writer.claim(id, actor, force))).await?,
     };
-    claimed.map(Json).map_err(|why| declined(id, why))
+    Ok(Json(claimed))
 }
 
 /// Give up your claim
@@ -83,7 +85,8 @@ pub async fn release(
     Operator(caller): Operator,
     Path(id): Path<String>,
 ) -> Result<StatusCode, ApiError> {
-    state.engine.release(id_in_path(&id)?, caller.name.to_string()).await?;
+    let id = id_in_path(&id)?;
+    state.engine.write(move |writer| Box::pin(writer.release_claim(id, caller.name.to_string()))).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -107,6 +110,6 @@ pub async fn verdict(
         }));
     };
     let succeeded = verdict.state == api::State::Succeeded;
-    let request = Request::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
+    let request = ActionRequest::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
     intervene(&state, &caller, &path, request, Intervene { reason, version, force }, receipt).await
 }

@@ -8,22 +8,24 @@ use axum::response::IntoResponse;
 use seawall_api::desk::{Account, AddUser, Because, ChangePassword, ResetPassword, SetRole};
 use seawall_api::{Page, Time};
 
-use super::{conflict, reason};
 use crate::http::auth::{Source, Token};
 use crate::http::session::MAX_CREDENTIAL_BYTES;
-use crate::http::{Admin, ApiError, AppState, Body, Caller, Viewer, text};
+use crate::http::{Admin, ApiError, AppState, Body, Viewer, text};
+use crate::store::access::AccessChange;
+use crate::store::access::password::checked_hash;
 use crate::store::access::users::{self, User};
-use crate::store::access::{By, fold};
-
-type Answer = Result<Json<Account>, ApiError>;
+use crate::store::audit::By;
+use crate::store::fold;
 
 fn account(user: User) -> Account {
     Account { name: user.name, role: user.role, active: !user.disabled, flows: None, created_at: Time(user.created_at) }
 }
 
-async fn changed(state: &AppState, name: &str) -> Answer {
-    state.engine.note_change().await;
-    Ok(Json(account(users::existing(&mut state.db.read().await?, name).await?)))
+/// Returns the user afterwards.
+async fn change(state: &AppState, name: &str, change: AccessChange, by: By) -> Result<User, ApiError> {
+    let target = name.to_owned();
+    state.engine.write(|writer| Box::pin(writer.change_access(target, change, by))).await?;
+    Ok(users::existing(&mut state.db.read().await?, name).await?)
 }
 
 /// List users
@@ -42,9 +44,9 @@ pub async fn add(
     Admin(caller): Admin,
     Body(body): Body<AddUser>,
 ) -> Result<(StatusCode, Json<Account>), ApiError> {
-    let by = By { actor: &caller.name, reason: &reason(&state, &body.reason)? };
-    users::add(&state.db, by, &body.name, body.role, &body.password).await?;
-    Ok((StatusCode::CREATED, changed(&state, &body.name).await?))
+    let by = state.by(&caller, &body.reason)?;
+    let add = AccessChange::AddUser { role: body.role, password_hash: checked_hash(&body.password).await? };
+    Ok((StatusCode::CREATED, Json(account(change(&state, &body.name, add, by).await?))))
 }
 
 /// Sign a user out and keep them out
@@ -55,8 +57,9 @@ pub async fn disable(
     Admin(caller): Admin,
     Path(name): Path<String>,
     Body(body): Body<Because>,
-) -> Answer {
-    set_disabled(&state, &caller, &name, &body, true).await
+) -> Result<Json<Account>, ApiError> {
+    let by = state.by(&caller, &body.reason)?;
+    Ok(Json(account(change(&state, &name, AccessChange::SetDisabled(true), by).await?)))
 }
 
 /// Let a disabled user sign in again
@@ -67,14 +70,9 @@ pub async fn enable(
     Admin(caller): Admin,
     Path(name): Path<String>,
     Body(body): Body<Because>,
-) -> Answer {
-    set_disabled(&state, &caller, &name, &body, false).await
-}
-
-async fn set_disabled(state: &AppState, caller: &Caller, name: &str, body: &Because, disabled: bool) -> Answer {
-    let by = By { actor: &caller.name, reason: &reason(state, &body.reason)? };
-    users::set_disabled(&state.db, by, name, disabled).await?;
-    changed(state, name).await
+) -> Result<Json<Account>, ApiError> {
+    let by = state.by(&caller, &body.reason)?;
+    Ok(Json(account(change(&state, &name, AccessChange::SetDisabled(false), by).await?)))
 }
 
 /// Change a user's role
@@ -85,10 +83,9 @@ pub async fn set_role(
     Admin(caller): Admin,
     Path(name): Path<String>,
     Body(body): Body<SetRole>,
-) -> Answer {
-    let by = By { actor: &caller.name, reason: &reason(&state, &body.reason)? };
-    users::set_role(&state.db, by, &name, body.role).await?;
-    changed(&state, &name).await
+) -> Result<Json<Account>, ApiError> {
+    let by = state.by(&caller, &body.reason)?;
+    Ok(Json(account(change(&state, &name, AccessChange::SetRole(body.role), by).await?)))
 }
 
 /// Give another user a new password
@@ -99,13 +96,17 @@ pub async fn reset_password(
     Admin(caller): Admin,
     Path(name): Path<String>,
     Body(body): Body<ResetPassword>,
-) -> Answer {
-    let by = By { actor: &caller.name, reason: &reason(&state, &body.reason)? };
+) -> Result<Json<Account>, ApiError> {
+    let by = state.by(&caller, &body.reason)?;
     if fold(&name) == fold(&caller.name) {
-        return Err(conflict("not_allowed", "To change your own password, you must give the current one."));
+        return Err(ApiError::new(
+            StatusCode::CONFLICT,
+            "not_allowed",
+            "To change your own password, you must give the current one.",
+        ));
     }
-    users::set_password(&state.db, by, &name, &body.password).await?;
-    changed(&state, &name).await
+    let password_hash = checked_hash(&body.password).await?;
+    Ok(Json(account(change(&state, &name, AccessChange::SetPassword { password_hash }, by).await?)))
 }
 
 /// Change your own password
@@ -125,9 +126,8 @@ pub async fn change_password(
     if !auth.passwords.matches(&caller.name, Source::KnownBrowser, current, Some(was.password_hash)).await? {
         return Err(ApiError::new(StatusCode::FORBIDDEN, "wrong_password", "The current password is wrong."));
     }
-    users::set_password(&state.db, By { actor: &caller.name, reason: "Their own choice" }, &caller.name, &password)
-        .await?;
-    let user = users::existing(&mut state.db.read().await?, &caller.name).await?;
+    let set = AccessChange::SetPassword { password_hash: checked_hash(&password).await? };
+    let user = change(&state, &caller.name, set, state.by(&caller, "Their own choice")?).await?;
     let token = Token::issue(&user);
     // In the epoch that this change made, so that an admin's change in between ends the new session too.
     auth.sessions.begin(token.session_id(), &User { epoch: was.epoch + 1, ..user }).await?;

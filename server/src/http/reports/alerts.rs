@@ -1,12 +1,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use seawall_api::Problem;
 use seawall_api::reports::Alerts;
+use seawall_api::{AuditAction, Problem};
 
 use crate::alerts::{post, test_message};
 use crate::http::{Admin, ApiError, AppState, Viewer};
-use crate::store::audit::{self, Audited};
+use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::reports::{alerts, outbox};
 use crate::vendor::Client;
 
@@ -49,7 +49,7 @@ pub async fn test(State(state): State<AppState>, Admin(caller): Admin) -> Result
 }
 
 /// The inner error is why the webhook did not take it.
-async fn send_test(state: AppState, url: String, actor: String) -> sqlx::Result<Result<(), String>> {
+async fn send_test(state: AppState, url: String, actor: String) -> Result<Result<(), String>, ApiError> {
     let now = state.db.read().await?.now().await?;
     let body = serde_json::to_string(&test_message(&actor, &state.config.public_url, now));
     let outcome = match Client::new() {
@@ -58,22 +58,11 @@ async fn send_test(state: AppState, url: String, actor: String) -> sqlx::Result<
         }
         Err(error) => Err(error.to_string()),
     };
-    let (reason, after) = match &outcome {
-        Ok(()) => ("The webhook took the test".to_owned(), "delivered"),
-        Err(why) => (format!("The test failed: {why}"), "failed"),
-    };
-    let entry = Audited {
-        actor,
-        action: "test_alert",
-        target_kind: "alerts",
-        target: "webhook".to_owned(),
-        reason,
-        after: Some(after.to_owned()),
-        ..Audited::default()
-    };
-    let mut tx = state.db.write().await?;
-    let now = tx.now().await?;
-    audit::record(&mut tx, now, &[entry]).await?;
-    tx.commit().await?;
+    let reason = outcome
+        .as_ref()
+        .map_or_else(|why| format!("The test failed: {why}"), |()| "The webhook took the test".to_owned());
+    let entry = Audited::new(&By { actor, reason }, AuditAction::TestAlert, Target::Alerts);
+    let entry = entry.change(None, Fact::Test { was_delivered: outcome.is_ok() });
+    state.engine.write(|writer| Box::pin(writer.audit(entry))).await?;
     Ok(outcome)
 }

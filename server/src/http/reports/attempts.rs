@@ -12,13 +12,14 @@ use seawall_policy::Ms;
 use super::Reading;
 use super::sheet::{self, Rows, cell, dated, header};
 use crate::http::{ApiError, AppState, Params, Viewer};
-use crate::ids::{CallName, Ids, process_id};
+use crate::ids::{Ids, process_id};
 use crate::store::reports::attempts::{self, Caller, Page};
 use crate::store::reports::history;
 use crate::store::rollups::Of;
 use crate::view::counted;
 use crate::view::reports::attempts::{Record, at_vendor};
 use crate::view::reports::{Calendar, local_time};
+use seawall_policy::call::CallName;
 
 const COLUMNS: &str = "sent_at,vendor,flow,process,reference,call_id,vendor_ref,attempt,outcome,http_status,\
     latency_ms,error,later_answer,later_answer_at,label,failed_over_to,process_state,marked_wrong";
@@ -67,9 +68,9 @@ pub async fn export(
 pub(super) async fn kept_from(state: &AppState, reading: &mut Reading, vendor: &str) -> sqlx::Result<Option<Ms>> {
     let Reading { tx, shared, calendar: Calendar { now, range, .. }, .. } = reading;
     // `retention` may have been shorter once.
-    let kept_from = (*now - state.config.retention).max(shared.ledger.deleted_until.map_or(0, |at| at + 1));
+    let kept_from = (*now - state.config.retention).max(shared.global.deleted_until.map_or(0, |at| at + 1));
     let before = history::covering(range.start..kept_from.min(range.end), *now);
-    let tally = history::sum(tx, &shared.ledger.tallies, Of::Vendor(vendor), before).await?;
+    let tally = history::sum(tx, &shared.global.tallies, Of::Vendor(vendor), before).await?;
     Ok((tally.attempts() > 0).then_some(kept_from))
 }
 

@@ -6,6 +6,7 @@ use jiff::tz::TimeZone;
 use seawall_api::reports::{FlowSla, RangeQuery, SlaFigures, SlaQuery};
 use seawall_api::{AuditEntry, AuditQuery, Cause, MAX_PAGE_ITEMS};
 use seawall_policy::Ms;
+use strum::IntoEnumIterator;
 
 use super::sheet::{self, Rows, cell, dated, header};
 use crate::http::{ApiError, AppState, Params, Viewer};
@@ -32,8 +33,8 @@ pub async fn sla(
     Params(query): Params<SlaQuery>,
 ) -> Result<Response, ApiError> {
     let (calendar, flows) = super::sla::read(&state, &query).await?;
-    let causes = Cause::ALL.map(|cause| format!("missed_{}", cause.as_str()));
-    let header = [header(SLA_COLUMNS), causes.to_vec(), header(FAILURE_COLUMNS)].concat();
+    let causes = Cause::iter().map(|cause| format!("missed_{}", cause.as_str()));
+    let header = [header(SLA_COLUMNS), causes.collect(), header(FAILURE_COLUMNS)].concat();
     let name = dated("sla", &calendar.range, &calendar.zone);
     sheet::respond(&name, header, 0, move |place| {
         let rows = flows.get(place as usize).map(|flow| sla_rows(flow, &calendar)).unwrap_or_default();
@@ -57,7 +58,7 @@ fn sla_rows(flow: &FlowSla, calendar: &Calendar) -> Rows {
     total.push(percent_cell(flow.burn_rate.map(|rate| rate * 100.0)));
     let missed_by =
         |cause: Cause| flow.misses.iter().find(|misses| misses.cause == cause).map_or(0, |misses| misses.count);
-    total.extend(Cause::ALL.map(|cause| missed_by(cause).to_string()));
+    total.extend(Cause::iter().map(|cause| missed_by(cause).to_string()));
     let width = total.len();
     total.extend(failure_cells(&flow.total));
     total.push(flow.standing.as_str().to_owned());
@@ -97,8 +98,8 @@ pub async fn audit(State(state): State<AppState>, _: Viewer, RawQuery(query): Ra
         async move {
             let entries =
                 store::audit::list(&mut state.db.read().await?, &filters, Some(before), MAX_PAGE_ITEMS).await?;
-            let next = entries.get(MAX_PAGE_ITEMS as usize - 1).and_then(|last| last.id.parse().ok());
-            Ok((entries.into_iter().map(|entry| audit_row(entry, &zone)).collect(), next))
+            let next = entries.get(MAX_PAGE_ITEMS as usize - 1).and_then(|(last, _)| last.id.parse().ok());
+            Ok((entries.into_iter().map(|entry| audit_row(crate::view::audit_entry(entry), &zone)).collect(), next))
         }
     })
     .await

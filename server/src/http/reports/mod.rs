@@ -8,11 +8,10 @@ mod sla;
 mod vendors;
 mod wrong;
 
-use axum::Router;
-use axum::routing::{get, post};
-use seawall_api::reports::{AlertMessage, Period, RangeQuery};
+use seawall_api::reports::RangeQuery;
 use seawall_policy::shared::Shared;
-use utoipa::OpenApi;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use super::overrides::{flow_vendors, known_vendor};
 use super::{ApiError, AppState};
@@ -20,36 +19,17 @@ use crate::store::reports::listings::{self, Listing};
 use crate::store::{self, Tx};
 use crate::view::reports::Calendar;
 
-#[derive(OpenApi)]
-#[openapi(
-    paths(
-        sla::get,
-        vendors::report,
-        vendors::compare,
-        wrong::get,
-        wrong::mark,
-        wrong::unmark,
-        exports::sla,
-        attempts::export,
-        exports::audit,
-        alerts::list,
-        alerts::test,
-    ),
-    components(schemas(AlertMessage, Period))
-)]
-pub(super) struct Routes;
-
-pub(super) fn routes() -> Router<AppState> {
-    Router::new()
-        .route("/sla", get(sla::get))
-        .route("/vendors/{vendor}/report", get(vendors::report))
-        .route("/flows/{flow}/vendors", get(vendors::compare))
-        .route("/processes/{id}/wrong", get(wrong::get).post(wrong::mark).delete(wrong::unmark))
-        .route("/sla.csv", get(exports::sla))
-        .route("/vendors/{vendor}/attempts.csv", get(attempts::export))
-        .route("/audit.csv", get(exports::audit))
-        .route("/alerts", get(alerts::list))
-        .route("/alerts/test", post(alerts::test))
+pub(super) fn routes() -> OpenApiRouter<AppState> {
+    OpenApiRouter::new()
+        .routes(routes!(sla::get))
+        .routes(routes!(vendors::report))
+        .routes(routes!(vendors::compare))
+        .routes(routes!(wrong::get, wrong::mark, wrong::unmark))
+        .routes(routes!(exports::sla))
+        .routes(routes!(attempts::export))
+        .routes(routes!(exports::audit))
+        .routes(routes!(alerts::list))
+        .routes(routes!(alerts::test))
 }
 
 /// One moment of the database, from which all of a report is read.

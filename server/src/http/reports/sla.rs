@@ -28,7 +28,7 @@ pub(super) async fn read(state: &AppState, query: &SlaQuery) -> Result<(Calendar
     let reading = Reading::begin(state, &query.range()).await?;
     query.flow.iter().try_for_each(|flow| reading.ensure_flow(state, flow))?;
     let Reading { mut tx, shared, calendar, listings } = reading;
-    let (pending, now, configured) = (&shared.ledger.tallies, calendar.now, &state.config.settings.flows);
+    let (pending, now, configured) = (&shared.global.tallies, calendar.now, &state.config.settings.flows);
     // A flow that has left the config is held to its last target.
     let mut targets = BTreeMap::from_iter(listings.iter().map(|listing| (&listing.flow, listing.sla)));
     targets.extend(configured.iter().map(|(name, flow)| (name, flow.sla)));

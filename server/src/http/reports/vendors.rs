@@ -14,6 +14,7 @@ use crate::http::{ApiError, AppState, Params, Viewer};
 use crate::store::marks;
 use crate::store::reports::{history, outages, wrong};
 use crate::store::rollups::Of;
+use crate::view;
 use crate::view::reports::vendor;
 
 /// More marks than this hide the chart that they are drawn on.
@@ -39,11 +40,15 @@ pub async fn report(
     let outages = listed_outages(&mut reading, &state.config.settings, name).await?;
     let Reading { tx, shared, calendar, .. } = &mut reading;
     let range = || calendar.range.clone();
-    let steps = history::sums(tx, &shared.ledger.tallies, Of::Vendor(name), &calendar.steps).await?;
+    let steps = history::sums(tx, &shared.global.tallies, Of::Vendor(name), &calendar.steps).await?;
     let total = Tally::sum(&steps);
-    let mut marks = marks::read(tx, name, range(), MAX_MARKS + 1).await?;
+    let mut marks = view::marks(marks::read(tx, name, range(), MAX_MARKS + 1).await?);
     if marks.len() as i64 > MAX_MARKS {
-        marks = vendor::sparse_marks(marks::by_people(tx, name, range(), MAX_MARKS).await?, &outages, &range());
+        marks = vendor::sparse_marks(
+            view::marks(marks::by_people(tx, name, range(), MAX_MARKS).await?),
+            &outages,
+            &range(),
+        );
     }
     Ok(Json(VendorReport {
         range: calendar.covered(),
@@ -61,7 +66,7 @@ pub async fn report(
 
 async fn listed_outages(reading: &mut Reading, settings: &Settings, name: &str) -> sqlx::Result<Vec<Outage>> {
     let Reading { tx, shared, calendar, listings } = reading;
-    let (pending, now) = (&shared.ledger.tallies, calendar.now);
+    let (pending, now) = (&shared.global.tallies, calendar.now);
     let listings = || listings.iter().filter(|listing| listing.vendor == name);
     let window_at = |at| {
         let latest = listings().rfind(|listing| listing.touches(&(0..at + 1)));
@@ -103,7 +108,7 @@ pub async fn compare(
     let former = BTreeSet::from_iter(listed.map(|listing| &*listing.vendor).filter(|name| !today.contains(name)));
     let mut vendors = Vec::new();
     for name in today.iter().chain(&former) {
-        let total = history::sum(&mut tx, &shared.ledger.tallies, Of::Vendor(name), calendar.range.clone()).await?;
+        let total = history::sum(&mut tx, &shared.global.tallies, Of::Vendor(name), calendar.range.clone()).await?;
         vendors.push(vendor::figures(name, &total, outages::total(&mut tx, name, calendar.elapsed()).await?));
     }
     Ok(Json(Comparison { range: calendar.covered(), vendors, former: former.into_iter().map(str::to_owned).collect() }))

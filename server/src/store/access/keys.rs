@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use seawall_api::Role;
+use seawall_api::{AuditAction, Role};
 use seawall_policy::Ms;
 use sha2::{Digest as _, Sha256};
 
-use super::{AccessError, By, begin, fold, name, role_in, role_name};
-use crate::store::audit::Audited;
-use crate::store::{Db, Row, Sql, Tx, damage};
+use super::{AccessChange, AccessError, name, role_in};
+use crate::store::audit::{Audited, By, Fact, Target};
+use crate::store::{Row, Sql, Tx, damage, fold};
 
 /// How long a server trusts its copy of the keys, and so how long revoking one takes.
 pub const TRUSTED_FOR: Duration = Duration::from_millis(250);
@@ -49,8 +49,23 @@ pub async fn list(tx: &mut Tx) -> sqlx::Result<Vec<Key>> {
     Ok(tx.fetch(all).await?.iter().filter_map(|row| damage::readable(row, "api_keys", &[0], Key::from_row)).collect())
 }
 
-/// Answers the key itself, which is never seen again. With no `flows` it may use them all.
-pub async fn add(db: &Db, by: By<'_>, name: &str, role: Role, flows: &[String]) -> Result<String, AccessError> {
+/// The key itself, which is never seen again, and the change that makes it work.
+pub fn generate(role: Role, flows: Vec<String>) -> (String, AccessChange) {
+    let mut random = [0; 32];
+    getrandom::fill(&mut random).expect("the system has randomness");
+    let secret = format!("swk_{}", hex::encode(random));
+    let digest = digest(&secret);
+    (secret, AccessChange::AddKey { role, flows, digest })
+}
+
+pub(super) async fn add(
+    tx: &mut Tx,
+    by: &By,
+    name: &str,
+    role: Role,
+    flows: Vec<String>,
+    digest: Digest,
+) -> Result<Audited, AccessError> {
     let name = name::checked(name)?;
     if role == Role::Admin {
         return Err(AccessError::Invalid("a key is an app, viewer or operator; admin is for users".into()));
@@ -59,13 +74,8 @@ pub async fn add(db: &Db, by: By<'_>, name: &str, role: Role, flows: &[String]) 
         let why = "only an app key can be limited to flows: viewers and operators see every flow";
         return Err(AccessError::Invalid(why.into()));
     }
-    let mut random = [0; 32];
-    getrandom::fill(&mut random).expect("the system has randomness");
-    let secret = format!("swk_{}", hex::encode(random));
     let limit = (!flows.is_empty()).then_some(flows);
-
-    let mut tx = begin(db).await?;
-    name::ensure_free(&mut tx, &name, true).await?;
+    name::ensure_free(tx, &name, true).await?;
     tx.execute(Sql::new("DELETE FROM api_keys WHERE folded = $1 AND revoked = 1").bind(fold(&name))).await?;
     let insert = Sql::new(
         "INSERT INTO api_keys (folded, name, role, flows, digest, revoked, created_at)
@@ -73,34 +83,22 @@ pub async fn add(db: &Db, by: By<'_>, name: &str, role: Role, flows: &[String]) 
     )
     .bind(fold(&name))
     .bind(name.as_str())
-    .bind(role_name(role))
+    .bind(role.as_str())
     .bind(serde_json::json!(limit).to_string())
-    .bind(hex::encode(digest(&secret)))
+    .bind(hex::encode(digest))
     .bind(tx.now().await?);
     tx.execute(insert).await?;
-    let after = limit.map_or_else(|| role_name(role).to_owned(), |flows| format!("app for {}", flows.join(", ")));
-    by.commit(tx, Audited { after: Some(after), ..audited("add_key", name) }).await?;
-    Ok(secret)
+    let after = limit.map_or(Fact::Account { role, is_disabled: false }, Fact::AppFor);
+    Ok(Audited::new(by, AuditAction::AddKey, Target::Key(name)).change(None, after))
 }
 
-/// Returns once no server accepts the key any more.
-pub async fn revoke(db: &Db, by: By<'_>, name: &str) -> Result<(), AccessError> {
-    let mut tx = begin(db).await?;
-    let folded = fold(name);
-    let Some(key) = list(&mut tx).await?.into_iter().find(|key| fold(&key.name) == folded) else {
+/// Servers go on accepting the key for `TRUSTED_FOR` after the commit.
+pub(super) async fn revoke(tx: &mut Tx, by: &By, name: &str) -> Result<Option<Audited>, AccessError> {
+    let Some(key) = list(tx).await?.into_iter().find(|key| fold(&key.name) == fold(name)) else {
         return Err(AccessError::Unknown(format!("there is no key named {name:?}")));
     };
-    if key.revoked {
-        drop(tx);
-    } else {
-        tx.execute(Sql::new("UPDATE api_keys SET revoked = 1 WHERE folded = $1").bind(folded)).await?;
-        let (before, after) = (Some(role_name(key.role).to_owned()), Some("revoked".to_owned()));
-        by.commit(tx, Audited { before, after, ..audited("revoke_key", key.name) }).await?;
-    }
-    tokio::time::sleep(TRUSTED_FOR).await;
-    Ok(())
-}
-
-fn audited(action: &'static str, target: String) -> Audited {
-    Audited { action, target_kind: "key", target, ..Audited::default() }
+    tx.execute(Sql::new("UPDATE api_keys SET revoked = 1 WHERE folded = $1").bind(fold(name))).await?;
+    let before = Fact::Account { role: key.role, is_disabled: false };
+    Ok((!key.revoked)
+        .then(|| Audited::new(by, AuditAction::RevokeKey, Target::Key(key.name)).change(before, Fact::Revoked)))
 }

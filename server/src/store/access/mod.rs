@@ -6,71 +6,77 @@ pub mod password;
 pub mod sessions;
 pub mod users;
 
-use std::fmt;
-
 use seawall_api::Role;
 
-pub use name::fold;
-
-use super::audit::{self, Audited};
-use super::{Db, Row, Tx};
+use super::audit::{self, Audited, By};
+use super::{Db, Row, Tx, format, shared};
 
 /// A command competes for SQLite's lock with a busy server, and each try waits out the busy timeout.
 const LOCK_TRIES: u32 = 12;
 const SQLITE_BUSY: &str = "5";
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum AccessError {
     /// The request can never work as it is.
+    #[error("{0}")]
     Invalid(String),
+    #[error("{0}")]
     Unknown(String),
     /// The users and keys that exist do not allow it.
+    #[error("{0}")]
     Conflict(String),
-    Database(sqlx::Error),
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
 }
 
-impl fmt::Display for AccessError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// A change to the user or key with a given name. Hashes are made beforehand, so that no transaction waits for one.
+pub enum AccessChange {
+    AddUser {
+        role: Role,
+        password_hash: String,
+    },
+    SetPassword {
+        password_hash: String,
+    },
+    SetRole(Role),
+    SetDisabled(bool),
+    /// With no `flows` it may use them all.
+    AddKey {
+        role: Role,
+        flows: Vec<String>,
+        digest: keys::Digest,
+    },
+    RevokeKey,
+}
+
+impl AccessChange {
+    /// Returns the entry that must be committed with it. None if it is so already.
+    pub async fn apply(self, tx: &mut Tx, name: &str, by: &By) -> Result<Option<Audited>, AccessError> {
+        use seawall_api::AuditAction::{ChangePassword, ChangeRole, DisableUser, EnableUser};
         match self {
-            Self::Invalid(why) | Self::Unknown(why) | Self::Conflict(why) => f.write_str(why),
-            Self::Database(error) => error.fmt(f),
+            Self::AddUser { role, password_hash } => users::add(tx, by, name, role, password_hash).await.map(Some),
+            Self::SetPassword { password_hash } => {
+                users::change(tx, by, name, ChangePassword, |user| user.password_hash = password_hash).await
+            }
+            Self::SetRole(role) => users::change(tx, by, name, ChangeRole, |user| user.role = role).await,
+            Self::SetDisabled(true) => users::change(tx, by, name, DisableUser, |user| user.disabled = true).await,
+            Self::SetDisabled(false) => users::change(tx, by, name, EnableUser, |user| user.disabled = false).await,
+            Self::AddKey { role, flows, digest } => keys::add(tx, by, name, role, flows, digest).await.map(Some),
+            Self::RevokeKey => keys::revoke(tx, by, name).await,
         }
     }
-}
 
-impl std::error::Error for AccessError {}
-
-impl From<sqlx::Error> for AccessError {
-    fn from(error: sqlx::Error) -> Self {
-        Self::Database(error)
-    }
-}
-
-/// Who makes a change and why, for the audit log.
-#[derive(Clone, Copy)]
-pub struct By<'a> {
-    pub actor: &'a str,
-    pub reason: &'a str,
-}
-
-impl By<'_> {
-    /// No user or key can be mistaken for it, since their names hold no spaces.
-    pub const COMMAND_LINE: By<'static> = By { actor: "command line", reason: "" };
-
-    async fn commit(self, mut tx: Tx, change: Audited) -> sqlx::Result<()> {
+    /// For the command line, which has no batch to ride in. Returns whether anything changed.
+    pub async fn by_command(self, db: &Db, name: &str) -> Result<bool, AccessError> {
+        let mut tx = begin(db).await?;
+        let Some(entry) = self.apply(&mut tx, name, &By::command_line()).await? else { return Ok(false) };
         let now = tx.now().await?;
-        let entry = Audited { actor: self.actor.to_owned(), reason: self.reason.to_owned(), ..change };
         audit::record(&mut tx, now, &[entry]).await?;
-        tx.commit().await
-    }
-}
-
-pub fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::App => "app",
-        Role::Viewer => "viewer",
-        Role::Operator => "operator",
-        Role::Admin => "admin",
+        // A server of the last release may still be using the older format.
+        if format::stored(&mut tx).await.is_ok_and(|stored| stored == format::FORMAT) {
+            shared::advance_revision(&mut tx).await?;
+        }
+        Ok(tx.commit().await.map(|()| true)?)
     }
 }
 

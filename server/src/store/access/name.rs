@@ -5,15 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::AccessError;
-use crate::store::{Sql, Tx};
+use crate::store::{Sql, Tx, fold};
 
 /// Room for an email address.
 const MAX_NAME_CHARS: usize = 64;
-
-/// The form in which names are compared, whatever their case, outer spaces and Unicode spelling.
-pub fn fold(name: &str) -> String {
-    name.trim().to_lowercase().nfc().collect()
-}
 
 pub(super) fn checked(name: &str) -> Result<String, AccessError> {
     let name: String = name.trim().nfc().collect();

@@ -11,7 +11,7 @@ const MIN_PASSWORD_CHARS: usize = 8;
 /// Longer than any passphrase; more is a file given by mistake.
 const MAX_PASSWORD_CHARS: usize = 256;
 
-pub(super) async fn checked_hash(password: &str) -> Result<String, AccessError> {
+pub async fn checked_hash(password: &str) -> Result<String, AccessError> {
     let password = composed(password);
     if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()) {
         return Err(AccessError::Invalid(format!(

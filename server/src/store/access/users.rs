@@ -1,11 +1,11 @@
 //! People who sign in. Every change to one ends their sessions, and the last enabled admin stays one.
 
-use seawall_api::Role;
+use seawall_api::{AuditAction, Role};
 use seawall_policy::Ms;
 
-use super::{AccessError, By, begin, fold, name, password, role_in, role_name};
-use crate::store::audit::Audited;
-use crate::store::{Db, Row, Sql, Tx, damage};
+use super::{AccessError, name, role_in};
+use crate::store::audit::{Audited, By, Fact, Target};
+use crate::store::{Row, Sql, Tx, damage, fold};
 
 const SELECT: &str = "SELECT name, role, password_hash, disabled, epoch, created_at FROM users";
 
@@ -40,8 +40,8 @@ impl User {
         self.role == Role::Admin && !self.disabled
     }
 
-    fn standing(&self) -> String {
-        format!("{}{}", role_name(self.role), if self.disabled { ", disabled" } else { "" })
+    fn fact(&self) -> Fact {
+        Fact::Account { role: self.role, is_disabled: self.disabled }
     }
 }
 
@@ -68,54 +68,35 @@ pub async fn free_name(tx: &mut Tx, name: &str) -> Result<String, AccessError> {
     Ok(name)
 }
 
-pub async fn add(db: &Db, by: By<'_>, name: &str, role: Role, password: &str) -> Result<(), AccessError> {
+pub(super) async fn add(tx: &mut Tx, by: &By, name: &str, role: Role, hash: String) -> Result<Audited, AccessError> {
     check_role(role)?;
-    let hash = password::checked_hash(password).await?;
-    let mut tx = begin(db).await?;
-    let name = free_name(&mut tx, name).await?;
+    let name = free_name(tx, name).await?;
     let now = tx.now().await?;
     let insert = Sql::new(
         "INSERT INTO users (folded, name, role, password_hash, disabled, epoch, created_at)
          VALUES ($1, $2, $3, $4, 0, 0, $5)",
     );
-    tx.execute(insert.bind(fold(&name)).bind(name.as_str()).bind(role_name(role)).bind(hash).bind(now)).await?;
-    let after = Some(role_name(role).to_owned());
-    Ok(by.commit(tx, Audited { after, ..audited("add_user", name) }).await?)
+    tx.execute(insert.bind(fold(&name)).bind(name.as_str()).bind(role.as_str()).bind(hash).bind(now)).await?;
+    Ok(Audited::new(by, AuditAction::AddUser, Target::User(name))
+        .change(None, Fact::Account { role, is_disabled: false }))
 }
 
-pub async fn set_password(db: &Db, by: By<'_>, name: &str, password: &str) -> Result<(), AccessError> {
-    let hash = password::checked_hash(password).await?;
-    change(db, by, name, "change_password", |user| user.password_hash = hash).await.map(drop)
-}
-
-/// Answers false, and records nothing, if it is so already.
-pub async fn set_disabled(db: &Db, by: By<'_>, name: &str, disabled: bool) -> Result<bool, AccessError> {
-    let action = if disabled { "disable_user" } else { "enable_user" };
-    change(db, by, name, action, |user| user.disabled = disabled).await
-}
-
-/// Answers false, and records nothing, if they have it already.
-pub async fn set_role(db: &Db, by: By<'_>, name: &str, role: Role) -> Result<bool, AccessError> {
-    check_role(role)?;
-    change(db, by, name, "change_role", |user| user.role = role).await
-}
-
-async fn change(
-    db: &Db,
-    by: By<'_>,
+pub(super) async fn change(
+    tx: &mut Tx,
+    by: &By,
     name: &str,
-    action: &'static str,
+    action: AuditAction,
     edit: impl FnOnce(&mut User),
-) -> Result<bool, AccessError> {
-    let mut tx = begin(db).await?;
-    let was = existing(&mut tx, name).await?;
+) -> Result<Option<Audited>, AccessError> {
+    let was = existing(tx, name).await?;
     let mut user = was.clone();
     edit(&mut user);
+    check_role(user.role)?;
     if user == was {
-        return Ok(false);
+        return Ok(None);
     }
     if was.is_enabled_admin() && !user.is_enabled_admin() {
-        let admins = list(&mut tx).await?.into_iter().filter(User::is_enabled_admin).count();
+        let admins = list(tx).await?.into_iter().filter(User::is_enabled_admin).count();
         if admins == 1 {
             let why = format!("{} is the last enabled admin; add or enable another admin first", was.name);
             return Err(AccessError::Conflict(why));
@@ -124,13 +105,12 @@ async fn change(
     let update =
         Sql::new("UPDATE users SET role = $2, password_hash = $3, disabled = $4, epoch = epoch + 1 WHERE folded = $1")
             .bind(fold(&user.name))
-            .bind(role_name(user.role))
+            .bind(user.role.as_str())
             .bind(user.password_hash.as_str())
             .bind(user.disabled);
     tx.execute(update).await?;
-    let (before, after) = Some((was.standing(), user.standing())).filter(|(before, after)| before != after).unzip();
-    by.commit(tx, Audited { before, after, ..audited(action, user.name) }).await?;
-    Ok(true)
+    let entry = Audited::new(by, action, Target::User(user.name.clone()));
+    Ok(Some(if was.fact() == user.fact() { entry } else { entry.change(was.fact(), user.fact()) }))
 }
 
 fn check_role(role: Role) -> Result<(), AccessError> {
@@ -138,8 +118,4 @@ fn check_role(role: Role) -> Result<(), AccessError> {
         Role::Viewer | Role::Operator | Role::Admin => Ok(()),
         Role::App => Err(AccessError::Invalid("a user is a viewer, operator or admin; app is for keys".into())),
     }
-}
-
-fn audited(action: &'static str, target: String) -> Audited {
-    Audited { action, target_kind: "user", target, ..Audited::default() }
 }

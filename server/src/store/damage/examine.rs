@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::process::Process;
 use serde::de::IgnoredAny;
 
 use super::set_aside::SET_ASIDE;
 use super::{Damage, fault, notice, register};
 use crate::store::cells::{Cell, Cells};
 use crate::store::rows::names_and_kinds;
-use crate::store::{Row, Tx, id_rows, processes};
+use crate::store::{Row, Tx, processes};
 use crate::vendor::Input;
 
 pub const MISSING: &str = "its row is missing";
@@ -39,7 +40,7 @@ pub async fn rows(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<BTreeMap<Proce
         "SELECT id, data, (SELECT input FROM inputs WHERE process = p.id),
              (SELECT search_values FROM inputs WHERE process = p.id), (SELECT result FROM results WHERE process = p.id),
              (SELECT upto FROM timeline WHERE process = p.id ORDER BY upto DESC LIMIT 1), {}
-         FROM processes p WHERE id IN (SELECT id FROM given)",
+         FROM processes p WHERE id",
         columns.join(", ")
     );
     let state = FIRST_COLUMN + columns.iter().position(|name| *name == "state").expect("it is a column");
@@ -49,7 +50,7 @@ pub async fn rows(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<BTreeMap<Proce
         let process = process.and_then(|process| flaw(row, &process, &wrong_columns).map_or(Ok(process), Err));
         Ok((row.get(ID)?, Examined { process, is_set_aside: row.lossy_text(state) == SET_ASIDE, wrong_columns }))
     };
-    tx.read_rows("id BIGINT", id_rows(ids.iter().copied()), select).await?.iter().map(examine).collect()
+    tx.by_id(&select, ids.iter().copied()).await?.iter().map(examine).collect()
 }
 
 fn wrong_columns(row: &Row, process: &Process) -> Vec<&'static str> {
@@ -88,8 +89,8 @@ fn flaw(row: &Row, process: &Process, wrong_columns: &[&str]) -> Option<String> 
 pub async fn unusable(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<BTreeMap<ProcessId, Damage>> {
     let (mut damaged, mut rows) = (BTreeMap::new(), rows(tx, ids).await?);
     // Retention deletes an input together with its process.
-    let select = "SELECT process FROM inputs WHERE process IN (SELECT id FROM given)";
-    for row in tx.read_rows("id BIGINT", id_rows(ids.iter().copied()), select).await? {
+    let select = "SELECT process FROM inputs WHERE process";
+    for row in tx.by_id(select, ids.iter().copied()).await? {
         let id = row.get(0)?;
         damaged.extend((!rows.contains_key(&id)).then(|| (id, Damage::of_process(id, MISSING))));
     }

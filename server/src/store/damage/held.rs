@@ -1,19 +1,20 @@
-//! Events that wait until their process is taken back. The ledger's `has_released_events` tells the batch loop to look.
+//! Events that wait until their process is taken back. The global state's `has_released_events` tells the batch loop to look.
 
-use seawall_policy::process::ProcessId;
-use serde::de::DeserializeOwned;
+use seawall_policy::ProcessId;
+use seawall_policy::batch::{Addressed, Completion};
 use serde::{Deserialize, Serialize};
 
 use super::readable_or_kept;
 use crate::store::{Sql, Tx, to_json};
+use crate::vendor::Notice;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Held<A, C> {
-    Answer(A),
+pub enum Held {
+    Answer(Completion),
     Callback {
         vendor: String,
-        addressed: C,
+        addressed: Addressed<Notice>,
     },
     /// A command has changed who holds this order key. Only a server has the config that it takes to start the next.
     LineUp {
@@ -24,16 +25,14 @@ pub enum Held<A, C> {
 /// For an event that waits for no process.
 pub const NO_PROCESS: ProcessId = 0;
 
-pub async fn save<A: Serialize, C: Serialize>(tx: &mut Tx, events: &[(ProcessId, Held<A, C>)]) -> sqlx::Result<()> {
+pub async fn save(tx: &mut Tx, events: &[(ProcessId, Held)]) -> sqlx::Result<()> {
     let rows = events.iter().map(|(process, event)| (process, to_json(event))).collect();
     tx.write_rows("process BIGINT, event TEXT", rows, "INSERT INTO held_events (process, event) SELECT * FROM given")
         .await
 }
 
 /// Removes those that wait no longer, and gives them in the order they came.
-pub async fn take_released<A: DeserializeOwned, C: DeserializeOwned>(
-    tx: &mut Tx,
-) -> sqlx::Result<Vec<(ProcessId, Held<A, C>)>> {
+pub async fn take_released(tx: &mut Tx) -> sqlx::Result<Vec<(ProcessId, Held)>> {
     let delete =
         "DELETE FROM held_events WHERE NOT EXISTS (SELECT 1 FROM damaged d WHERE d.process = held_events.process)
                   RETURNING id, event, process";

@@ -12,16 +12,17 @@ pub mod register;
 pub mod set_aside;
 pub mod shared;
 
-use std::fmt;
-
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
+use seawall_policy::flaw::Flaw;
 
 pub use noticed::{Signal, WANT_RECORD, WANT_RECOUNT, notice, take_noticed};
 
 use super::Row;
 use crate::ids::process_id;
 
-#[derive(Clone, Debug)]
+/// As the error of a read by id it travels in `sqlx::Error::Decode`, and `of` finds it again.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{name}: {why}")]
 pub struct Damage {
     /// A process's id, or a table and a key, as in `rollups/flow/sms/60000/1767225600000`.
     pub name: String,
@@ -45,15 +46,6 @@ impl Damage {
         Self { kept: Some(row.lossy_text(column)), ..self }
     }
 }
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.name, self.why)
-    }
-}
-
-/// The error of a read by id. It travels as `sqlx::Error::Decode`, and `of` finds it again.
-impl std::error::Error for Damage {}
 
 impl From<Damage> for sqlx::Error {
     fn from(damage: Damage) -> Self {
@@ -90,6 +82,16 @@ fn name(row: &Row, table: &str, key: &[usize]) -> String {
     let part = |column: &usize| row.get::<i64>(*column).map_or_else(|_| row.lossy_text(*column), |n| n.to_string());
     let parts = key.iter().map(part).filter(|part| !part.is_empty());
     parts.fold(table.to_owned(), |name, part| format!("{name}/{}", part.trim_matches('"')))
+}
+
+pub(super) fn why_flawed(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::MissingCall => "it names a call that it does not have",
+        Flaw::FinishedButWaiting => "it has finished, and yet waits to be sent again",
+        Flaw::NoTimer => "it is running, and yet has no timer",
+        Flaw::NoOrderKey => "it waits in line, and yet has no order key",
+        Flaw::NotADate => "one of its times is not a date",
+    }
 }
 
 /// A parser's own message may quote the text, so only the place is given.

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use seawall_policy::Ms;
-use seawall_policy::process::ProcessId;
+use seawall_policy::{Ms, ProcessId};
 
 use super::Damage;
 use crate::store::access::begin;
-use crate::store::{Db, Row, Sql, Tx, desk, id_rows};
+use crate::store::{Db, Row, Sql, Tx, desk};
 
 /// Entries deleted in one batch.
 const MAX_EXPIRED: i64 = 2_000;
@@ -36,8 +35,8 @@ pub async fn add(tx: &mut Tx, found: &[Damage]) -> sqlx::Result<()> {
 
 /// The entries of these processes, each with whether it is dismissed.
 pub async fn of_processes(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<BTreeMap<ProcessId, (Damage, bool)>> {
-    let select = "SELECT name, process, why, dismissed_at FROM damaged WHERE process IN (SELECT id FROM given)";
-    let rows = tx.read_rows("id BIGINT", id_rows(ids.iter().copied()), select).await?;
+    let select = "SELECT name, process, why, dismissed_at FROM damaged WHERE process";
+    let rows = tx.by_id(select, ids.iter().copied()).await?;
     rows.iter().map(|row| Ok((row.get(1)?, (from_row(row)?, row.get::<Option<Ms>>(3)?.is_some())))).collect()
 }
 
@@ -56,13 +55,13 @@ pub async fn take_unlogged(tx: &mut Tx) -> sqlx::Result<Vec<Damage>> {
 }
 
 pub async fn dismiss(tx: &mut Tx, names: &[&str], now: Ms) -> sqlx::Result<()> {
-    let update = "UPDATE damaged SET dismissed_at = $2 WHERE name IN (SELECT name FROM given)";
-    tx.execute(Sql::with_rows("name TEXT", names.iter().collect(), update).bind(now)).await.map(drop)
+    let update =
+        tx.among("UPDATE damaged SET dismissed_at = (SELECT max(at) FROM given) WHERE name", "SELECT name FROM given");
+    tx.write_rows("name TEXT, at BIGINT", names.iter().map(|name| (name, now)).collect(), update).await
 }
 
 pub async fn remove_processes(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<()> {
-    let delete = "DELETE FROM damaged WHERE process IN (SELECT id FROM given)";
-    tx.write_rows("id BIGINT", id_rows(ids.iter().copied()), delete).await
+    tx.by_id("DELETE FROM damaged WHERE process", ids.iter().copied()).await.map(drop)
 }
 
 /// Forgets the rows that are only passed over. One that is still damaged is named again when it is next read.
@@ -83,8 +82,7 @@ pub async fn expire(tx: &mut Tx, cutoff: Ms) -> sqlx::Result<()> {
     let ids = || expired.iter().filter_map(|damage| damage.process);
     for table in ["inputs", "results", "timeline", "held_events", "damaged", "processes"] {
         let column = if table == "processes" { "id" } else { "process" };
-        let delete = format!("DELETE FROM {table} WHERE {column} IN (SELECT id FROM given)");
-        tx.write_rows("id BIGINT", id_rows(ids()), delete).await?;
+        tx.by_id(&format!("DELETE FROM {table} WHERE {column}"), ids()).await?;
     }
     match ids().min().zip(ids().max()) {
         Some((first, last)) => desk::forget(tx, first..=last).await,

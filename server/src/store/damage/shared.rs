@@ -1,25 +1,25 @@
 //! Starts a lost row of `shared` afresh. A recount then restores its counts, but two things cannot wait for that: a
 //! person's pause, which the audit log still has, and the last id that was given out.
 
+use seawall_policy::ProcessId;
 use seawall_policy::effects::OutageEdge;
 use seawall_policy::overrides::Overridden;
-use seawall_policy::process::ProcessId;
-use seawall_policy::shared::{Ledger, Shared, VendorState};
+use seawall_policy::shared::{GlobalState, Shared, VendorState};
 
 use super::{Damage, WANT_RECORD, register};
 use crate::store::reports::outages;
 use crate::store::{self, Sql, Tx};
 
-/// Batches are far rarer than this in a millisecond, so a new ledger's revision is above any that went before.
+/// Batches are far rarer than this in a millisecond, so a new global state's revision is above any that went before.
 const REVISIONS_PER_MS: i64 = 100;
 
 /// `Shared` for a writer, with each row that is damaged or missing replaced. `vendors` and `flows` should have rows.
 pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> sqlx::Result<Shared> {
-    let store::shared::Read { mut shared, has_ledger, mut damaged } = store::shared::read(tx).await?;
+    let store::shared::Read { mut shared, has_global, mut damaged } = store::shared::read(tx).await?;
     let mut absent: Vec<(&str, &str)> = Vec::new();
     absent.extend(vendors.iter().filter(|name| !shared.vendors.contains_key(**name)).map(|name| ("vendor", *name)));
     absent.extend(flows.iter().filter(|name| !shared.flows.contains_key(**name)).map(|name| ("flow", *name)));
-    absent.extend((!has_ledger).then_some(("ledger", "")));
+    absent.extend((!has_global).then_some(("ledger", "")));
     for (kind, name) in absent {
         let key = (kind.to_owned(), name.to_owned());
         if !damaged.contains_key(&key) && has_history(tx, &shared, kind, name).await? {
@@ -45,13 +45,13 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
                 "any priority that a person set"
             }
             _ => {
-                shared.ledger = new_ledger(tx).await?;
+                shared.global = new_global(tx).await?;
                 "the last second of statistics"
             }
         };
         damage.why = format!("{}, and was started afresh without {loss}", damage.why);
     }
-    shared.ledger.revision += 1;
+    shared.global.revision += 1;
     store::shared::save(tx, &shared, &stored).await?;
     register::add(tx, &Vec::from_iter(damaged.into_values())).await?;
     WANT_RECORD.raise();
@@ -60,7 +60,7 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
 
 /// Tells a row that has gone missing from one that was never written.
 async fn has_history(tx: &mut Tx, shared: &Shared, kind: &str, name: &str) -> sqlx::Result<bool> {
-    let tallies = &shared.ledger.tallies;
+    let tallies = &shared.global.tallies;
     let has_tallies = match kind {
         "vendor" => tallies.vendors.contains_key(name),
         "flow" => tallies.flows.contains_key(name),
@@ -82,17 +82,17 @@ async fn pause_on_record(tx: &mut Tx, vendor: &str) -> sqlx::Result<Option<Overr
         .transpose()
 }
 
-async fn new_ledger(tx: &mut Tx) -> sqlx::Result<Ledger> {
+async fn new_global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
     let last_id = last_id(tx).await?;
     // Starting from none would move every timer by all the steps that the clock has ever made.
     let clock_steps = store::processes::get_many(tx, [last_id]).await?.pop().map_or(0, |newest| newest.clock_steps);
-    Ok(Ledger {
+    Ok(GlobalState {
         revision: tx.now().await? * REVISIONS_PER_MS,
         last_id,
         clock_steps,
         wake_at: Some(0),
         has_released_events: true,
-        ..Ledger::default()
+        ..GlobalState::default()
     })
 }
 

@@ -1,125 +1,18 @@
 //! Bulk jobs and their frozen sets. A job's row exists before its items and outlives them, so none is ever orphaned.
 
-use seawall_api::desk::{BulkState, Claim};
-use seawall_api::{Action, State};
-use seawall_policy::Ms;
-use seawall_policy::process::{Process, ProcessId, first_id_at};
-use serde::{Deserialize, Serialize};
+use seawall_api::desk::BulkState;
+use seawall_policy::bulk::{Item, Job, JobId, Skip};
+use seawall_policy::process::first_id_at;
+use seawall_policy::{Ms, ProcessId};
 
-use super::skip_reasons::SkipReasons;
-use crate::store::rollups::{DAY, MINUTE};
 use crate::store::{Row, Rows, Sql, Tx, damage, to_json};
 
-/// After this the counts that the person saw are too old to confirm.
-pub const KEEP_PREVIEW: Ms = 30 * MINUTE;
-/// Long enough to go through the skips after a weekend. The audit log keeps what was done.
-pub const KEEP_FINISHED: Ms = 7 * DAY;
 /// Per person. Each may hold a million rows, so the oldest gives way.
 const MAX_PREVIEWS: i64 = 50;
 
-/// Like a process's id, it holds the time, so that none is given out twice.
-pub type JobId = i64;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Job {
-    #[serde(skip)]
-    pub id: JobId,
-    pub action: Action,
-    pub state: BulkState,
-    pub query: Option<String>,
-    pub author: String,
-    /// When the set was frozen.
-    pub created_at: Ms,
-    pub count: u64,
-    pub would_skip: u64,
-    #[serde(default, skip_serializing_if = "SkipReasons::is_empty")]
-    pub would_skip_reasons: SkipReasons,
-    /// Those of `would_skip` that a colleague was reviewing.
-    #[serde(default)]
-    pub claimed: u64,
-    pub needs_force: u64,
-    pub confirmed: Option<Confirmation>,
-    /// The place of the last item that was done or skipped.
-    pub reached: Option<i64>,
-    pub done: u64,
-    pub skipped: u64,
-    #[serde(default, skip_serializing_if = "SkipReasons::is_empty")]
-    pub skip_reasons: SkipReasons,
-    pub stopped_by: Option<String>,
-    /// When it last changed.
-    pub changed_at: Ms,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Confirmation {
-    pub actor: String,
-    pub reason: String,
-    pub force: bool,
-}
-
-/// A process as the preview found it.
-#[derive(Default)]
-pub struct Item {
-    pub place: i64,
-    pub needs_force: bool,
-    pub version: Option<u32>,
-    /// The preview promised to leave it to this colleague.
-    pub claimed_by: Option<String>,
-}
-
-impl Item {
-    pub fn process(&self) -> ProcessId {
-        self.place.abs()
-    }
-}
-
-impl Job {
-    pub fn preview(action: Action, query: Option<String>, author: String, now: Ms) -> Self {
-        Self {
-            id: 0,
-            action,
-            state: BulkState::Preview,
-            query,
-            author,
-            created_at: now,
-            count: 0,
-            would_skip: 0,
-            would_skip_reasons: SkipReasons::default(),
-            claimed: 0,
-            needs_force: 0,
-            confirmed: None,
-            reached: None,
-            done: 0,
-            skipped: 0,
-            skip_reasons: SkipReasons::default(),
-            stopped_by: None,
-            changed_at: now,
-        }
-    }
-
-    /// Cancelling takes the newest first: cancelling the head of an order key would let the next one go out.
-    pub fn place_of(&self, process: ProcessId) -> i64 {
-        if self.action == Action::Cancel { -process } else { process }
-    }
-
-    /// The colleague of `actor` who is reviewing the process, if the job would take the decision from them.
-    pub fn gives_way_to<'c>(&self, process: &Process, claim: Option<&'c Claim>, actor: &str) -> Option<&'c str> {
-        let decides = self.action != Action::Republish && process.state == State::Review;
-        claim.map(|claim| claim.by.as_str()).filter(|by| decides && *by != actor)
-    }
-
-    pub fn expires_at(&self) -> Option<Ms> {
-        match self.state {
-            BulkState::Preview => Some(self.created_at + KEEP_PREVIEW),
-            BulkState::Running => None,
-            BulkState::Completed | BulkState::Stopped => Some(self.changed_at + KEEP_FINISHED),
-        }
-    }
-}
-
 fn from_row(row: &Row) -> sqlx::Result<Job> {
     let job = Job { id: row.get(0)?, ..row.json(1)? };
-    let is_possible = job.state == BulkState::Preview || job.confirmed.is_some();
+    let is_possible = job.state == BulkState::Preview || job.orders().is_some();
     is_possible.then_some(job).ok_or_else(|| sqlx::Error::Decode("nobody has confirmed it".into()))
 }
 
@@ -170,12 +63,11 @@ pub async fn running(tx: &mut Tx, limit: i64) -> sqlx::Result<Vec<Job>> {
 
 /// Adds nothing to a job that is gone.
 pub async fn add_items(tx: &mut Tx, job: JobId, items: &[Item]) -> sqlx::Result<()> {
-    let rows: Rows = items.iter().map(|item| (item.place, item.needs_force, item.version, &item.claimed_by)).collect();
-    let insert = "INSERT INTO bulk_items (job, place, needs_force, version, claimed_by)
-                  SELECT $2, place, needs_force, version, claimed_by FROM given
-                  WHERE EXISTS (SELECT 1 FROM bulk_jobs WHERE id = $2)";
-    let columns = "place BIGINT, needs_force BIGINT, version BIGINT, claimed_by TEXT";
-    tx.execute(Sql::with_rows(columns, rows, insert).bind(job)).await.map(drop)
+    let rows: Rows =
+        items.iter().map(|item| (job, item.place, item.needs_force, item.version, &item.claimed_by)).collect();
+    let insert = "INSERT INTO bulk_items (job, place, needs_force, version, claimed_by) SELECT * FROM given
+                  WHERE EXISTS (SELECT 1 FROM bulk_jobs WHERE id = given.job)";
+    tx.write_rows("job BIGINT, place BIGINT, needs_force BIGINT, version BIGINT, claimed_by TEXT", rows, insert).await
 }
 
 pub async fn next_items(tx: &mut Tx, job: &Job, limit: usize) -> sqlx::Result<Vec<Item>> {
@@ -194,29 +86,30 @@ pub async fn next_items(tx: &mut Tx, job: &Job, limit: usize) -> sqlx::Result<Ve
 }
 
 /// Takes each skipped item's place and reason.
-pub async fn save_skips(tx: &mut Tx, job: JobId, skips: &[(i64, String)]) -> sqlx::Result<()> {
+pub async fn save_skips(tx: &mut Tx, job: JobId, skips: &[(i64, Skip)]) -> sqlx::Result<()> {
     // An upsert finds each row by its key on both databases, which an update from a join does not promise.
     let upsert = "INSERT INTO bulk_items (job, place, needs_force, skipped_because)
                   SELECT job, place, 0, reason FROM given WHERE true
                   ON CONFLICT (job, place) DO UPDATE SET skipped_because = excluded.skipped_because";
-    let rows = skips.iter().map(|(place, reason)| (job, place, reason)).collect();
+    let rows = skips.iter().map(|(place, reason)| (job, place, to_json(reason))).collect();
     tx.write_rows("job BIGINT, place BIGINT, reason TEXT", rows, upsert).await
 }
 
-/// In the order in which the job met them.
+/// In the order in which the job met them. A reason is a `Skip`, or from format 1 a sentence.
 pub async fn skips(
     tx: &mut Tx,
     job: &Job,
-    reason: Option<&str>,
+    reason: Option<Result<&Skip, &str>>,
     after: Option<ProcessId>,
     limit: usize,
-) -> sqlx::Result<Vec<(ProcessId, String)>> {
+) -> sqlx::Result<Vec<(ProcessId, Result<Skip, String>)>> {
     let select = "SELECT abs(place), skipped_because FROM bulk_items
                   WHERE job = $1 AND place > $2 AND skipped_because IS NOT NULL
                   AND skipped_because = coalesce($4, skipped_because) ORDER BY place LIMIT $3";
     let after = after.map_or(i64::MIN, |process| job.place_of(process));
+    let reason = reason.map(|reason| reason.map_or_else(str::to_owned, to_json));
     let rows = tx.fetch(Sql::new(select).bind(job.id).bind(after).bind(limit as i64).bind(reason)).await?;
-    rows.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+    rows.iter().map(|row| Ok((row.get(0)?, row.json(1).map_err(|_| row.lossy_text(1))))).collect()
 }
 
 /// Deletes up to `limit` items of one expired job, and the job with its last. False if no job has expired.

@@ -5,11 +5,10 @@ pub mod notes;
 pub mod related;
 pub mod resends;
 pub mod reviews;
-mod skip_reasons;
 
 use std::ops::RangeInclusive;
 
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 
 use super::{Sql, Tx};
 

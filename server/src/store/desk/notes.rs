@@ -2,7 +2,7 @@
 
 use seawall_api::Time;
 use seawall_api::desk::Note;
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 
 use crate::store::{Sql, Tx};
 

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_api::ProcessQuery;
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::process::Process;
 
 use crate::store::list::{self, Listing};
 use crate::store::search::{as_written, phone_terms};

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use seawall_api::desk::Claim;
 use seawall_api::{Order, ProcessQuery, State, Time};
-use seawall_policy::Ms;
-use seawall_policy::process::{ProcessId, first_id_at};
+use seawall_policy::process::first_id_at;
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
+use seawall_policy::{Ms, ProcessId};
 
 use crate::store::list::{self, Listing};
 use crate::store::{Sql, Tx};

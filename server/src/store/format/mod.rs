@@ -6,9 +6,12 @@
 
 mod audit_to_2;
 mod outages_to_2;
+mod process_from_1;
 mod to_2;
 
 use anyhow::{Context, ensure};
+
+pub use process_from_1::process_of_format_1;
 
 use super::{Db, Sql, Tx};
 

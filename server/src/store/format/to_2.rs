@@ -3,8 +3,7 @@
 //!
 //! Rows are read as plain JSON, because the stored types will move on and this must not.
 
-use seawall_policy::Ms;
-use seawall_policy::process::ProcessId;
+use seawall_policy::{Ms, ProcessId};
 use serde_json::{Map, Value};
 
 use crate::ids::process_id;
@@ -37,7 +36,7 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
         upgrade_page(tx, &rows, now).await?;
         index_search_values(tx, &rows).await?;
     }
-    wake_ledger(tx, now).await
+    wake_global(tx, now).await
 }
 
 async fn upgrade_page(tx: &mut Tx, rows: &[Row], now: Ms) -> sqlx::Result<()> {
@@ -91,15 +90,15 @@ fn indexable(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| text.len() <= MAX_REF_BYTES && !text.contains('\0'))
 }
 
-/// No batch looks for timers before the ledger's `wake_at`.
-async fn wake_ledger(tx: &mut Tx, now: Ms) -> sqlx::Result<()> {
+/// No batch looks for timers before the global state's `wake_at`.
+async fn wake_global(tx: &mut Tx, now: Ms) -> sqlx::Result<()> {
     let row = tx.fetch_optional(Sql::new("SELECT data FROM shared WHERE kind = 'ledger'")).await?;
-    let Some(mut ledger) = row.and_then(|row| row.json::<Object>(0).ok()) else { return Ok(()) };
-    wake(&mut ledger, now);
-    tx.execute(Sql::new("UPDATE shared SET data = $1 WHERE kind = 'ledger'").bind(to_json(&ledger))).await.map(drop)
+    let Some(mut global) = row.and_then(|row| row.json::<Object>(0).ok()) else { return Ok(()) };
+    wake(&mut global, now);
+    tx.execute(Sql::new("UPDATE shared SET data = $1 WHERE kind = 'ledger'").bind(to_json(&global))).await.map(drop)
 }
 
-/// Answers the new `wake_at`.
+/// Returns the new `wake_at`.
 fn wake(stored: &mut Object, now: Ms) -> Ms {
     let wake_at = stored.get("wake_at").and_then(Value::as_i64).map_or(now, |at| at.min(now));
     stored.insert("wake_at".to_owned(), wake_at.into());

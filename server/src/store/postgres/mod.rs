@@ -3,7 +3,6 @@
 mod address;
 mod connections;
 mod hosts;
-pub(super) mod lookups;
 mod parameters;
 mod pooler;
 mod restores;

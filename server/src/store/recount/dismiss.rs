@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use seawall_policy::process::ProcessId;
+use seawall_api::AuditAction;
+use seawall_policy::ProcessId;
 
 use super::mend::{commit, line_up};
 use super::survey::each_entry;
-use crate::store::access::{By, begin};
-use crate::store::audit::{self, Audited};
+use crate::store::access::begin;
+use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::damage::shared::load_or_replace;
 use crate::store::damage::{Damage, register};
 use crate::store::{Db, lines, refs};
@@ -15,8 +16,8 @@ use crate::store::{Db, lines, refs};
 /// A live request waits for one such write at most.
 const ENTRIES_PER_WRITE: usize = 1_000;
 
-/// Answers how many order keys were let go.
-pub async fn all(db: &Db, by: By<'_>, entries: &[Damage]) -> sqlx::Result<usize> {
+/// Returns how many order keys were let go.
+pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let ids: BTreeSet<ProcessId> = entries.iter().filter_map(|damage| damage.process).collect();
     // The data that names these cannot be read, and nothing adds to them while it is set aside.
     let keys = entries_of(db, &ids, "key_holders", ["order_key"]).await?;
@@ -31,8 +32,7 @@ pub async fn all(db: &Db, by: By<'_>, entries: &[Damage]) -> sqlx::Result<usize>
         let aside =
             register::of_processes(&mut tx, &Vec::from_iter(entries.iter().filter_map(|entry| entry.process))).await?;
         let terms = terms.iter().filter(|(_, id)| aside.contains_key(id)).map(|([term], id)| (term, id)).collect();
-        let delete = "DELETE FROM terms WHERE (term, process) IN (SELECT * FROM given)";
-        tx.write_rows("term TEXT, process BIGINT", terms, delete).await?;
+        tx.delete_rows("terms", "term TEXT, process BIGINT", terms).await?;
         let vendor_refs = vendor_refs.iter().filter(|(_, id)| aside.contains_key(id));
         refs::delete(&mut tx, vendor_refs.map(|([vendor, vendor_ref], id)| (vendor, vendor_ref, id)).collect()).await?;
         let keys = keys.iter().filter(|(_, id)| aside.contains_key(id));
@@ -41,15 +41,9 @@ pub async fn all(db: &Db, by: By<'_>, entries: &[Damage]) -> sqlx::Result<usize>
         lines::release_keys(&mut tx, &keys).await?;
         line_up(&mut tx, &mut shared, keys.into_iter().map(|(key, _)| key)).await?;
         register::dismiss(&mut tx, &Vec::from_iter(entries.iter().map(|entry| entry.name.as_str())), now).await?;
-        let audited = |entry: &Damage| Audited {
-            actor: by.actor.to_owned(),
-            action: "dismiss",
-            target_kind: if entry.process.is_some() { "process" } else { "row" },
-            target: entry.name.clone(),
-            reason: by.reason.to_owned(),
-            before: Some(format!("damaged: {}", entry.why)),
-            after: Some("dismissed".to_owned()),
-            ..Audited::default()
+        let audited = |Damage { name, process, why, .. }: &Damage| {
+            let target = process.map_or_else(|| Target::Row(name.clone()), Target::Process);
+            Audited::new(by, AuditAction::Dismiss, target).change(Fact::Damaged(why.clone()), Fact::Dismissed)
         };
         audit::record(&mut tx, now, &Vec::from_iter(entries.iter().map(audited))).await?;
         commit(tx, shared, &stored).await?;

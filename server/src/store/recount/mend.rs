@@ -1,8 +1,8 @@
 //! Writes what a survey found. Each process is examined again under the lock, since it may have moved on.
 
+use seawall_policy::ProcessId;
 use seawall_policy::batch::Loaded;
-use seawall_policy::census::Footprint;
-use seawall_policy::process::ProcessId;
+use seawall_policy::index::IndexEntry;
 use seawall_policy::recount::{Corrections, Count, Peer};
 use seawall_policy::shared::Shared;
 
@@ -19,16 +19,16 @@ use crate::store::{self, Db, Rows, Tx, processes, refs, terms};
 /// A live request waits for one such write at most.
 const SUSPECTS_PER_WRITE: usize = 200;
 
-/// Replaces the rows of `shared` that cannot be read, and mends what the ledger knows of ids and timers.
-pub(super) async fn ledger(db: &Db, report: &mut Report) -> sqlx::Result<()> {
+/// Replaces the rows of `shared` that cannot be read, and mends what the global state knows of ids and timers.
+pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
     let mut tx = begin(db).await?;
     let stored = load_or_replace(&mut tx, &[], &[]).await?;
     let (mut shared, last_id) = (stored.clone(), last_id(&mut tx).await?);
-    if shared.ledger.last_id < last_id {
-        shared.ledger.last_id = last_id;
+    if shared.global.last_id < last_id {
+        shared.global.last_id = last_id;
         report.rows.insert("Raised the last id to the highest that is stored".to_owned());
     }
-    if shared.ledger.wake_at.is_none() && processes::next_timer(&mut tx).await?.is_some() {
+    if shared.global.wake_at.is_none() && processes::next_timer(&mut tx).await?.is_some() {
         report.rows.insert("Restarted the timers".to_owned());
     }
     commit(tx, shared, &stored).await
@@ -114,7 +114,7 @@ async fn mend_processes(
             }
         };
         if is_dismissed.is_some() {
-            shared.ledger.has_released_events = true;
+            shared.global.has_released_events = true;
             report.rows.insert(format!("Took back {name}"));
         } else if !wrong_columns.is_empty() {
             report.rows.insert(format!("Corrected the columns of {name}: {}", wrong_columns.join(", ")));
@@ -126,17 +126,17 @@ async fn mend_processes(
         is.lanes.iter().for_each(|lane| new_lanes.push((lane, id)));
         is.keys.iter().for_each(|key| new_keys.push((key, id)));
         changed_keys.extend(was.keys.into_iter().chain(is.keys));
-        let footprint = Footprint::of(&process);
-        sound.push(Loaded { process, stored: None, footprint, changed: true, entries: Vec::new() });
+        let index_entry = IndexEntry::of(&process);
+        sound.push(Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() });
     }
     for (table, column, old, new) in
         [("lanes", "lane", old_lanes, new_lanes), ("key_holders", "order_key", old_keys, new_keys)]
     {
-        let delete = format!("DELETE FROM {table} WHERE ({column}, process) IN (SELECT place, process FROM given)");
-        tx.write_rows("place TEXT, process BIGINT", old, delete).await?;
+        let columns = format!("{column} TEXT, process BIGINT");
+        tx.delete_rows(table, &columns, old).await?;
         let insert =
             format!("INSERT INTO {table} ({column}, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING");
-        tx.write_rows("place TEXT, process BIGINT", new, insert).await?;
+        tx.write_rows(&columns, new, insert).await?;
     }
     processes::save(tx, &Vec::from_iter(&sound)).await?;
     // An upgrade passes over a damaged process, and so leaves its refs and terms out of their indexes.
@@ -155,15 +155,15 @@ pub(super) async fn line_up(
     shared: &mut Shared,
     keys: impl IntoIterator<Item = String>,
 ) -> sqlx::Result<()> {
-    let events: Vec<_> = keys.into_iter().map(|order_key| (NO_PROCESS, Held::<(), ()>::LineUp { order_key })).collect();
-    shared.ledger.has_released_events |= !events.is_empty();
+    let events: Vec<_> = keys.into_iter().map(|order_key| (NO_PROCESS, Held::LineUp { order_key })).collect();
+    shared.global.has_released_events |= !events.is_empty();
     held::save(tx, &events).await
 }
 
 /// The new revision makes every server read again, and the early timer makes it look for the true one.
 pub(super) async fn commit(mut tx: Tx, mut shared: Shared, stored: &Shared) -> sqlx::Result<()> {
-    shared.ledger.revision += 1;
-    shared.ledger.wake_at = Some(0);
+    shared.global.revision += 1;
+    shared.global.wake_at = Some(0);
     store::shared::save(&mut tx, &shared, stored).await?;
     tx.commit().await?;
     WANT_RECORD.raise();

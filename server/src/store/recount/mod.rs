@@ -10,7 +10,7 @@ mod survey;
 
 use std::collections::BTreeSet;
 
-use seawall_policy::recount::Corrections;
+use seawall_policy::recount::{Corrections, Count, Peer};
 
 pub use spot_check::counts_agree;
 
@@ -41,14 +41,38 @@ pub struct Report {
 impl Report {
     pub fn corrections(&self) -> impl Iterator<Item = String> {
         let counts = self.counts.iter().filter(|(_, by)| **by != 0);
-        self.rows.iter().cloned().chain(counts.map(|(count, by)| format!("Corrected the count of {count} by {by:+}")))
+        self.rows
+            .iter()
+            .cloned()
+            .chain(counts.map(|(count, by)| format!("Corrected the count of {} by {by:+}", what(count))))
+    }
+}
+
+fn what(count: &Count) -> String {
+    let name = |peer: &Peer| match peer {
+        Peer::Vendor(name) => name.clone(),
+        Peer::ReceiverOf(flow) => format!("the receiver of {flow}"),
+    };
+    match count {
+        Count::Processes { flow, state, vendor } if vendor.is_empty() => {
+            format!("`{}` processes in {flow}", state.as_str())
+        }
+        Count::Processes { flow, state, vendor } => format!("`{}` processes in {flow} at {vendor}", state.as_str()),
+        Count::Stuck { flow, cause } => format!("processes stuck as `{}` in {flow}", cause.as_str()),
+        Count::Blocked { flow } => format!("blocked processes in {flow}"),
+        Count::Undelivered { flow } => format!("undelivered outcomes in {flow}"),
+        Count::Lane(lane) => format!("processes in the lane {lane}"),
+        Count::InFlight(peer) => format!("requests in flight to {}", name(peer)),
+        Count::Probes(peer, _) => format!("probes out to {}", name(peer)),
+        Count::Polls { vendor } => format!("polls out to {vendor}"),
+        Count::EarlyCallbacks { vendor } => format!("unmatched callbacks of {vendor}"),
     }
 }
 
 pub async fn run(db: &Db, repaired: Repaired) -> sqlx::Result<Report> {
     let mut report = Report::default();
     for _ in 0..MAX_ROUNDS {
-        mend::ledger(db, &mut report).await?;
+        mend::global(db, &mut report).await?;
         // This round sees whatever was the cause.
         WANT_RECOUNT.lower();
         let survey = survey::take(&mut db.read().await?, repaired).await?;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use seawall_policy::census::Footprint;
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::index::IndexEntry;
+use seawall_policy::process::Process;
 use seawall_policy::recount::{Corrections, Recount};
 
 use super::Repaired;
@@ -25,10 +26,10 @@ pub(super) struct Places {
 
 impl Places {
     pub fn of(process: &Process) -> Self {
-        let footprint = Footprint::of(process);
-        let mut lanes: Vec<String> = footprint.lanes.iter().map(|lane| lane.as_str().to_owned()).collect();
+        let index_entry = IndexEntry::of(process);
+        let mut lanes: Vec<String> = index_entry.lanes.iter().map(|lane| lane.to_string()).collect();
         lanes.sort_unstable();
-        Self { lanes, keys: process.order_key.iter().filter(|_| footprint.holds_key).cloned().collect() }
+        Self { lanes, keys: process.order_key.iter().filter(|_| index_entry.holds_key).cloned().collect() }
     }
 }
 
@@ -84,7 +85,7 @@ pub(super) async fn take(tx: &mut Tx, repaired: Repaired) -> sqlx::Result<Survey
                 Some((row, process)) => {
                     recount.add(process);
                     // A server has yet to take the released events, which may start it.
-                    let key = process.blocked_key().filter(|_| !shared.ledger.has_released_events);
+                    let key = process.blocked_key().filter(|_| !shared.global.has_released_events);
                     survey
                         .stalled_keys
                         .extend(key.filter(|key| heads.get(*key) == Some(&id)).map(|key| (key.into(), id)));

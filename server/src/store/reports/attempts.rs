@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use seawall_policy::Ms;
 use seawall_policy::entry::Entry;
-use seawall_policy::process::{Process, ProcessId, first_id_at};
+use seawall_policy::process::{Process, first_id_at};
+use seawall_policy::{Ms, ProcessId};
 
 use crate::store::damage::set_aside::SET_ASIDE;
-use crate::store::{Sql, Tx, id_rows, payloads, processes};
+use crate::store::{Sql, Tx, payloads, processes};
 
 /// Ids passed over in one page. Most are older than the range, and cost only a look at their row.
 const PAGE_IDS: i64 = 20_000;
@@ -55,9 +55,8 @@ pub async fn page(tx: &mut Tx, vendor: &str, range: &Range<Ms>, after: ProcessId
                 .insert(process.id, Caller { process, entries: Vec::new(), is_marked_wrong: row.get::<i64>(2)? > 0 });
         }
     }
-    let select =
-        "SELECT upto, entries, process FROM timeline WHERE process IN (SELECT id FROM given) ORDER BY process, upto";
-    for row in tx.read_rows("id BIGINT", id_rows(callers.keys().copied()), select).await? {
+    let select = tx.among("SELECT upto, entries, process FROM timeline WHERE process", "SELECT id FROM given");
+    for row in tx.read_rows("id BIGINT", callers.keys().collect(), select + " ORDER BY process, upto").await? {
         let id = row.get(2)?;
         match payloads::readable_entries(id, &row) {
             Some(entries) => drop(callers.entry(id).and_modify(|caller| caller.entries.extend(entries))),

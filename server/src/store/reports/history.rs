@@ -6,7 +6,7 @@ use seawall_policy::Ms;
 use seawall_policy::tally::{Tallies, Tally, span_start};
 
 use crate::store::rollups::{self, DAY, HISTORY, Of, QUARTER, SPANS};
-use crate::store::{Rows, Sql, Tx};
+use crate::store::{Rows, Tx};
 
 /// The finest span that is still kept around `at`. The margin covers the finer rows just before an edge.
 pub fn resolution(at: Ms, now: Ms) -> Ms {
@@ -35,7 +35,7 @@ fn pieces(range: &Range<Ms>) -> Vec<(Ms, Range<Ms>)> {
     pieces
 }
 
-/// One sum for each of `ranges`, which are of whole rollups. `pending` is the ledger's, and must come from `tx`.
+/// One sum for each of `ranges`, which are of whole rollups. `pending` is the global state's, and must come from `tx`.
 pub async fn sums(tx: &mut Tx, pending: &Tallies, of: Of<'_>, ranges: &[Range<Ms>]) -> sqlx::Result<Vec<Tally>> {
     let (kind, name, pending) = of.locate(pending);
     let mut sums = Vec::with_capacity(ranges.len());
@@ -44,15 +44,16 @@ pub async fn sums(tx: &mut Tx, pending: &Tallies, of: Of<'_>, ranges: &[Range<Ms
         sums.push(Tally::sum(
             pending.into_iter().flat_map(|series| series.range(range.clone()).map(|(_, tally)| tally)),
         ));
-        pieces(range).into_iter().for_each(|(span, run)| runs.push((place, span, run.start, run.end)));
+        pieces(range).into_iter().for_each(|(span, run)| runs.push((place, kind, name, span, run.start, run.end)));
     }
     // Not a join, for which PostgreSQL may walk the whole series and hold each row against the runs.
     let select = "SELECT place, (SELECT '[' || coalesce(string_agg(tally, ','), '') || ']' FROM rollups r
-                      WHERE r.kind = $2 AND r.name = $3 AND r.span = given.span AND r.at >= given.low AND r.at < given.high),
+                      WHERE r.kind = given.kind AND r.name = given.name
+                      AND r.span = given.span AND r.at >= given.low AND r.at < given.high),
                       span, low, high
                   FROM given";
-    let select = Sql::with_rows("place BIGINT, span BIGINT, low BIGINT, high BIGINT", runs, select);
-    for row in tx.fetch(select.bind(kind).bind(name)).await? {
+    let columns = "place BIGINT, kind TEXT, name TEXT, span BIGINT, low BIGINT, high BIGINT";
+    for row in tx.read_rows(columns, runs, select).await? {
         let sum = &mut sums[row.get::<i64>(0)? as usize];
         let tallies = match row.json::<Vec<Tally>>(1) {
             Ok(tallies) => tallies,

@@ -68,7 +68,7 @@ pub async fn follow(tx: &mut Tx, settings: &Settings, shared: &Shared) -> sqlx::
         flow.vendors.iter().filter(is_new).for_each(|vendor| save(name, vendor, began_at, None));
         if stored.is_empty() {
             // Stored processes tell of a vendor that has left the flow since.
-            let used = shared.flow(name).census.processes.values().flat_map(|by_vendor| by_vendor.keys());
+            let used = shared.flow(name).counts.processes.values().flat_map(|by_vendor| by_vendor.keys());
             let former = used.filter(|vendor| !vendor.is_empty() && !flow.vendors.contains(vendor));
             former.collect::<BTreeSet<_>>().into_iter().for_each(|vendor| save(name, vendor, 0, Some(now)));
         }

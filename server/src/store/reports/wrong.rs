@@ -4,40 +4,45 @@ use std::ops::Range;
 
 use seawall_api::Time;
 use seawall_api::reports::WrongResult;
-use seawall_policy::Ms;
-use seawall_policy::process::ProcessId;
 use seawall_policy::tally::Tallies;
+use seawall_policy::{Ms, ProcessId};
 
 use crate::ids::process_id;
 use crate::store::{Row, Sql, Tx, rollups};
 
 /// The answer with which a vendor finished a process.
-pub struct Answer<'a> {
+pub struct VendorResult<'a> {
     pub process: ProcessId,
     pub vendor: &'a str,
     pub label: Option<&'a str>,
     pub at: Ms,
 }
 
-/// Answers false, and changes nothing, if it is marked already.
-pub async fn mark_once(tx: &mut Tx, answer: &Answer<'_>, actor: &str, reason: &str, now: Ms) -> sqlx::Result<bool> {
+/// Returns false, and changes nothing, if it is marked already.
+pub async fn mark_once(
+    tx: &mut Tx,
+    result: &VendorResult<'_>,
+    actor: &str,
+    reason: &str,
+    now: Ms,
+) -> sqlx::Result<bool> {
     let insert = "INSERT INTO wrong_results (process, vendor, finished_at, at, actor, reason)
                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-    let insert = Sql::new(insert).bind(answer.process).bind(answer.vendor).bind(answer.at);
-    change(tx, insert.bind(now).bind(actor).bind(reason), answer, 1, now).await
+    let insert = Sql::new(insert).bind(result.process).bind(result.vendor).bind(result.at);
+    change(tx, insert.bind(now).bind(actor).bind(reason), result, 1, now).await
 }
 
-/// Answers false, and changes nothing, if it is not marked.
-pub async fn unmark_once(tx: &mut Tx, answer: &Answer<'_>, now: Ms) -> sqlx::Result<bool> {
-    change(tx, Sql::new("DELETE FROM wrong_results WHERE process = $1").bind(answer.process), answer, -1, now).await
+/// Returns false, and changes nothing, if it is not marked.
+pub async fn unmark_once(tx: &mut Tx, result: &VendorResult<'_>, now: Ms) -> sqlx::Result<bool> {
+    change(tx, Sql::new("DELETE FROM wrong_results WHERE process = $1").bind(result.process), result, -1, now).await
 }
 
 /// It counts at the time of the answer, so that in any range the wrong results are some of that range's results.
-async fn change(tx: &mut Tx, statement: Sql, answer: &Answer<'_>, by: i64, now: Ms) -> sqlx::Result<bool> {
+async fn change(tx: &mut Tx, statement: Sql, result: &VendorResult<'_>, by: i64, now: Ms) -> sqlx::Result<bool> {
     let is_changed = tx.execute(statement).await? > 0;
     if is_changed {
         let mut tallies = Tallies::default();
-        tallies.vendor(answer.vendor, answer.at).wrong.insert(answer.label.unwrap_or_default().to_owned(), by);
+        tallies.vendor(result.vendor, result.at).wrong.insert(result.label.unwrap_or_default().to_owned(), by);
         rollups::add(tx, &tallies, now).await?;
     }
     Ok(is_changed)

@@ -13,11 +13,12 @@
 pub mod phone;
 pub mod text;
 
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::ProcessId;
+use seawall_policy::process::Process;
 
 use self::phone::Phone;
 use self::text::Spelling;
-use super::{Rows, Tx, id_rows};
+use super::{Rows, Tx};
 
 /// For each process. A value is up to five rows of the index.
 pub const MAX_SEARCH_VALUES: usize = 256;
@@ -76,9 +77,9 @@ pub async fn save(tx: &mut Tx, terms: &[(ProcessId, impl AsRef<[Term]>)]) -> sql
 
 /// Indexes the `search` values that these processes have stored, less any that cannot be read.
 pub async fn save_stored_values(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<()> {
-    let select = "SELECT process, search_values FROM inputs WHERE process IN (SELECT id FROM given)";
+    let select = "SELECT process, search_values FROM inputs WHERE process";
     let mut terms = Vec::new();
-    for row in tx.read_rows("id BIGINT", id_rows(ids), select).await? {
+    for row in tx.by_id(select, ids).await? {
         terms.push((row.get(0)?, of_values([], &row.json::<Vec<String>>(1).unwrap_or_default())));
     }
     save(tx, &terms).await

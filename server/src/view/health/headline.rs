@@ -16,7 +16,7 @@ impl Judged<'_> {
         let is_flowing =
             flows().any(|flow| flow.evidence.results.sample(self.now, FLOWING_WITHIN).count(&Ending::GOOD) > 0);
         let Some(worst) = self.health.conditions.first() else {
-            let sentence = match flows().all(|flow| flow.census.processes.is_empty()) {
+            let sentence = match flows().all(|flow| flow.counts.processes.is_empty()) {
                 _ if is_flowing => "All is well: work is flowing and nothing is stuck.",
                 true => "Seawall is ready and has no work yet.",
                 false => "Nothing needs attention. No work has succeeded in the last 5 minutes.",
@@ -54,8 +54,8 @@ impl Judged<'_> {
                 if is_flowing { format!("Work is flowing, but {need} a person.") } else { format!("{need} a person.") }
             }
             Trouble::Stopped { is_testing, .. } => {
-                let standing = if *is_testing { "is being tested after an outage" } else { "is stopped" };
-                format!("{name} {standing}.{}", self.stand_ins(&name, &worst.flows))
+                let situation = if *is_testing { "is being tested after an outage" } else { "is stopped" };
+                format!("{name} {situation}.{}", self.stand_ins(&name, &worst.flows))
             }
             Trouble::Untested => format!("{name} is untested since its outage."),
             Trouble::PingsFailing { .. } if flows.is_empty() => format!("{name}, a standby, fails its pings."),

@@ -11,7 +11,7 @@ use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 
 use crate::store::damage::Damage;
-use crate::store::health::Standing;
+use crate::store::health::Situation;
 
 #[derive(Clone, Copy)]
 pub struct Judged<'a> {
@@ -23,8 +23,8 @@ pub struct Judged<'a> {
 }
 
 impl<'a> Judged<'a> {
-    pub fn new(settings: &'a Settings, standing: &'a Standing, health: &'a Health) -> Self {
-        let Standing { shared, facts, first_damaged } = standing;
+    pub fn new(settings: &'a Settings, situation: &'a Situation, health: &'a Health) -> Self {
+        let Situation { shared, facts, first_damaged } = situation;
         Self { settings, shared, health, now: facts.now, damaged: (facts.damaged_rows, first_damaged) }
     }
 }

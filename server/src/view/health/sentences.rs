@@ -2,7 +2,8 @@
 
 use seawall_api::{Breaker, spoken_duration};
 use seawall_policy::health::{Condition, Holdup, Share, Source, Trouble};
-use seawall_policy::routing::{Lane, Route, route};
+use seawall_policy::lane::SubmitLane;
+use seawall_policy::routing::route;
 
 use super::Judged;
 use crate::vendor::shortage;
@@ -141,10 +142,8 @@ impl Judged<'_> {
         for flow in flows {
             let is_well =
                 |other: &&str| !self.shared.vendor(other).is_out() && self.shared.vendor(other).pause.is_none();
-            let serving = match route(self.shared, self.settings, flow, &Lane::of_flow(flow)) {
-                Route::To { vendor: other, .. } if other != vendor && is_well(&other) => Some(other),
-                Route::To { .. } | Route::Wait | Route::NoVendorLeft => None,
-            };
+            let serving = route(self.shared, self.settings, &SubmitLane::of_flow(flow)).vendor();
+            let serving = serving.filter(|other| *other != vendor && is_well(other));
             match serving.map(|other| (other, taken.iter().position(|(known, _)| *known == other))) {
                 Some((_, Some(place))) => taken[place].1.push(flow),
                 Some((other, None)) => taken.push((other, vec![flow])),
@@ -195,7 +194,7 @@ impl Judged<'_> {
     }
 
     fn why_unusable(&self, vendors: &[String]) -> String {
-        let standing = |name: &String| {
+        let situation = |name: &String| {
             let state = self.shared.vendor(name);
             match state.gate.breaker.status() {
                 _ if state.pause.is_some() => format!("{name} is paused"),
@@ -205,7 +204,7 @@ impl Judged<'_> {
                 Breaker::Closed => format!("{name} fails its pings"),
             }
         };
-        let standings = Vec::from_iter(vendors.iter().map(standing));
+        let standings = Vec::from_iter(vendors.iter().map(situation));
         listed(&Vec::from_iter(standings.iter().map(String::as_str)))
     }
 }

@@ -2,7 +2,8 @@
 
 use seawall_api::Outcome;
 use seawall_policy::Ms;
-use seawall_policy::entry::{Bearing, Entry, Happened, Heard, Source};
+use seawall_policy::answer::Source;
+use seawall_policy::entry::{Entry, Happened, Heard, Relevance};
 use seawall_policy::process::Process;
 
 /// A reply's latency is timed by its sender and its entry by the database, whose clocks can differ a little.
@@ -128,7 +129,7 @@ impl Attempt {
         if self.refs.is_empty() && (heard.source == Source::Reply || self.may_be_taken()) {
             self.refs = heard.refs;
         }
-        let is_verdict = heard.outcome != Outcome::Pending && heard.bearing != Bearing::Repeated;
+        let is_verdict = heard.outcome != Outcome::Pending && heard.relevance != Relevance::Repeated;
         match heard.source {
             // Otherwise it is a reply that came after its lease had lapsed.
             Source::Reply if self.outcome.is_none() => {

@@ -54,7 +54,11 @@ pub fn outcomes(tally: &Tally) -> Vec<Occurrences> {
 }
 
 pub fn errors(tally: &Tally) -> Vec<Occurrences> {
-    commonest_first(tally.errors.iter().map(|(error, count)| (error.as_str(), *count)))
+    let mut errors = tally.errors.clone();
+    if let Some(lapsed) = errors.remove(seawall_policy::tally::LAPSED) {
+        *errors.entry("Seawall stopped during the call".to_owned()).or_default() += lapsed;
+    }
+    commonest_first(errors.iter().map(|(error, count)| (error.as_str(), *count)))
 }
 
 fn commonest_first<'n>(counts: impl Iterator<Item = (&'n str, u64)>) -> Vec<Occurrences> {

@@ -31,7 +31,7 @@ fn two_flows(vendor: &crate::harness::Mock) -> String {
 async fn audited_actions(folder: &Folder, target: &str) -> Vec<String> {
     let query = AuditQuery { actor: Some("command line".into()), target: Some(target.into()), ..Default::default() };
     let entries = audit::list(&mut folder.db().await.read().await.unwrap(), &query, None, 50).await.unwrap();
-    entries.into_iter().rev().map(|entry| entry.action).collect()
+    entries.into_iter().rev().map(|(entry, _)| entry.action).collect()
 }
 
 /// The cells of the line of a `list` command that begins with `name`.

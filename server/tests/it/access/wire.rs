@@ -34,7 +34,7 @@ impl Wire {
         String::from_utf8(head).unwrap().split(' ').nth(1).unwrap().parse().unwrap()
     }
 
-    /// Answers what came before the end.
+    /// Returns what came before the end.
     pub async fn await_close(mut self) -> Vec<u8> {
         let mut rest = Vec::new();
         within_patience("the server to hang up", self.0.read_to_end(&mut rest)).await.unwrap();

@@ -30,7 +30,7 @@ fn number(id: &str) -> i64 {
 }
 
 impl World {
-    /// Runs statements in one transaction as another program would, and answers the first value, if that is text.
+    /// Runs statements in one transaction as another program would, and returns the first value, if that is text.
     async fn sql(&self, statements: &str) -> Option<String> {
         if TestDatabase::is_postgres_run() {
             let mut server = PgConnection::connect(&self.app.database_url()).await.unwrap();

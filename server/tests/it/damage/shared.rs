@@ -1,4 +1,4 @@
-//! The rows that hold vendors' and flows' state, the ledger, and the installation's secret.
+//! The rows that hold vendors' and flows' state, the global state, and the installation's secret.
 
 use serde_json::json;
 

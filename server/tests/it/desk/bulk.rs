@@ -21,7 +21,7 @@ impl World {
         eventually("the job", async || Some(self.app.operator.get(&path).await.expect(200).body).filter(&reached)).await
     }
 
-    /// Answers how many were done and skipped.
+    /// Returns how many were done and skipped.
     pub(super) async fn run_job(&self, job: &Value, force: bool) -> Value {
         self.tell_job(job, "confirm", json!({"force": force})).await.expect(200);
         fields(&self.await_job(job, |job| job["finished"] == true).await, "done skipped")

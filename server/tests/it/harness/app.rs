@@ -127,7 +127,7 @@ impl TestApp {
         self.anonymous().with_header("cookie", answer.expect(200).cookie())
     }
 
-    /// Answers the new process's id.
+    /// Returns the new process's id.
     pub async fn submit(&self, flow: &str, input: Value) -> String {
         let answer = self.app.post("/processes", json!({"flow": flow, "input": input})).await;
         answer.expect(202).body["id"].as_str().unwrap().to_owned()

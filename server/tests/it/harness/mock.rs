@@ -155,7 +155,7 @@ impl Mock {
         self.record.lock().unwrap().peak
     }
 
-    /// Waits for at least `count` requests, and answers all so far.
+    /// Waits for at least `count` requests, and returns all so far.
     pub async fn await_requests(&self, count: usize) -> Vec<Received> {
         eventually(&format!("{count} requests"), async || (self.count() >= count).then(|| self.requests())).await
     }

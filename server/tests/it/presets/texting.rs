@@ -55,7 +55,7 @@ impl Texting {
         self.app.submit("sms", serde_json::from_str(self.codes.input).unwrap()).await
     }
 
-    /// Submits, and answers the id once the process is in that state.
+    /// Submits, and returns the id once the process is in that state.
     pub async fn run(&self, state: &str) -> String {
         let id = self.submit().await;
         self.app.await_state(&id, state).await;

@@ -1,5 +1,6 @@
 use reqwest::Method;
-use seawall::store::audit::{self, Audited};
+use seawall::store::audit::{self, Audited, By, Target};
+use seawall_api::AuditAction;
 use serde_json::json;
 
 use super::stage::{Stage, now};
@@ -60,12 +61,8 @@ async fn an_attempt_belongs_to_the_range_in_which_it_was_sent() {
 #[tokio::test]
 async fn the_audit_log_is_exported_whole_and_filtered() {
     let world = Setup::default().start().await;
-    let entry = |n: usize| Audited {
-        actor: "김".into(),
-        action: "cancel",
-        reason: format!("+{n}, \"환불\"\n끝"),
-        ..Audited::default()
-    };
+    let by = |n: usize| By { actor: "김".into(), reason: format!("+{n}, \"환불\"\n끝") };
+    let entry = |n| Audited::new(&by(n), AuditAction::Cancel, Target::Row(String::new()));
     let db = world.app.db().await;
     let mut tx = db.write().await.unwrap();
     audit::record(&mut tx, 0, &(0..1500).map(entry).collect::<Vec<_>>()).await.unwrap();

@@ -35,10 +35,10 @@ async fn seed(stage: &Stage, end: i64) {
         let quarter = quarter_of_an_hour(kind == "flow");
         for span in [QUARTER, HOUR, DAY] {
             let tally = Tally::sum(std::iter::repeat_n(&quarter, (span / QUARTER) as usize));
-            let starts: Rows = (1..=398 * DAY / span).map(|back| end - back * span).collect();
-            let insert = "INSERT INTO rollups (kind, name, span, at, tally) SELECT $2, $3, $4, at, $5 FROM given";
-            let insert = seawall::store::Sql::with_rows("at BIGINT", starts, insert).bind(kind).bind(name).bind(span);
-            tx.execute(insert.bind(serde_json::to_string(&tally).unwrap())).await.unwrap();
+            let tally = serde_json::to_string(&tally).unwrap();
+            let rows: Rows = (1..=398 * DAY / span).map(|back| (kind, name, span, end - back * span, &tally)).collect();
+            let insert = "INSERT INTO rollups (kind, name, span, at, tally) SELECT * FROM given";
+            tx.write_rows("kind TEXT, name TEXT, span BIGINT, at BIGINT, tally TEXT", rows, insert).await.unwrap();
         }
     }
     tx.commit().await.unwrap();

@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use seawall::config::Config;
 use seawall::service::{Service, listen};
-use seawall::store::access::{By, keys};
-use seawall::store::receipts::Receipt;
+use seawall::store::access::keys;
 use seawall::store::{clock, shared};
 use seawall_api::{Role, State};
-use seawall_policy::lifecycle::{Intervention, Request};
 use serde_json::{Value, json};
 
 use super::SECOND;
@@ -35,7 +33,8 @@ impl Stage {
         let config = Config::load(&folder.path("seawall.toml")).unwrap();
         let service = Service::start(config, listen(folder.address()).unwrap(), None).await.unwrap();
         let client = async |name, role| {
-            let key = keys::add(&service.state().db, By::COMMAND_LINE, name, role, &[]).await.unwrap();
+            let (key, add) = keys::generate(role, Vec::new());
+            add.by_command(&service.state().db, name).await.unwrap();
             Client::new(&folder.url()).with_key(&key)
         };
         Self {
@@ -55,12 +54,10 @@ impl Stage {
         self.operator.post(path, body).await.expect(200);
     }
 
-    /// Moves the clock on, and has the batch loop look at it by asking for a process that does not exist.
+    /// Moves the clock on, and has the batch loop look at it by writing nothing.
     pub async fn pass(&self, time: i64) {
         clock::stop_at(now() + time);
-        let (actor, reason) = (String::new(), String::new());
-        let nudge = Intervention { request: Request::Cancel, actor, reason, version: None, force: false };
-        self.service.state().engine.intervene(0, nudge, Receipt(None)).await.unwrap();
+        assert!(self.service.state().engine.write(|_| Box::pin(async { Ok(()) })).await.is_ok());
     }
 
     /// Waits until no call is in flight, and moves the clock through backoffs.
@@ -68,7 +65,7 @@ impl Stage {
         within_patience("the calls to end", async {
             loop {
                 let shared = shared::load(&mut self.service.state().db.read().await.unwrap()).await.unwrap();
-                let any = |state| shared.flows.values().any(|flow| flow.census.count(state) > 0);
+                let any = |state| shared.flows.values().any(|flow| flow.counts.count(state) > 0);
                 match (any(State::Calling), any(State::Retrying)) {
                     (true, _) => tokio::time::sleep(Duration::from_millis(2)).await,
                     (false, true) => self.pass(SECOND).await,

@@ -64,9 +64,9 @@ async fn the_upgrade_wakes_all_work_in_review_once_and_passes_over_a_damaged_row
 
     format::upgrade(&db).await.unwrap();
     let mut tx = db.read().await.unwrap();
-    let (now, ledger) = (tx.now().await.unwrap(), seawall::store::shared::ledger(&mut tx).await.unwrap());
+    let (now, global) = (tx.now().await.unwrap(), seawall::store::shared::global(&mut tx).await.unwrap());
     drop(tx);
-    assert!(ledger.wake_at.unwrap() <= now);
+    assert!(global.wake_at.unwrap() <= now);
     let after = timers().await;
     assert_eq!(after.len(), 2502);
     for ((_, mut was), (wake_at, is)) in before.into_iter().zip(&after) {

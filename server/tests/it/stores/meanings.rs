@@ -1,22 +1,22 @@
 //! Values that are computed, then stored or given to others. Changing one takes an upgrade of the stored rows.
 
-use seawall::ids::{CallName, Ids, process_id};
+use seawall::ids::{Ids, process_id};
 use seawall::store::format::FORMAT;
 use seawall::store::rollups::{LIFETIME, SPANS};
 use seawall::store::terms;
-use seawall_policy::call::Call;
+use seawall_policy::call::{CallName, Poll};
 use seawall_policy::histogram::Histogram;
-use seawall_policy::process::{Process, accepted_at, first_id_at};
-use seawall_policy::routing::lanes;
+use seawall_policy::lane::lanes;
+use seawall_policy::process::{KeyHold, Process, accepted_at, first_id_at};
 use serde_json::{Value, json};
 
-use super::types::{examples, read};
+use super::types::{examples, process_of_1, read};
 
 /// The example with the fewest fields, and these.
 fn process_with(fields: Value) -> Process {
     let mut process = examples(1, "Process").remove(0);
     process.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    read(&process)
+    process_of_1(&process)
 }
 
 fn call_with(vendor: &str, field: &str, value: Value) -> Value {
@@ -25,7 +25,7 @@ fn call_with(vendor: &str, field: &str, value: Value) -> Value {
 
 #[test]
 fn a_stored_call_that_may_be_done_still_may_be() {
-    let may_be_done = |field, value| read::<Call>(&call_with("a", field, value)).may_be_done();
+    let may_be_done = |field, value| process_with(json!({"calls": [call_with("a", field, value)]})).may_be_done();
     assert!(may_be_done("doubt", json!(true)));
     assert!(may_be_done("doubled", json!(true)));
     assert!(may_be_done("accepted_at", json!(2)));
@@ -33,21 +33,59 @@ fn a_stored_call_that_may_be_done_still_may_be() {
 }
 
 #[test]
+fn the_flags_of_format_1_mean_what_they_did() {
+    let calls = json!([call_with("a", "doubt", json!(true))]);
+    let plans = [
+        (json!({}), (None, None, false, true)),
+        (json!({"moved_on": true}), (None, None, false, false)),
+        (json!({"only": "a", "resend_until": 9}), (Some("a"), Some(9), false, true)),
+        (json!({"renewed_at": 5, "moved_on": true, "only": "b", "chosen": true}), (Some("b"), None, false, false)),
+        (json!({"renewed_at": 5, "moved_on": true, "forced": true}), (None, None, true, false)),
+        (json!({"renewed_at": 5, "forced": true, "only": "a", "resend_until": 9}), (Some("a"), Some(9), false, true)),
+    ];
+    for (mut fields, meaning) in plans {
+        (fields["calls"], fields["latest"]) = (calls.clone(), json!(0));
+        let process = process_with(fields.clone());
+        assert_eq!(
+            (process.only_vendor(), process.resend_until(), process.is_forced(), process.is_current(0)),
+            meaning
+        );
+        assert_eq!(json!(process.renewal.as_ref().map(|renewal| renewal.at)), fields["renewed_at"]);
+        // Only a person's choice outlasts a resend.
+        assert_eq!(process.renewal.is_some_and(|renewal| renewal.vendor.is_some()), fields["chosen"] == true);
+    }
+    for (fields, hold) in [
+        (json!({}), KeyHold::None),
+        (json!({"holds_key": true}), KeyHold::First),
+        (json!({"holds_key": true, "blocked": true}), KeyHold::Blocked),
+    ] {
+        assert_eq!(process_with(fields).key_hold, hold);
+    }
+    let mut call = call_with("a", "poll", json!({"out": {"lease_until": 7}}));
+    (call["poll_again"], call["last_poll"], call["permit"]) = (json!(true), json!(true), json!(4));
+    let call = process_with(json!({"calls": [call]})).calls.remove(0);
+    assert_eq!(call.poll, Poll::Out { lease_until: 7, again: true });
+    assert_eq!(json!([call.last_poll, call.permit]), json!([{"failures": 0}, {"id": 4, "probe": null}]));
+}
+
+#[test]
 fn lane_names() {
     let ruled_out = ["c", "a"].map(|vendor| call_with(vendor, "ruled_out", json!(true)));
     let due = json!({"number": 1, "at": 1, "state": "failed", "version": 2, "attempts": 1, "delivery": "due"});
-    let due_poll = |kind| json!({"vendor": "a", "first_sent_at": 1, "attempts": 1, "poll": "due", "poll_kind": kind});
+    let due_poll = |kind| call_with("a", "poll", json!({"due": kind}));
     for (fields, lane) in [
         (json!({}), "submit/sms"),
         (json!({"only": "b", "calls": ruled_out}), "submit/sms/only/b/not/a/not/c"),
         (json!({"state": "waiting", "calls": [call_with("a", "poll", json!("due"))]}), "poll/a"),
-        (json!({"calls": [call_with("a", "resting", json!(true))]}), "submit/sms/last/a"),
+        (json!({"calls": [call_with("a", "eligibility", json!("resting"))]}), "submit/sms/last/a"),
         (json!({"state": "waiting", "calls": [due_poll("last")]}), "poll/a/last"),
         (json!({"state": "waiting", "calls": [due_poll("prompted")]}), "poll/a/prompted"),
         (json!({"state": "review", "calls": [due_poll("review")]}), "poll/a/review"),
         (json!({"state": "failed", "publications": [due]}), "publish/sms"),
     ] {
-        assert_eq!(json!(lanes(&process_with(fields))), json!([lane]));
+        let lanes = lanes(&process_with(fields));
+        assert_eq!(json!(lanes), json!([lane]));
+        assert_eq!(lanes, [lane.parse().unwrap()]);
     }
 }
 

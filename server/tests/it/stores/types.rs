@@ -1,29 +1,56 @@
 //! Each format's `types.json` has examples of every stored type, with every field and variant among them.
 
-use seawall::engine::Held;
-use seawall::store::desk::bulk::Job;
-use seawall::store::format::FORMAT;
+use seawall::store::audit::Fact;
+use seawall::store::damage::held::Held;
+use seawall::store::format::{FORMAT, process_of_format_1};
 use seawall::vendor::Notice;
 use seawall_api::desk::BulkState;
 use seawall_api::reports::AlertKind;
 use seawall_api::{Action, Cause, MarkKind, Outcome, Role, State};
 use seawall_policy::alert::Watch;
+use seawall_policy::bulk::Job;
+use seawall_policy::effects::Marked;
 use seawall_policy::entry::Entry;
 use seawall_policy::process::Process;
-use seawall_policy::shared::{FlowState, Ledger, VendorState};
+use seawall_policy::shared::{FlowState, GlobalState, VendorState};
 use seawall_policy::tally::Tally;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::frozen;
 use super::names::Names;
 use super::read::holds;
 
-/// Fields that an earlier format has and that nothing needs any more, by the type whose examples hold them.
-const RETIRED: [(&str, &str); 1] = [("Process", "/grace_until")];
+/// Fields of an earlier format that are dropped or have another shape now, by the type whose examples hold them.
+/// `meanings` has a test of what each still means.
+const RETIRED: [(&str, &str); 15] = [
+    ("Process", "/grace_until"),
+    ("Process", "/renewed_at"),
+    ("Process", "/only"),
+    ("Process", "/chosen"),
+    ("Process", "/forced"),
+    ("Process", "/resend_until"),
+    ("Process", "/moved_on"),
+    ("Process", "/holds_key"),
+    ("Process", "/blocked"),
+    ("Process", "/calls/0/ruled_out"),
+    ("Process", "/calls/0/doubt"),
+    ("Process", "/calls/0/permit"),
+    ("Process", "/calls/0/poll_again"),
+    ("Process", "/calls/0/last_poll"),
+    ("Process", "/calls/2/poll"),
+];
 /// Variants that are defaults, which a field holds by being absent.
-const NEVER_WRITTEN: [&str; 4] = ["Bearing.counted", "Poll.none", "PollKind.routine", "Sla.open"];
+const NEVER_WRITTEN: [&str; 7] = [
+    "Course.staying",
+    "Doubt.none",
+    "Eligibility.eligible",
+    "KeyHold.none",
+    "Poll.none",
+    "Relevance.counted",
+    "Sla.open",
+];
 
 pub fn examples(format: u32, name: &str) -> Vec<Value> {
     let all: Value = serde_json::from_str(&frozen(format, "types.json")).unwrap();
@@ -35,11 +62,15 @@ pub fn read<T: DeserializeOwned>(example: &Value) -> T {
     serde_json::from_str(&example.to_string()).unwrap_or_else(|error| panic!("{error} in {example}"))
 }
 
+pub fn process_of_1(example: &Value) -> Process {
+    process_of_format_1(read(example)).unwrap_or_else(|| panic!("{example} cannot be read"))
+}
+
 fn check<T: Serialize + DeserializeOwned>(name: &str, names: &Names) {
     let rewritten = |example: &Value| serde_json::to_value(read::<T>(example)).unwrap();
     for format in 1..FORMAT {
         for mut example in examples(format, name) {
-            let written = rewritten(&example);
+            let written = if name == "Process" { json!(process_of_1(&example)) } else { rewritten(&example) };
             for (_, pointer) in RETIRED.iter().filter(|(owner, _)| *owner == name) {
                 let (parent, field) = pointer.rsplit_once('/').unwrap();
                 example.pointer_mut(parent).and_then(|parent| parent.as_object_mut()?.remove(field));
@@ -62,7 +93,8 @@ fn every_stored_field_and_variant_has_an_example_that_reads_back_whole() {
     macro_rules! check {
         ($($stored:ident),*) => { $(check::<$stored>(stringify!($stored), &names);)* };
     }
-    check!(Process, Entry, Ledger, VendorState, FlowState, Tally, Watch, Job, Notice, Held);
+    check::<GlobalState>("Ledger", &names);
+    check!(Process, Entry, VendorState, FlowState, Tally, Watch, Job, Notice, Held, Fact, Marked);
     check!(State, Cause, Outcome, Action, MarkKind, AlertKind, BulkState, Role);
     assert_eq!(names.unmet(), NEVER_WRITTEN, "the others need an example in tests/stores/format-{FORMAT}/types.json");
 }
@@ -76,5 +108,5 @@ fn columns_spell_names_as_the_json_does() {
     check("Cause", Cause::as_str);
     check("Outcome", Outcome::as_str);
     check("Action", Action::as_str);
-    check("Role", seawall::store::access::role_name);
+    check("Role", Role::as_str);
 }

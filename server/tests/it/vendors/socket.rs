@@ -87,7 +87,7 @@ pub fn vendor_at(base_url: &str, rules: &str) -> Folder {
     Folder::new(&format!("[vendors.v]\nbase_url = '{base_url}'\nsubmit.rules = [{rules}]")).file("in.json", "{}")
 }
 
-/// Sends one request with the binary, and answers its outcome and reason.
+/// Sends one request with the binary, and returns its outcome and reason.
 pub async fn tried(folder: &Folder) -> (String, String) {
     let output = folder.cli(&["try", "v", "--input", "in.json", "--send"]).await;
     let line = |name| output.stdout.lines().find_map(|line| line.strip_prefix(name));

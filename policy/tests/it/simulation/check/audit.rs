@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use seawall_api::State;
-use seawall_policy::Ms;
 use seawall_policy::entry::{Entry, Happened};
-use seawall_policy::overrides::Order;
-use seawall_policy::process::ProcessId;
+use seawall_policy::overrides::Change;
 use seawall_policy::settings::PoolSettings;
+use seawall_policy::{Ms, ProcessId};
 
 use crate::simulation::world::World;
-use crate::support::turn::Done;
+use crate::support::node::Done;
 
 type Priority = (Vec<String>, Option<Ms>);
 
@@ -55,18 +54,18 @@ pub fn overrides(world: &mut World, done: &Done) {
     priorities.values_mut().for_each(|all| all.retain(|(_, until)| !has_ended(until)));
     assert!(ended == done.expired.len(), "promise 5: {ended} overrides ended, and {:?} was recorded", done.expired);
     for (command, _) in done.commands.iter().filter(|(_, outcome)| outcome.is_ok()) {
-        match command.order.clone() {
-            Order::Pause { vendor } => drop(pauses.insert(vendor, command.until)),
-            Order::Resume { vendor } => drop(pauses.remove(&vendor)),
-            Order::Priority { flow, vendors: Some(vendors) } => {
+        match command.change.clone() {
+            Change::Pause { vendor } => drop(pauses.insert(vendor, command.until)),
+            Change::Resume { vendor } => drop(pauses.remove(&vendor)),
+            Change::Priority { flow, vendors: Some(vendors) } => {
                 let all = priorities.entry(flow).or_default();
                 all.retain(|(_, until)| until.unwrap_or(Ms::MAX) > command.until.unwrap_or(Ms::MAX));
                 all.push((vendors, command.until));
             }
-            Order::EndPriority { flow } => drop(priorities.entry(flow).or_default().pop()),
-            Order::Priority { flow, vendors: None } => drop(priorities.remove(&flow)),
-            Order::Pool { vendor, pool: Some(pool) } => drop(pools.insert(vendor, pool)),
-            Order::Pool { vendor, pool: None } => drop(pools.remove(&vendor)),
+            Change::EndPriority { flow } => drop(priorities.entry(flow).or_default().pop()),
+            Change::Priority { flow, vendors: None } => drop(priorities.remove(&flow)),
+            Change::Pool { vendor, pool: Some(pool) } => drop(pools.insert(vendor, pool)),
+            Change::Pool { vendor, pool: None } => drop(pools.remove(&vendor)),
         }
     }
     let (shared, settings) = (world.store.shared(), &world.settings);

@@ -2,14 +2,14 @@
 
 use seawall_policy::effects::Send;
 use seawall_policy::entry::{Entry, Happened};
-use seawall_policy::gate::LEASE_MARGIN;
+use seawall_policy::settings::LEASE_MARGIN;
 
 use super::Before;
 use crate::simulation::world::World;
-use crate::support::turn::Done;
+use crate::support::node::Done;
 
 pub fn steps_change_no_lease(world: &mut World, before: &Before, done: &Done) {
-    let noticed = world.store.shared().ledger.clock_steps;
+    let noticed = world.store.shared().global.clock_steps;
     assert!(noticed == world.skew, "promise 1: the clock has stepped by {} ms, and {noticed} was noticed", world.skew);
     for id in before.entries.keys() {
         let has_lapsed = before.news(world, *id).iter().any(|Entry(_, it)| matches!(it, Happened::Lapsed { .. }));

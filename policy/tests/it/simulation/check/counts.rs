@@ -6,12 +6,13 @@ use seawall_api::State;
 use seawall_policy::Ms;
 use seawall_policy::breaker::{Permit, Phase};
 use seawall_policy::call::{Poll, Probe};
-use seawall_policy::census::Census;
+use seawall_policy::counts::Counts;
+use seawall_policy::entry::Reason;
 use seawall_policy::gate::Gate;
+use seawall_policy::lane;
 use seawall_policy::process::Process;
 use seawall_policy::publication::Delivery;
 use seawall_policy::recount::Recount;
-use seawall_policy::routing;
 use seawall_policy::tally::{STEP, span_start};
 
 use crate::simulation::vendor::REJECTION;
@@ -21,19 +22,21 @@ pub fn equal_a_recount(world: &World) {
     let (shared, processes) = (world.store.shared(), || world.store.processes.values());
     for name in world.settings.flows.keys() {
         let of_flow = || processes().filter(|process| process.flow == *name);
-        let (flow, recount) = (shared.flow(name), census(of_flow()));
-        assert!(flow.census == recount, "promise 6: {name} counts {:?}, and has {recount:?}", flow.census);
+        let (flow, recount) = (shared.flow(name), counts(of_flow()));
+        assert!(flow.counts == recount, "promise 6: {name} counts {:?}, and has {recount:?}", flow.counts);
         let out = of_flow().flat_map(|process| &process.publications).filter_map(|owed| match owed.delivery {
-            Delivery::Out(pass) => Some(pass.permit),
+            Delivery::Out(lease) => Some(lease.permit),
             Delivery::Due | Delivery::At(_) | Delivery::GivenUp => None,
         });
         gate(name, &flow.receiver, out.collect(), Vec::new());
     }
     for name in world.settings.vendors.keys() {
         let calls = || processes().flat_map(|process| &process.calls).filter(|call| call.vendor == *name);
-        let flight = |process: &Process| process.flight.filter(|flight| process.calls[flight.call].vendor == *name);
-        let flying = processes().filter_map(flight).map(|flight| flight.pass.permit).collect();
-        let unanswered = calls().filter(|call| call.probe != Some(Probe::Released)).filter_map(|call| call.permit);
+        let attempt =
+            |process: &Process| process.in_flight.filter(|attempt| process.calls[attempt.call].vendor == *name);
+        let flying = processes().filter_map(attempt).map(|attempt| attempt.lease.permit).collect();
+        let unanswered =
+            calls().filter(|call| call.probe() != Some(Probe::Released)).filter_map(|call| Some(call.permit?.id));
         let vendor = shared.vendor(name);
         gate(name, &vendor.gate, flying, unanswered.collect());
         let polls = calls().filter(|call| matches!(call.poll, Poll::Out { .. })).count();
@@ -43,29 +46,30 @@ pub fn equal_a_recount(world: &World) {
     for process in processes() {
         assert_eq!(process.flaw(), None, "promise 6: {} would be set aside", process.id);
         recount.add(process);
-        for lane in routing::lanes(process) {
+        for lane in lane::lanes(process) {
             let is_listed = world.store.lanes.contains(&(lane.clone(), process.id));
             assert!(is_listed, "promise 6: {} is missing from {lane:?}", process.id);
             *lengths.entry(lane).or_insert(0) += 1;
         }
     }
+    world.store.indexes.early.iter().for_each(|early| recount.add_early_callbacks(&early.vendor, 1));
     assert_eq!(recount.corrections(), BTreeMap::new(), "promise 6: `seawall recount` would change right counts");
-    let agree = shared.ledger.lanes == lengths && lengths.values().sum::<u64>() == world.store.lanes.len() as u64;
-    assert!(agree, "promise 6: lanes are counted as {:?}, and hold {lengths:?}", shared.ledger.lanes);
+    let agree = shared.global.lanes == lengths && lengths.values().sum::<u64>() == world.store.lanes.len() as u64;
+    assert!(agree, "promise 6: lanes are counted as {:?}, and hold {lengths:?}", shared.global.lanes);
 }
 
-fn census<'p>(processes: impl Iterator<Item = &'p Process>) -> Census {
-    let mut census = Census::default();
+fn counts<'p>(processes: impl Iterator<Item = &'p Process>) -> Counts {
+    let mut counts = Counts::default();
     for process in processes {
         let vendor = process.vendor().unwrap_or_default().to_owned();
-        *census.processes.entry(process.state).or_default().entry(vendor).or_default() += 1;
+        *counts.processes.entry(process.state).or_default().entry(vendor).or_default() += 1;
         if let Some((cause, _)) = process.stuck {
-            *census.stuck.entry(cause).or_default() += 1;
+            *counts.stuck.entry(cause).or_default() += 1;
         }
-        census.blocked += u64::from(process.blocked && process.state == State::Queued);
-        census.undelivered += u64::from(!process.publications.is_empty());
+        counts.blocked += u64::from(process.is_blocked() && process.state == State::Queued);
+        counts.undelivered += u64::from(!process.publications.is_empty());
     }
-    census
+    counts
 }
 
 fn gate(name: &str, gate: &Gate, flying: Vec<Permit>, unanswered: Vec<Permit>) {
@@ -87,8 +91,10 @@ pub fn sla_equals_a_recount(world: &World) {
         let [arrived, met, missed, left_out] =
             recount.entry((&record.flow, span_start(record.created_at, STEP))).or_default();
         *arrived += 1;
-        let was_answered =
-            || record.decided_with_force.is_some() || world.store.processes[id].reason.as_deref() == Some(REJECTION);
+        let was_answered = || {
+            record.decided_with_force.is_some()
+                || world.store.processes[id].reason == Some(Reason::Given(REJECTION.into()))
+        };
         match record.ended {
             None => *missed += u64::from(world.now >= due_at),
             Some((_, at, _)) if at >= due_at => *missed += 1,

@@ -1,7 +1,7 @@
 //! Promise 2: a final state never changes.
 
 use seawall_api::State;
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 use seawall_policy::publication::Publication;
 
 use crate::simulation::world::World;

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_api::{Breaker, FlowHealth, Level, Outcome, State, VendorHealth};
-use seawall_policy::Ms;
 use seawall_policy::effects::{OutageEdge, Send};
 use seawall_policy::entry::{Entry, Happened};
-use seawall_policy::process::ProcessId;
+use seawall_policy::{Ms, ProcessId};
 
 use super::Before;
 use crate::simulation::world::World;
-use crate::support::turn::{Done, Event};
+use crate::support::node::{Done, Event};
 
 /// A flow is not `ok` this long after ten of its results in a row have been failures or reviews.
 const FAILING_SHOWS_WITHIN: Ms = 15_000;
@@ -127,7 +126,7 @@ fn remember_process(world: &mut World, before: &Before, id: ProcessId) {
     for publication in &process.publications {
         seen.published.entry((id, publication.number)).or_insert(now);
     }
-    if process.state == State::Queued && !process.blocked && process.flight.is_none() {
+    if process.state == State::Queued && !process.is_blocked() && process.in_flight.is_none() {
         seen.queued.entry(id).or_insert(now);
     } else {
         seen.queued.remove(&id);

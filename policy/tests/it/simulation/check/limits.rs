@@ -4,7 +4,7 @@ use seawall_policy::breaker::Phase;
 use seawall_policy::effects::{PingTicket, Send};
 
 use crate::simulation::world::World;
-use crate::support::turn::Done;
+use crate::support::node::Done;
 
 pub fn of_sends(world: &mut World, done: &Done) {
     for PingTicket { vendor, .. } in &done.pings {

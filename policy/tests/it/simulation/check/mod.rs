@@ -18,15 +18,14 @@ pub use audit::Overrides;
 pub use health::Experience;
 pub use polls::Turns;
 use seawall_api::State;
-use seawall_policy::Ms;
 use seawall_policy::entry::Entry;
-use seawall_policy::lifecycle::Request;
-use seawall_policy::process::ProcessId;
+use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::shared::Shared;
+use seawall_policy::{Ms, ProcessId};
 
 use super::vendor::Job;
 use super::world::World;
-use crate::support::turn::Done;
+use crate::support::node::Done;
 
 /// What the world knows of one process.
 #[derive(Default)]
@@ -123,14 +122,14 @@ fn remember(world: &mut World, done: &Done) {
         let record = world.records.get_mut(id).unwrap();
         record.granted.push(intervention.reason.clone());
         match &intervention.request {
-            Request::Retry { vendor } => {
+            ActionRequest::Retry { vendor } => {
                 record.forced_retries += usize::from(is_forced);
                 record.deadline_at = now + world.settings.flow(&record.flow).deadline;
                 record.chosen_vendor = vendor.clone();
                 record.no_poll_before.clear();
             }
-            Request::Cancel | Request::Resolve { .. } => record.decided_with_force = Some(is_forced),
-            Request::Republish => record.republished += 1,
+            ActionRequest::Cancel | ActionRequest::Resolve { .. } => record.decided_with_force = Some(is_forced),
+            ActionRequest::Republish => record.republished += 1,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Promise 4: requests reach vendors in the order of their key.
 
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 use seawall_policy::settings::OrderUntil;
 
 use super::Record;

@@ -2,10 +2,9 @@
 //! vendor may have done that work. And a vendor that is merely slow is not taken for one that is out.
 
 use seawall_api::{Breaker, Outcome, State};
-use seawall_policy::Ms;
 use seawall_policy::call::Probe;
-use seawall_policy::entry::{Bearing, Entry, Happened};
-use seawall_policy::process::ProcessId;
+use seawall_policy::entry::{Entry, Happened, Relevance};
+use seawall_policy::{Ms, ProcessId};
 
 use super::Before;
 use crate::simulation::world::World;
@@ -37,7 +36,7 @@ pub fn leave_no_work_for_a_person(world: &mut World, id: ProcessId) {
 pub fn only_silence_opens_a_breaker(world: &mut World, before: &Before) {
     for id in before.entries.keys() {
         let calls = &world.store.processes[id].calls;
-        if calls.iter().any(|call| call.probe == Some(Probe::Released)) {
+        if calls.iter().any(|call| call.probe() == Some(Probe::Released)) {
             world.trace.count("probes released");
         }
     }
@@ -72,7 +71,7 @@ fn silent_percent(world: &World, vendor: &str, id: ProcessId) -> u64 {
         match happened {
             Happened::Silence { vendor: by } if by == vendor => silent += 1,
             Happened::Heard(heard) if heard.vendor == vendor && since < *at && *at < world.now => {
-                answered += u64::from((heard.outcome, heard.bearing) == (Outcome::Succeeded, Bearing::Counted))
+                answered += u64::from((heard.outcome, heard.relevance) == (Outcome::Succeeded, Relevance::Counted))
             }
             _ => {}
         }

@@ -1,15 +1,16 @@
 //! Polls get their turn and leave submits theirs, wait when the vendor says so, and go on in review.
 
 use seawall_api::State;
+use seawall_policy::ProcessId;
 use seawall_policy::effects::Send;
 use seawall_policy::entry::{Entry, Happened};
-use seawall_policy::process::ProcessId;
-use seawall_policy::routing::{Work, lanes_to};
+use seawall_policy::lane::Lane;
+use seawall_policy::routing::lanes_to;
 use seawall_policy::shared::Shared;
 
 use super::Before;
 use crate::simulation::world::World;
-use crate::support::turn::{Done, Event};
+use crate::support::node::{Done, Event};
 
 /// Four, and a little more for work that turns out to have ended as it is about to start.
 const MOST_IN_A_ROW: u32 = 6;
@@ -67,11 +68,7 @@ fn share_the_rate(world: &mut World, before: &Before, done: &Done, vendor: Strin
         let state = shared.vendor(&vendor);
         let has_room = state.polls_held_until.is_none() && state.polls_out < shared.limits(settings, &vendor).pool.max;
         has_room
-            && shared
-                .ledger
-                .lanes
-                .keys()
-                .any(|lane| matches!(lane.work(), Work::Poll { vendor: to, .. } if to == vendor))
+            && shared.global.lanes.keys().any(|lane| matches!(lane, Lane::Poll { vendor: to, .. } if *to == *vendor))
     };
     let both_wait =
         [&before.shared, world.store.shared()].iter().all(|shared| submits_wait(shared) && polls_wait(shared));

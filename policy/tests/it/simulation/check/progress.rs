@@ -1,14 +1,14 @@
 //! Promises 1 and 7: accepted work comes to an end, and work that can run does, whatever else cannot.
 
 use seawall_api::State;
-use seawall_policy::Ms;
 use seawall_policy::breaker::Phase;
 use seawall_policy::call::Poll;
 use seawall_policy::entry::{Entry, Happened};
 use seawall_policy::gate::Gate;
-use seawall_policy::process::{Process, ProcessId};
+use seawall_policy::process::Process;
 use seawall_policy::publication::Delivery;
 use seawall_policy::settings::{GateSettings, OrderUntil};
+use seawall_policy::{Ms, ProcessId};
 
 use crate::simulation::world::World;
 
@@ -18,7 +18,7 @@ pub fn nothing_is_overdue(world: &World) {
         let Some(process) = world.store.processes.get(id) else { panic!("promise 1: {id} is not stored") };
         assert!(timers(process).all(|at| at > now), "promise 1: a timer of {id} is left in the past");
         let awaits_last_poll = process.state == State::Waiting
-            && process.latest_call().is_some_and(|call| call.last_poll && call.poll != Poll::None);
+            && process.latest_call().is_some_and(|call| call.last_poll.is_some() && call.poll != Poll::None);
         let is_in_time = now < record.deadline_at || awaits_last_poll;
         assert!(!process.is_running() || is_in_time, "promise 1: {id} is {:?} past its deadline", process.state);
 
@@ -36,8 +36,8 @@ pub fn nothing_is_overdue(world: &World) {
 
 /// In true time.
 fn timers(process: &Process) -> impl Iterator<Item = Ms> {
-    let lease = process.flight.map(|flight| flight.pass.lease_until);
-    let resend = process.resend_until.filter(|_| lease.is_none());
+    let lease = process.in_flight.map(|attempt| attempt.lease.until);
+    let resend = process.resend_until().filter(|_| lease.is_none());
     ([process.wake_at, process.retry_at, lease, resend].into_iter())
         .chain(process.calls.iter().map(|call| call.wake_at()))
         .chain(process.publications.iter().map(|owed| owed.wake_at()))
@@ -54,9 +54,9 @@ pub fn nothing_could_run(world: &World, at: Ms) {
     for process in world.store.processes.values() {
         let id = process.id;
         assert!(timers(process).all(|timer| timer > true_at), "promise 1: the loop slept through a timer of {id}");
-        if process.state == State::Queued && process.flight.is_none() && !is_behind_another(world, process) {
+        if process.state == State::Queued && process.in_flight.is_none() && !is_behind_another(world, process) {
             let is_usable = |vendor: &&String| {
-                process.only.as_ref().is_none_or(|only| only == *vendor)
+                process.only_vendor().is_none_or(|only| only == *vendor)
                     && !process.has_ruled_out(vendor)
                     && !world.overrides.pauses.contains_key(*vendor)
                     && breaker_admits(&shared.vendor(vendor).gate, &settings.vendor(vendor).gate, at)
@@ -71,7 +71,7 @@ pub fn nothing_could_run(world: &World, at: Ms) {
                 assert!(!has_room, "promise 7: {id} is queued, though {vendor} has room for it");
             }
         }
-        for call in process.calls.iter().filter(|call| call.poll == Poll::Due) {
+        for call in process.calls.iter().filter(|call| matches!(call.poll, Poll::Due(_))) {
             let (vendor, limits) = (shared.vendor(&call.vendor), shared.limits(settings, &call.vendor));
             // A rate's timer may be rounded up by a millisecond.
             let has_room = vendor.polls_held_until.is_none_or(|until| until <= at)
@@ -93,7 +93,7 @@ fn is_behind_another(world: &World, process: &Process) -> bool {
         let is_handed_over =
             world.settings.flow(&earlier.flow).order_until == OrderUntil::Accepted && earlier.state == State::Waiting;
         let knows_it = is_handed_over && earlier.latest_call().is_some_and(|call| call.accepted_at.is_some());
-        earlier.holds_key && (earlier.flight.is_some() || (earlier.is_open() && !knows_it))
+        earlier.holds_key() && (earlier.in_flight.is_some() || (earlier.is_open() && !knows_it))
     };
     process.order_key.is_some() && earlier.any(|earlier| earlier.order_key == process.order_key && holds_it(earlier))
 }
@@ -121,7 +121,7 @@ pub fn has_come_to_rest(world: &World, id: ProcessId) {
     let (process, record) = (&world.store.processes[&id], &world.records[&id]);
     assert!(!process.is_running(), "promise 1: {id} was left {:?}", process.state);
     assert!(process.is_open() || process.is_settled(), "promise 1: {id} is final, and never settles");
-    let holds_key = world.store.tables.holders.iter().any(|(_, holder)| *holder == id);
+    let holds_key = world.store.indexes.holders.iter().any(|(_, holder)| *holder == id);
     assert!(process.is_open() || !holds_key, "promise 7: {id} is final, and still holds its key");
     if world.settings.flow(&record.flow).receiver.is_some() {
         let received: Vec<_> = record.received.iter().map(|number| record.sent[number]).collect();

@@ -1,7 +1,7 @@
 //! Promise 3: work that is not safe to repeat is done once, and is never denied, unless a person forces it.
 
 use seawall_api::State;
-use seawall_policy::process::ProcessId;
+use seawall_policy::ProcessId;
 
 use crate::simulation::world::World;
 

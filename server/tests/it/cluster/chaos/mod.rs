@@ -9,7 +9,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use seawall::store::access::{By, keys};
+use seawall::store::access::keys;
 use seawall_api::Role;
 
 use super::server::Server;
@@ -36,7 +36,8 @@ async fn nothing_is_lost_repeated_or_out_of_order() {
     folders.push(first);
     let db = folders[0].db().await;
     let clients = async |name, role| {
-        let key = keys::add(&db, By::COMMAND_LINE, name, role, &[]).await.unwrap();
+        let (key, add) = keys::generate(role, Vec::new());
+        add.by_command(&db, name).await.unwrap();
         Vec::from_iter(folders.iter().map(|folder| Client::new(&folder.url()).with_key(&key)))
     };
     let (apps, operators) = (clients("shop", Role::App).await, clients("clerk", Role::Operator).await);

@@ -136,7 +136,7 @@ pub fn number_of(process: &Value) -> usize {
     process["reference"].as_str().unwrap()[1..].parse().unwrap()
 }
 
-/// Answers the reply, and whether the work was done.
+/// Returns the reply, and whether the work was done.
 fn serve(record: &mut Record, request: &Received, random: &mut fastrand::Rng) -> (Reply, bool) {
     if request.method == "GET" {
         return (Reply::json(200, json!({"done": true})), false);

@@ -95,7 +95,7 @@ fn check(n: usize, id: &str, process: &Stored, record: &Record) -> Result<(), St
 }
 
 /// No sender can stop a request that it has given up on from landing later. Only such a one may follow a successor's,
-/// and only if the successor waited for the process to finish. Answers how many did.
+/// and only if the successor waited for the process to finish. Returns how many did.
 async fn check_order(stored: &HashMap<usize, Stored>, record: &Record, node: &Client) -> usize {
     let (mut furthest, mut late) = (HashMap::new(), 0);
     for &(n, at) in &record.arrivals {

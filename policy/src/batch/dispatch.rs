@@ -1,0 +1,251 @@
+//! Starts the work of each lane that has somewhere to go. No kind of work can keep another from its turn:
+//!
+//! - Submits go oldest first. A mass of them that is past its deadline is stepped over, and left to its timers.
+//! - Polls that come round again are served in a circle, so that the oldest processes do not take every turn.
+//! - Other polls, and publications, are served from both ends, so that live work does not wait for a backlog.
+//! - Where polls and submits both wait for one `rate`, every fifth request is a poll.
+
+use std::collections::BTreeMap;
+
+use super::Batch;
+use crate::call::PollKind;
+use crate::lane::{Lane, SubmitLane};
+use crate::process::first_id_at;
+use crate::routing::{self, Route};
+use crate::shortage::{self, Shortage};
+use crate::{Ms, ProcessId};
+
+/// The most that one lane starts in a batch, so that a large pool does not make a long transaction.
+const MAX_STARTS_PER_LANE: u64 = 1024;
+const SUBMITS_PER_POLL: u32 = 4;
+
+/// A stretch of a lane that can move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opening {
+    pub lane: Lane,
+    pub from: End,
+    pub starts: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    /// Oldest first, among the ids above this one.
+    After(ProcessId),
+    Newest,
+}
+
+/// A poll that could start, with its place among those of its vendor.
+type Candidate<'l> = (f64, ProcessId, &'l Lane);
+
+impl<'a> Batch<'a> {
+    pub(super) fn openings(&self) -> Vec<Opening> {
+        let mut openings = Vec::new();
+        for (lane, length) in &self.shared.global.lanes {
+            let starts = u64::from(self.room(lane)).min(*length).min(MAX_STARTS_PER_LANE);
+            let (after, newest) = match lane {
+                Lane::Submit(_) => (self.live_after.get(lane), 0),
+                _ if is_circular(lane) => (self.shared.global.cursors.get(lane), 0),
+                _ if starts == *length => (None, 0),
+                // The ends take turns at the odd place.
+                _ => (None, (starts + self.random.clone().u64(..2)) / 2),
+            };
+            let ends = [(End::After(after.copied().unwrap_or(0)), starts - newest), (End::Newest, newest)];
+            let ends = ends.into_iter().filter(|(_, starts)| *starts > 0);
+            openings.extend(ends.map(|(from, starts)| Opening { lane: lane.clone(), from, starts }));
+        }
+        openings
+    }
+
+    /// How many of the lane's stored rows to load, from the opening's end, before dispatching it.
+    pub(super) fn rows_needed(&self, opening: &Opening) -> u64 {
+        let (mut members, mut gone) = (0, 0);
+        for (id, loaded) in &self.processes {
+            let is_member = loaded.index_entry.lanes.contains(&opening.lane);
+            let is_in_stretch = !matches!(opening.from, End::After(after) if *id <= after);
+            let has_left = || !is_member && loaded.stored.as_ref().is_some_and(|was| was.lanes.contains(&opening.lane));
+            members += u64::from(is_member);
+            gone += u64::from(is_in_stretch && has_left());
+        }
+        let has_unloaded = self.shared.global.lanes.get(&opening.lane).is_some_and(|length| *length > members);
+        if has_unloaded { opening.starts + gone } else { 0 }
+    }
+
+    /// Starts what fits. Probes can use up a half-open breaker midway, so there may be new openings afterwards.
+    pub(super) fn dispatch(&mut self, openings: &[Opening]) {
+        let (mut others, mut polls) = (Vec::new(), BTreeMap::<&str, Vec<Candidate>>::new());
+        for opening @ Opening { lane, .. } in openings {
+            let front = self.front(opening);
+            let Lane::Poll { vendor, kind } = lane else {
+                others.extend(front.into_iter().map(|id| (id, lane)));
+                continue;
+            };
+            if front.is_empty() {
+                self.shared.global.cursors.remove(lane);
+            }
+            let places = (0..).map(|place| (f64::from(place) + self.random.f64()) / weight(*kind));
+            polls.entry(vendor).or_default().extend(places.zip(front).map(|(place, id)| (place, id, lane)));
+        }
+        // Each list is taken from its end.
+        polls.values_mut().for_each(|candidates| candidates.sort_by(|a, b| b.0.total_cmp(&a.0)));
+        others.sort_unstable();
+        for (id, lane) in others {
+            if !polls.is_empty() {
+                self.share_rate(lane, &mut polls);
+            }
+            self.start(id, lane);
+        }
+        for (_, id, lane) in polls.into_values().flat_map(|candidates| candidates.into_iter().rev()) {
+            self.start(id, lane);
+        }
+    }
+
+    fn front(&self, Opening { lane, from, starts }: &Opening) -> Vec<ProcessId> {
+        let after = if let End::After(after) = from { *after } else { 0 };
+        let members = self.processes.range(after + 1..).filter(|(_, loaded)| loaded.index_entry.lanes.contains(lane));
+        let ids = members.map(|(id, _)| *id);
+        match from {
+            End::After(_) => ids.take(*starts as usize).collect(),
+            End::Newest => ids.rev().take(*starts as usize).collect(),
+        }
+    }
+
+    /// Comes before a submit from `lane`, and lets a poll go first if it is a poll's turn.
+    fn share_rate(&mut self, lane: &Lane, polls: &mut BTreeMap<&str, Vec<Candidate>>) {
+        let Some(vendor) = self.submits_to(lane).filter(|vendor| self.settings.vendor(vendor).gate.rate.is_some())
+        else {
+            return;
+        };
+        let Some(candidates) = polls.get_mut(vendor).filter(|_| self.room(lane) > 0) else { return };
+        let submits = &mut self.shared.vendor_mut(vendor).submits_since_poll;
+        if *submits < SUBMITS_PER_POLL {
+            *submits += 1;
+            return;
+        }
+        // A late timer can take a process out of its lane as it is about to start. That must not use up the turn.
+        let sent = self.effects.sends.len();
+        while let Some((_, id, poll_lane)) = candidates.pop() {
+            self.start(id, poll_lane);
+            if self.effects.sends.len() > sent {
+                self.shared.vendor_mut(vendor).submits_since_poll = u32::from(self.room(lane) > 0);
+                break;
+            }
+        }
+    }
+
+    fn start(&mut self, id: ProcessId, lane: &Lane) {
+        if self.room(lane) == 0 {
+            return;
+        }
+        let overdue = self.get(id).map(|process| self.now - process.deadline_at).filter(|overdue| *overdue >= 0);
+        if let (Lane::Submit(_), Some(overdue)) = (lane, overdue) {
+            // Work that was accepted less than that much later is past its deadline too.
+            self.live_after.insert(lane.clone(), id + first_id_at(overdue));
+        } else if is_circular(lane) {
+            self.shared.global.cursors.insert(lane.clone(), id);
+        }
+        self.step(id, |step| step.start(lane));
+    }
+
+    fn submits_to(&self, lane: &Lane) -> Option<&'a str> {
+        let Lane::Submit(lane) = lane else { return None };
+        routing::route(self.shared, self.settings, lane).vendor()
+    }
+
+    fn room(&self, lane: &Lane) -> u32 {
+        let (at_gate, on_node) = self.rooms(lane);
+        at_gate.min(on_node)
+    }
+
+    /// How many requests the lane's vendor or receiver would take, and how many this node has connections for.
+    fn rooms(&self, lane: &Lane) -> (u32, u32) {
+        let (at_gate, held) = match lane {
+            // Another node's config may be newer than this one's.
+            Lane::Submit(SubmitLane { flow, .. }) | Lane::Publish { flow }
+                if !self.settings.flows.contains_key(flow) =>
+            {
+                (0, 0)
+            }
+            Lane::Submit(lane) => match routing::route(self.shared, self.settings, lane) {
+                Route::To { vendor, .. } => {
+                    let gate = &self.shared.vendor(vendor).gate;
+                    (gate.room(&self.shared.limits(self.settings, vendor), self.now), gate.in_flight)
+                }
+                Route::Wait => (0, 0),
+                Route::NoVendorLeft => (u32::MAX, 0),
+            },
+            Lane::Poll { vendor, .. } => {
+                let (state, limits) = (self.shared.vendor(vendor), self.shared.limits(self.settings, vendor));
+                let is_held = state.polls_held_until.is_some_and(|until| until > self.now);
+                let room = limits.pool.max.saturating_sub(state.polls_out).min(state.gate.rate_room(&limits, self.now));
+                (if is_held { 0 } else { room }, state.polls_out)
+            }
+            Lane::Publish { flow } => {
+                let gate = &self.shared.flow(flow).receiver;
+                let limits = self.settings.flow(flow).receiver;
+                (limits.map_or(u32::MAX, |limits| gate.room(&limits, self.now)), gate.in_flight)
+            }
+        };
+        (at_gate, shortage::share(self.connections.saturating_sub(self.effects.sends.len() as u32), held))
+    }
+
+    /// Ends the batch: notes where work still waits, and recandidates when anything but a process next needs a batch.
+    pub(super) fn close(&mut self) -> Option<Ms> {
+        let (settings, now) = (self.settings, self.now);
+        self.shared.follow_downtime(settings, now);
+        let mut waits_for: BTreeMap<&str, bool> = settings.vendors.keys().map(|name| (name.as_str(), false)).collect();
+        let (mut waits_to_publish, mut timers, mut lacks_connections) = (Vec::new(), Vec::new(), false);
+        let mut waits_to_submit = Vec::new();
+        for lane in self.shared.global.lanes.keys() {
+            lacks_connections |= matches!(self.rooms(lane), (1.., 0));
+            let vendor = match lane {
+                Lane::Submit(SubmitLane { flow, .. }) => {
+                    waits_to_submit.push(flow.to_owned());
+                    let Some(vendor) = self.submits_to(lane) else { continue };
+                    waits_for.insert(vendor, true);
+                    vendor
+                }
+                Lane::Poll { vendor, .. } => {
+                    timers.push(self.shared.vendor(vendor).polls_held_until.filter(|until| *until > now));
+                    vendor
+                }
+                Lane::Publish { flow } => {
+                    waits_to_publish.push(flow.to_owned());
+                    continue;
+                }
+            };
+            timers.push(self.shared.vendor(vendor).gate.rate_free_at(&settings.vendor(vendor).gate, now));
+        }
+        let global = &mut self.shared.global;
+        global.cursors.retain(|lane, _| global.lanes.contains_key(lane));
+        if lacks_connections {
+            global.note_shortage(Shortage::OpenFiles, now);
+        }
+        for (name, waits) in waits_for {
+            let vendor = self.shared.vendor_mut(name);
+            vendor.gate.note_waiting(waits, now);
+            timers.extend([vendor.gate.breaker.next_test_at(), vendor.pause.as_ref().and_then(|pause| pause.until)]);
+        }
+        for name in settings.flows.keys() {
+            let flow = self.shared.flow_mut(name);
+            flow.receiver.note_waiting(waits_to_publish.contains(name), now);
+            flow.evidence.queued_since =
+                waits_to_submit.contains(name).then(|| flow.evidence.queued_since.unwrap_or(now));
+            timers.extend([flow.receiver.breaker.next_test_at(), flow.priority.as_ref().and_then(|(_, by)| by.until)]);
+        }
+        timers.extend([self.next_ping_at(), self.end_untested_outages()]);
+        timers.into_iter().flatten().min()
+    }
+}
+
+fn is_circular(lane: &Lane) -> bool {
+    matches!(lane, Lane::Poll { kind: PollKind::Routine | PollKind::Review, .. })
+}
+
+/// Its share of a vendor's polls, where not all of them fit.
+fn weight(kind: PollKind) -> f64 {
+    match kind {
+        PollKind::Last | PollKind::Prompted => 4.0,
+        PollKind::Routine => 2.0,
+        PollKind::Review => 1.0,
+    }
+}

@@ -1,0 +1,96 @@
+//! What goes into a batch from vendors and receivers. `N` is a callback's content, which only the host can read.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::answer::Answer;
+use crate::call::CallName;
+use crate::effects::{PingTicket, Ticket};
+use crate::{Ms, ProcessId};
+
+pub struct Events<'e, N> {
+    pub completions: Vec<&'e Completion>,
+    pub callbacks: Vec<Callback<N>>,
+    /// The vendor of each callback that could not be verified or read.
+    pub refused_callbacks: Vec<String>,
+    pub pings: Vec<(PingTicket, Answer)>,
+    /// Order keys whose holders were changed outside a batch.
+    pub changed_keys: BTreeSet<String>,
+    /// Those of the submissions that the host will admit. What they need joins the batch's first read.
+    pub order_keys: BTreeSet<String>,
+    pub idempotency_hashes: Vec<i64>,
+}
+
+/// The end of a request that Seawall sent.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Completion {
+    Reply { ticket: Ticket, answer: Answer, latency: Ms },
+    NotSent(Ticket),
+    Poll { ticket: Ticket, answer: Answer },
+    Delivery { process: ProcessId, number: u32, lease_until: Ms, answer: Answer, latency: Ms },
+}
+
+/// One verified request from a vendor, which may tell of many calls.
+pub struct Callback<N> {
+    pub vendor: String,
+    pub items: Vec<Addressed<N>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Addressed<N> {
+    pub target: Target,
+    pub notice: N,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Call(CallName),
+    Ref(String),
+}
+
+/// A callback that is kept, because it may have beaten the reply which gives its ref.
+#[derive(Clone)]
+pub struct Early<N> {
+    pub vendor: String,
+    pub vendor_ref: String,
+    /// When it came.
+    pub at: Ms,
+    /// Set where it need not be kept for as long as the rest.
+    pub expires_at: Option<Ms>,
+    pub notice: N,
+}
+
+impl<N> Default for Events<'_, N> {
+    fn default() -> Self {
+        let (completions, callbacks, refused_callbacks, pings, changed_keys, order_keys, idempotency_hashes) =
+            Default::default();
+        Self { completions, callbacks, refused_callbacks, pings, changed_keys, order_keys, idempotency_hashes }
+    }
+}
+
+impl Completion {
+    pub fn process(&self) -> ProcessId {
+        match self {
+            Self::Reply { ticket, .. } | Self::NotSent(ticket) | Self::Poll { ticket, .. } => ticket.process,
+            Self::Delivery { process, .. } => *process,
+        }
+    }
+
+    /// None for a delivery, which belongs to no call.
+    pub fn call(&self) -> Option<usize> {
+        match self {
+            Self::Reply { ticket, .. } | Self::NotSent(ticket) | Self::Poll { ticket, .. } => Some(ticket.call),
+            Self::Delivery { .. } => None,
+        }
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        match self {
+            Self::Reply { answer, .. } | Self::Poll { answer, .. } | Self::Delivery { answer, .. } => Some(answer),
+            Self::NotSent(_) => None,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What a batch asks of the program that runs it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Batch;
+use super::dispatch::Opening;
+use super::events::{Early, Events};
+use super::refs::Weight;
+use crate::answer::Answer;
+use crate::call::CallName;
+use crate::process::Process;
+use crate::{Ms, ProcessId};
+
+/// It holds the batch and its transaction. Reads see the store as it was when the batch began, since only `write`
+/// changes what they read.
+#[allow(async_fn_in_trait, reason = "every host is a concrete type, so a caller sees whether its futures are Send")]
+pub trait Host {
+    type Error;
+    /// A callback's content, which only its vendor's rules can turn into an answer.
+    type Notice: Clone;
+
+    /// It may leave out a process that the batch has already, and must leave out one that is damaged.
+    async fn read(&mut self, query: Query) -> Result<Found<Self::Notice>, Self::Error>;
+
+    /// Takes out the events that must wait because their process is damaged.
+    async fn withhold(&mut self, events: &mut Events<'_, Self::Notice>) -> Result<(), Self::Error>;
+
+    /// The call whose token is the notice's only proof, if that is so.
+    fn proven_call(&self, notice: &Self::Notice) -> Option<CallName>;
+
+    /// Gives each notice's answer, or None where it cannot be judged.
+    async fn judge(&mut self, matched: &[Matched<Self::Notice>]) -> Result<Vec<Option<Answer>>, Self::Error>;
+
+    /// Carries out what people have asked for.
+    async fn act(&mut self) -> Result<(), Self::Error>;
+
+    /// Has the batch accept the submissions that are no repeats.
+    fn admit(&mut self);
+
+    /// Writes the batch's changed processes, its effects and these.
+    async fn write(&mut self, indexes: IndexChanges<Self::Notice>) -> Result<(), Self::Error>;
+
+    /// The earliest timer of any process after `write`, in steady time.
+    async fn next_timer(&mut self) -> Result<Option<Ms>, Self::Error>;
+}
+
+/// This stands apart because the compiler cannot prove a future to be Send if its trait has a lifetime.
+pub trait HasBatch<'a>: Host {
+    fn batch(&mut self) -> &mut Batch<'a>;
+}
+
+/// Reads, and gives the batch the processes that were found.
+pub(super) async fn load<'a, H: HasBatch<'a>>(host: &mut H, query: Query) -> Result<Found<H::Notice>, H::Error> {
+    let mut found = host.read(query).await?;
+    found.processes.drain(..).for_each(|process| host.batch().load(process));
+    Ok(found)
+}
+
+/// Everything that a batch can ask for. It asks for as much at a time as it can know of.
+#[derive(Default)]
+pub struct Query {
+    pub processes: BTreeSet<ProcessId>,
+    /// Processes with a timer that is due.
+    pub timers: Option<Timers>,
+    /// The processes that have these refs, by vendor and ref.
+    pub refs: BTreeSet<(String, String)>,
+    /// The processes that came with these idempotency keys.
+    pub idempotency_hashes: Vec<i64>,
+    /// This many processes from each opening's end of its lane.
+    pub lanes: Vec<(Opening, u64)>,
+    /// The ids alone of this many of the oldest holders of each order key.
+    pub lines: BTreeMap<String, usize>,
+    /// The callbacks that are kept under these vendors and refs. They are kept no longer.
+    pub early: BTreeSet<(String, String)>,
+}
+
+/// `until` is in steady time.
+#[derive(Clone, Copy)]
+pub enum Timers {
+    Oldest {
+        until: Ms,
+        limit: usize,
+    },
+    /// Those that a mass of older ones would keep waiting: the latest to fall due, and those of the newest processes.
+    Live {
+        until: Ms,
+        limit: usize,
+    },
+}
+
+pub struct Found<N> {
+    pub processes: Vec<Process>,
+    /// How many of the oldest timers were found.
+    pub timers: usize,
+    /// Oldest first. A key that nobody holds may be left out.
+    pub lines: BTreeMap<String, Vec<ProcessId>>,
+    /// In the order in which they came.
+    pub early: Vec<Early<N>>,
+}
+
+/// A callback's item, with the call that it is about.
+pub struct Matched<N> {
+    pub call: CallName,
+    pub weight: Weight,
+    pub notice: N,
+}
+
+pub struct IndexChanges<N> {
+    pub keys_taken: Vec<(String, ProcessId)>,
+    pub keys_released: Vec<(String, ProcessId)>,
+    /// By vendor and ref. These are deleted before `refs_learned` are added.
+    pub refs_spent: Vec<(String, String, ProcessId)>,
+    pub refs_learned: Vec<(String, String, ProcessId)>,
+    pub early: Vec<Early<N>>,
+}

@@ -1,0 +1,129 @@
+//! The sequence of one batch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Batch;
+use super::callbacks::Callbacks;
+use super::events::{Completion, Events, Target};
+use super::host::{HasBatch, IndexChanges, Query, Timers, load};
+use super::order::Lines;
+use crate::{Ms, ProcessId};
+
+/// Each round can open further lanes, as when probes use up a half-open breaker. The next batch takes what is left.
+const MAX_DISPATCH_ROUNDS: usize = 3;
+
+/// What the host needs to know besides the batch's own processes and effects.
+pub struct Report {
+    /// When the next batch is due if no event comes.
+    pub wake_at: Option<Ms>,
+    /// Work is counted as ready, and none was found.
+    pub is_stalled: bool,
+    /// The oldest holder of each order key whose holders changed.
+    pub heads: BTreeMap<String, ProcessId>,
+    /// The places, among the events' callbacks, of those that may be lost for want of room.
+    pub overflowed: BTreeSet<usize>,
+}
+
+pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::Notice>) -> Result<Report, H::Error> {
+    let batch = host.batch();
+    events.refused_callbacks.iter().for_each(|vendor| batch.refuse_callback(vendor));
+    events.pings.iter().for_each(|(ticket, answer)| batch.pinged(ticket, answer));
+    let (now, max_timers) = (batch.now, batch.max_timers);
+    let until = now - batch.shared.global.clock_steps;
+    let has_timers = batch.shared.global.wake_at.is_some_and(|at| at <= now);
+
+    let query = first_query(&mut events, has_timers.then_some(Timers::Oldest { until, limit: max_timers }));
+    let (mut lines, mut callbacks) = (Lines::default(), Callbacks::new());
+    let asked = query.lines.clone();
+    let found = load(host, query).await?;
+    lines.remember(asked, found.lines);
+    host.withhold(&mut events).await?;
+
+    // Callbacks go first: one that names a ref which a reply in this batch brings is kept, and matched afterwards.
+    let overflowed = callbacks.take(host, events.callbacks).await?;
+    events.completions.into_iter().for_each(|completion| host.batch().complete(completion));
+    callbacks.take_early(host).await?;
+    // People come after vendors and before timers, so that an answer beats a decision, and a decision a deadline.
+    host.act().await?;
+    if has_timers {
+        if found.timers >= max_timers {
+            let timers = Some(Timers::Live { until, limit: max_timers.div_ceil(4) });
+            load(host, Query { timers, ..Query::default() }).await?;
+        }
+        host.batch().fire_timers();
+    }
+    host.admit();
+    lines.pass_on(host, events.changed_keys).await?;
+    let has_work_left = host.batch().may_send && dispatch(host, &mut lines).await?;
+    if host.batch().may_send {
+        host.batch().start_pings();
+    }
+    let gate_timer = host.batch().close();
+
+    let (keys_taken, keys_released) = host.batch().key_changes();
+    let (refs_spent, refs_learned, early) = (callbacks.spent_refs, host.batch().refs_to_index(), callbacks.early);
+    host.write(IndexChanges { keys_taken, keys_released, refs_spent, refs_learned, early }).await?;
+    let stored_timer = if has_timers { Some(host.next_timer().await?) } else { None };
+
+    let batch = host.batch();
+    let changed = batch.changed();
+    let process_timer = match stored_timer {
+        Some(steady) => steady.map(|at| at + batch.shared.global.clock_steps),
+        None => changed.iter().filter_map(|loaded| loaded.process.wake_at).chain(batch.shared.global.wake_at).min(),
+    };
+    let is_stalled = changed.is_empty() && (has_work_left || process_timer.is_some_and(|at| has_timers && at <= now));
+    batch.shared.global.wake_at = process_timer;
+    let wake_at = [has_work_left.then_some(now), gate_timer, process_timer].into_iter().flatten().min();
+    Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })
+}
+
+/// All that can be known from the events alone.
+fn first_query<N>(events: &mut Events<'_, N>, timers: Option<Timers>) -> Query {
+    let mut query = Query {
+        processes: events.completions.iter().map(|completion| completion.process()).collect(),
+        timers,
+        idempotency_hashes: std::mem::take(&mut events.idempotency_hashes),
+        lines: events.order_keys.iter().chain(&events.changed_keys).map(|key| (key.clone(), 1)).collect(),
+        ..Query::default()
+    };
+    for callback in &events.callbacks {
+        for item in &callback.items {
+            match &item.target {
+                Target::Call(name) => query.processes.insert(name.process),
+                Target::Ref(vendor_ref) => query.refs.insert((callback.vendor.clone(), vendor_ref.clone())),
+            };
+        }
+    }
+    query
+}
+
+/// Returns whether work is left for the next batch.
+async fn dispatch<'a, H: HasBatch<'a>>(host: &mut H, lines: &mut Lines) -> Result<bool, H::Error> {
+    for _ in 0..MAX_DISPATCH_ROUNDS {
+        let batch = host.batch();
+        let openings = batch.openings();
+        if openings.is_empty() {
+            return Ok(false);
+        }
+        let mut lanes = Vec::from_iter(openings.iter().map(|opening| (opening.clone(), batch.rows_needed(opening))));
+        lanes.retain(|(_, rows)| *rows > 0);
+        load(host, Query { lanes, ..Query::default() }).await?;
+        host.batch().dispatch(&openings);
+        // A process can end as it is about to start, and then its successor may run.
+        lines.pass_on(host, BTreeSet::new()).await?;
+    }
+    Ok(!host.batch().openings().is_empty())
+}
+
+impl Batch<'_> {
+    fn complete(&mut self, completion: &Completion) {
+        self.step(completion.process(), |step| match completion {
+            Completion::Reply { ticket, answer, latency } => step.reply(*ticket, answer, *latency),
+            Completion::NotSent(ticket) => step.not_sent(*ticket, None),
+            Completion::Poll { ticket, answer } => step.polled(*ticket, answer),
+            Completion::Delivery { number, lease_until, answer, latency, .. } => {
+                step.delivered(*number, *lease_until, answer, *latency)
+            }
+        });
+    }
+}

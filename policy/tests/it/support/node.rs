@@ -1,0 +1,237 @@
+//! Hosts `policy`'s batch over tables in memory, as the server does over its database.
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use seawall_policy::answer::Answer;
+use seawall_policy::batch::{
+    self, Addressed, Batch, Callback, Completion, Events, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers,
+};
+use seawall_policy::call::CallName;
+use seawall_policy::effects::{OutageEdge, PingTicket, Send, Ticket};
+use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
+use seawall_policy::overrides::{Changed, Command, Conflict};
+use seawall_policy::settings::Settings;
+use seawall_policy::{Ms, ProcessId};
+
+use super::store::{Indexes, Store, Transaction};
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Submit(Submission),
+    Callback(Target, Answer),
+    Intervene(ProcessId, Intervention),
+    Command(Command),
+    Reply(Ticket, Answer, Ms),
+    NotSent(Ticket),
+    Polled(Ticket, Answer),
+    Pinged(PingTicket, Answer),
+    Delivered { process: ProcessId, number: u32, lease_until: Ms, answer: Answer },
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Call(ProcessId, usize),
+    Ref { vendor: String, vendor_ref: String },
+}
+
+/// What a batch tells and sends once it is committed.
+#[derive(Default)]
+pub struct Done {
+    pub accepted: Vec<(ProcessId, Submission)>,
+    pub interventions: Vec<(ProcessId, Intervention, Result<bool, Refusal>)>,
+    pub commands: Vec<(Command, Result<Changed, Conflict>)>,
+    pub expired: Vec<Changed>,
+    pub sends: Vec<Send>,
+    pub pings: Vec<PingTicket>,
+    pub outages: Vec<(String, OutageEdge)>,
+    pub rows_read: usize,
+    pub wake_at: Option<Ms>,
+}
+
+pub struct Conditions<'a> {
+    pub settings: &'a Settings,
+    pub now: Ms,
+    pub seed: u64,
+    pub max_timers: usize,
+    /// What the node has noticed of the wall clock since its last batch.
+    pub clock_step: Ms,
+    pub connections: u32,
+}
+
+struct Node<'a> {
+    store: &'a Store,
+    events: &'a [Event],
+    batch: Batch<'a>,
+    indexes: Indexes,
+    done: Done,
+}
+
+pub fn run(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transaction, Done) {
+    let Conditions { settings, now, seed, max_timers, clock_step, connections } = *conditions;
+    let mut shared = store.shared().clone();
+    shared.follow_clock(clock_step);
+    shared.global.written_at = now;
+    let mut batch = Batch::begin(now, settings, &mut shared, seed);
+    (batch.connections, batch.max_timers) = (connections, max_timers);
+
+    let completions = Vec::from_iter(events.iter().filter_map(Event::completion));
+    let mut sorted = Events { completions: completions.iter().collect(), ..Events::default() };
+    for event in events {
+        match event {
+            Event::Submit(submission) => sorted.order_keys.extend(submission.order_key.clone()),
+            Event::Pinged(ticket, answer) => sorted.pings.push((ticket.clone(), answer.clone())),
+            Event::Callback(target, answer) => sorted.callbacks.push(callback(store, target.clone(), answer.clone())),
+            _ => {}
+        }
+    }
+    let mut node = Node { store, events, batch, indexes: store.indexes.clone(), done: Done::default() };
+    let polled = pin!(batch::run(&mut node, sorted)).poll(&mut Context::from_waker(Waker::noop()));
+    let Poll::Ready(Ok(report)) = polled else { panic!("tables in memory never wait") };
+
+    let Node { batch, indexes, done, .. } = node;
+    let done = Done {
+        expired: batch.effects.expired,
+        sends: batch.effects.sends,
+        pings: batch.effects.pings,
+        outages: batch.effects.outages,
+        rows_read: batch.processes.len(),
+        wake_at: report.wake_at,
+        ..done
+    };
+    let changed = batch.processes.into_values().map(|loaded| *loaded).filter(|loaded| loaded.changed).collect();
+    let results = batch.effects.results;
+    (Transaction { changed, results, shared, indexes }, done)
+}
+
+fn callback(store: &Store, target: Target, notice: Answer) -> Callback<Answer> {
+    let (vendor, target) = match target {
+        Target::Call(process, call) => {
+            (store.processes[&process].calls[call].vendor.clone(), batch::Target::Call(CallName { process, call }))
+        }
+        Target::Ref { vendor, vendor_ref } => (vendor, batch::Target::Ref(vendor_ref)),
+    };
+    Callback { vendor, items: vec![Addressed { target, notice }] }
+}
+
+impl Event {
+    /// Answers are kept while the database is down; whoever sent one of the others is turned away.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Self::Reply(..) | Self::NotSent(_) | Self::Polled(..) | Self::Delivered { .. })
+    }
+
+    fn completion(&self) -> Option<Completion> {
+        match self.clone() {
+            Self::Reply(ticket, answer, latency) => Some(Completion::Reply { ticket, answer, latency }),
+            Self::NotSent(ticket) => Some(Completion::NotSent(ticket)),
+            Self::Polled(ticket, answer) => Some(Completion::Poll { ticket, answer }),
+            Self::Delivered { process, number, lease_until, answer } => {
+                Some(Completion::Delivery { process, number, lease_until, answer, latency: 1 })
+            }
+            Self::Submit(_) | Self::Callback(..) | Self::Intervene(..) | Self::Command(_) | Self::Pinged(..) => None,
+        }
+    }
+
+    pub fn process(&self) -> Option<ProcessId> {
+        match self {
+            Self::Reply(ticket, ..) | Self::NotSent(ticket) | Self::Polled(ticket, _) => Some(ticket.process),
+            Self::Callback(Target::Call(id, _), _) | Self::Intervene(id, _) => Some(*id),
+            Self::Delivered { process, .. } => Some(*process),
+            Self::Submit(_) | Self::Command(_) | Self::Pinged(..) | Self::Callback(Target::Ref { .. }, _) => None,
+        }
+    }
+}
+
+impl<'a> HasBatch<'a> for Node<'a> {
+    fn batch(&mut self) -> &mut Batch<'a> {
+        &mut self.batch
+    }
+}
+
+impl Host for Node<'_> {
+    type Error = Infallible;
+    type Notice = Answer;
+
+    async fn read(&mut self, query: Query) -> Result<Found<Answer>, Infallible> {
+        let (store, Indexes { holders, refs, early }) = (self.store, &mut self.indexes);
+        let due = match query.timers {
+            Some(Timers::Oldest { until, limit }) => Vec::from_iter(store.due(until).take(limit)),
+            Some(Timers::Live { until, limit }) => Vec::from_iter(store.due(until).rev().take(limit)),
+            None => Vec::new(),
+        };
+        let (timers, mut ids) = (due.len(), query.processes);
+        ids.extend(due);
+        ids.extend(
+            refs.iter()
+                .filter(|(vendor, name, _)| query.refs.iter().any(|asked| (&asked.0, &asked.1) == (vendor, name)))
+                .map(|row| row.2),
+        );
+        ids.extend(query.lanes.iter().flat_map(|(opening, rows)| store.front_of_lane(opening, *rows)));
+        ids.retain(|id| self.batch.get(*id).is_none());
+        let line = |key: &String, length| {
+            holders.iter().filter(|holder| holder.0 == *key).take(length).map(|holder| holder.1).collect()
+        };
+        Ok(Found {
+            processes: ids.iter().filter_map(|id| store.processes.get(id)).cloned().collect(),
+            timers,
+            lines: query.lines.iter().map(|(key, length)| (key.clone(), line(key, *length))).collect(),
+            early: early
+                .extract_if(.., |each| query.early.contains(&(each.vendor.clone(), each.vendor_ref.clone())))
+                .collect(),
+        })
+    }
+
+    async fn withhold(&mut self, _: &mut Events<'_, Answer>) -> Result<(), Infallible> {
+        Ok(())
+    }
+
+    fn proven_call(&self, _: &Answer) -> Option<CallName> {
+        None
+    }
+
+    async fn judge(&mut self, matched: &[Matched<Answer>]) -> Result<Vec<Option<Answer>>, Infallible> {
+        Ok(matched.iter().map(|each| Some(each.notice.clone())).collect())
+    }
+
+    async fn act(&mut self) -> Result<(), Infallible> {
+        for event in self.events {
+            match event {
+                Event::Command(command) => self.done.commands.push((command.clone(), self.batch.command(command))),
+                Event::Intervene(id, intervention) => {
+                    self.batch.load(self.store.processes[id].clone());
+                    let outcome = self.batch.step(*id, |step| step.intervene(intervention)).unwrap();
+                    self.done.interventions.push((*id, intervention.clone(), outcome));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self) {
+        for event in self.events {
+            let Event::Submit(submission) = event else { continue };
+            self.done.accepted.extend(self.batch.accept(submission.clone()).map(|id| (id, submission.clone())));
+        }
+    }
+
+    async fn write(&mut self, changes: IndexChanges<Answer>) -> Result<(), Infallible> {
+        let Indexes { holders, refs, early } = &mut self.indexes;
+        assert!(
+            changes.keys_released.iter().all(|holder| holders.remove(holder)),
+            "a key that nobody held was released"
+        );
+        assert!(changes.keys_taken.into_iter().all(|holder| holders.insert(holder)), "a key was taken twice");
+        refs.retain(|row| !changes.refs_spent.contains(row));
+        refs.extend(changes.refs_learned);
+        early.extend(changes.early);
+        Ok(())
+    }
+
+    async fn next_timer(&mut self) -> Result<Option<Ms>, Infallible> {
+        let unloaded = self.store.processes.values().filter(|process| self.batch.get(process.id).is_none());
+        let all = unloaded.chain(self.batch.processes.values().map(|loaded| &loaded.process));
+        Ok(all.filter_map(|process| Some(process.steady(process.wake_at?))).min())
+    }
+}

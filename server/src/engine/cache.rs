@@ -1,0 +1,54 @@
+//! Processes that this node has just written and will soon need again, exactly as they are stored.
+//! It is thrown away whenever another node has written, or a batch has failed.
+
+use std::collections::BTreeMap;
+
+use seawall_policy::ProcessId;
+use seawall_policy::batch::Loaded;
+use seawall_policy::process::Process;
+
+use crate::vendor::Input;
+
+/// About 2 kB each. The oldest go first: they are the backlog, not the work in hand.
+const MAX_PROCESSES: usize = 8192;
+const MAX_INPUT_BYTES: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Cache {
+    processes: BTreeMap<ProcessId, Box<Process>>,
+    /// Of processes that have not been sent yet.
+    inputs: BTreeMap<ProcessId, Input>,
+}
+
+impl Cache {
+    pub fn take(&mut self, id: ProcessId) -> Option<Process> {
+        self.processes.remove(&id).map(|process| *process)
+    }
+
+    pub fn take_input(&mut self, id: ProcessId) -> Option<Input> {
+        self.inputs.remove(&id)
+    }
+
+    pub fn keep_input(&mut self, id: ProcessId, input: Input) {
+        if input.json().len() <= MAX_INPUT_BYTES {
+            self.inputs.insert(id, input);
+        }
+        if self.inputs.len() > MAX_PROCESSES {
+            self.inputs.pop_first();
+        }
+    }
+
+    /// Takes all that a batch had loaded, so that no older copy is left behind.
+    pub fn keep(&mut self, loaded: BTreeMap<ProcessId, Box<Loaded>>) {
+        for (id, loaded) in loaded {
+            if loaded.process.is_settled() {
+                self.processes.remove(&id);
+            } else {
+                self.processes.insert(id, Box::new(loaded.process));
+            }
+        }
+        while self.processes.len() > MAX_PROCESSES {
+            self.processes.pop_first();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What the batch loop shares with the sender and with the handlers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64};
+
+use tokio_util::sync::CancellationToken;
+
+use crate::config::Config;
+use crate::ids::Ids;
+use crate::store::Db;
+
+pub(super) struct Context {
+    pub db: Db,
+    pub config: Arc<Config>,
+    pub ids: Ids,
+    pub revision: AtomicI64,
+    /// When this node next looks at the bulk jobs.
+    pub bulk_due_at: AtomicI64,
+    pub is_committing: AtomicBool,
+    pub draining: CancellationToken,
+    pub stopping: CancellationToken,
+}

@@ -1,0 +1,76 @@
+//! A request that a batch has decided on, and what comes back of it.
+
+use seawall_policy::batch::Completion;
+use seawall_policy::effects::Ticket;
+use seawall_policy::process::Process;
+use seawall_policy::publication::Publication;
+use seawall_policy::{Ms, ProcessId};
+use serde::de::IgnoredAny;
+
+use crate::vendor::Input;
+
+pub(super) enum Outgoing {
+    Attempt(ToVendor),
+    Poll(ToVendor),
+    Publication { process: Box<Process>, publication: Box<Publication>, result: Option<String>, lease_until: Ms },
+}
+
+pub(super) struct ToVendor {
+    pub ticket: Ticket,
+    pub vendor: String,
+    pub vendor_ref: Option<String>,
+    pub traceparent: Option<String>,
+    pub tracestate: Option<String>,
+    pub input: InputSource,
+}
+
+/// Stored inputs are parsed by the sender, off the loop.
+pub(super) enum InputSource {
+    Fresh(Input),
+    Stored(String),
+}
+
+impl Outgoing {
+    /// Returns what to tell the loop in place of sending, if what is stored is damaged.
+    pub fn parse_stored(&mut self) -> Option<Returned> {
+        let (attempt, request) = match self {
+            Self::Attempt(request) => (Some(request.ticket), request),
+            Self::Poll(request) => (None, request),
+            Self::Publication { process, result, .. } => {
+                let is_damaged = result.as_ref().is_some_and(|json| serde_json::from_str::<IgnoredAny>(json).is_err());
+                return is_damaged.then_some(Returned::BadResult { process: process.id });
+            }
+        };
+        if let InputSource::Stored(json) = &request.input {
+            let Ok(input) = Input::parse(json) else {
+                return Some(Returned::BadInput { process: request.ticket.process, attempt });
+            };
+            request.input = InputSource::Fresh(input);
+        }
+        None
+    }
+}
+
+/// These are kept until they are committed.
+#[allow(clippy::large_enum_variant, reason = "the large variant is nearly the only one")]
+pub(super) enum Returned {
+    Completed(Completion),
+    /// Nothing was sent, since what is stored cannot be read. `attempt` is None for a poll.
+    BadInput {
+        process: ProcessId,
+        attempt: Option<Ticket>,
+    },
+    BadResult {
+        process: ProcessId,
+    },
+}
+
+impl Returned {
+    pub fn completion(&self) -> Option<&Completion> {
+        if let Self::Completed(completion) = self { Some(completion) } else { None }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.completion().and_then(|completion| completion.answer()?.result.as_ref()).map_or(0, String::len)
+    }
+}

@@ -1,0 +1,111 @@
+//! Submissions: idempotency keys, and the bound on a flow's queue.
+
+use std::collections::{BTreeMap, HashMap};
+
+use seawall_policy::ProcessId;
+use tokio::sync::oneshot;
+
+use super::Writer;
+use crate::engine::submission::{NewWork, Submitted};
+use crate::ids::process_id;
+use crate::store::lines;
+use crate::store::payloads::{self, Earlier, NewInput};
+use crate::store::terms::MAX_SEARCH_VALUES;
+
+/// A submitter who is told of its process as the batch leaves it.
+pub(super) struct Admitted {
+    ack: oneshot::Sender<Submitted>,
+    id: ProcessId,
+    is_new: bool,
+}
+
+impl Writer<'_> {
+    pub(super) fn admit_submitters(&mut self) {
+        let earlier = std::mem::take(&mut self.earlier);
+        let mut accepted_by_hash: HashMap<i64, ProcessId> = HashMap::new();
+        for submitter in std::mem::take(&mut self.submitters) {
+            let work = &submitter.work;
+            if let Some(damage) = self.damaged_with_key(work, &earlier) {
+                self.acknowledge(submitter.ack, Submitted::Damaged(damage));
+                continue;
+            }
+            if let Some((id, is_same)) = self.first_with_key(work, &earlier, &accepted_by_hash) {
+                match is_same {
+                    true => self.admitted.push(Admitted { ack: submitter.ack, id, is_new: false }),
+                    false => self.acknowledge(submitter.ack, Submitted::KeyReused),
+                }
+                continue;
+            }
+            let would_jump_the_line =
+                submitter.held_until.is_none() && self.waiting_room.has_line(&work.submission.flow);
+            match (!would_jump_the_line).then(|| self.batch.accept(work.submission.clone())).flatten() {
+                None => self.waiting_room.hold(submitter),
+                Some(id) => {
+                    accepted_by_hash.extend(work.idempotency.as_ref().map(|(_, hash)| (*hash, id)));
+                    self.accepted.insert(id, submitter.work);
+                    self.admitted.push(Admitted { ack: submitter.ack, id, is_new: true });
+                }
+            }
+        }
+    }
+
+    /// The process that first came with this idempotency key in this flow, and whether it asked for the same.
+    fn first_with_key(
+        &self,
+        work: &NewWork,
+        earlier: &[Earlier],
+        accepted: &HashMap<i64, ProcessId>,
+    ) -> Option<(ProcessId, bool)> {
+        let (key, hash) = work.idempotency.as_ref()?;
+        let stored = earlier
+            .iter()
+            .filter(|earlier| earlier.key.as_ref() == Some(key))
+            .filter_map(|earlier| Some((earlier.process, earlier.input.as_deref()?)));
+        let in_this_batch = accepted.get(hash).map(|id| (*id, &self.accepted[id]));
+        let in_this_batch = in_this_batch
+            .filter(|(_, first)| first.idempotency == work.idempotency)
+            .map(|(id, first)| (id, first.input.json()));
+        stored.chain(in_this_batch).find_map(|(id, input)| {
+            let (first, again) = (self.batch.get(id)?, &work.submission);
+            let is_same = || {
+                first.reference == again.reference && first.order_key == again.order_key && work.input.is_same_as(input)
+            };
+            (first.flow == again.flow).then(|| (id, is_same()))
+        })
+    }
+
+    pub(super) async fn write_inputs(&mut self) -> sqlx::Result<()> {
+        let mut inputs = Vec::new();
+        for (id, work) in &self.accepted {
+            if work.values_left_out > 0 {
+                tracing::warn!(
+                    process = process_id(*id),
+                    flow = work.submission.flow,
+                    left_out = work.values_left_out,
+                    "it has over {MAX_SEARCH_VALUES} `search` values, so the end of its longest list cannot be searched for"
+                );
+            }
+            let idempotency = work.idempotency.as_ref().map(|(key, hash)| (key.as_str(), *hash));
+            inputs.push(NewInput {
+                process: *id,
+                idempotency,
+                search_values: &work.search_values,
+                input: work.input.json(),
+            });
+        }
+        payloads::save_inputs(self.tx, &inputs).await
+    }
+
+    pub(super) async fn tell_submitters(&mut self, heads: &BTreeMap<String, ProcessId>) -> sqlx::Result<()> {
+        for Admitted { ack, id, is_new } in std::mem::take(&mut self.admitted) {
+            let Some(process) = self.batch.get(id).cloned().map(Box::new) else { continue };
+            let blocked_by = match process.blocked_key() {
+                None => None,
+                Some(key) if is_new => heads.get(key).copied(),
+                Some(key) => lines::heads(self.tx, vec![key]).await?.remove(key),
+            };
+            self.acknowledge(ack, Submitted::Stored { process, blocked_by, is_new });
+        }
+        Ok(())
+    }
+}

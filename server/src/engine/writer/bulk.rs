@@ -1,0 +1,130 @@
+//! Bulk jobs advance a step at a time inside batches. A step's interventions, audit entries and progress commit
+//! together, so any node carries a job on from where it stands, and no item is done twice.
+
+use std::sync::atomic::Ordering;
+
+use seawall_api::AuditAction;
+use seawall_api::desk::{BulkState, Claim};
+use seawall_policy::Ms;
+use seawall_policy::bulk::{Confirmation, Item, Job, JobId, Skip};
+
+use super::{Declined, Writer};
+use crate::store::audit::{Audited, By, Fact, Target};
+use crate::store::desk::{bulk, reviews};
+use crate::store::receipts::Receipt;
+
+/// A few milliseconds of work, which is all that a live request waits for.
+const STEP_ITEMS: usize = 200;
+/// Batches in between belong to live traffic alone.
+const STEP_EVERY: Ms = 20;
+/// With no job at hand: how often to look for one that another node left, and for expired ones.
+const LOOK_EVERY: Ms = 1_000;
+/// Jobs considered for one step, in case those that waited longest must wait on.
+const MAX_CANDIDATES: i64 = 16;
+/// Rows deleted in one batch.
+const MAX_EXPIRED_ITEMS: i64 = 2_000;
+
+impl Writer<'_> {
+    /// A preview is stored in three steps, so that a large one holds up no live request.
+    pub async fn reserve_preview(&mut self, mut job: Job) -> Result<Job, Declined> {
+        bulk::reserve(self.tx, &mut job).await?;
+        Ok(job)
+    }
+
+    pub async fn add_to_preview(&mut self, id: JobId, items: Vec<Item>) -> Result<(), Declined> {
+        Ok(bulk::add_items(self.tx, id, &items).await?)
+    }
+
+    pub async fn finish_preview(&mut self, job: Job) -> Result<Job, Declined> {
+        bulk::save_unless_expired(self.tx, &job, self.batch.now).await?.then_some(job).ok_or(Declined::NoSuchJob)
+    }
+
+    /// The same person's repeat starts nothing, and is no error.
+    pub async fn confirm_bulk(&mut self, id: JobId, by: By, force: bool) -> Result<Job, Declined> {
+        let job = bulk::get(self.tx, id, self.batch.now).await?.ok_or(Declined::NoSuchJob)?;
+        match &job.confirmed {
+            Some(first) if (&first.actor, first.force) == (&by.actor, force) => Ok(job),
+            Some(first) => Err(Declined::ConfirmedAlready { by: first.actor.clone() }),
+            None => {
+                let entry = Audited::new(&by, AuditAction::ConfirmBulk, Target::Bulk(id)).forced(force);
+                let confirmed = Some(Confirmation { actor: by.actor, reason: by.reason, force });
+                self.move_job(Job { confirmed, ..job }, BulkState::Running, entry).await
+            }
+        }
+    }
+
+    pub async fn stop_bulk(&mut self, id: JobId, by: By, receipt: Receipt) -> Result<Job, Declined> {
+        let job = bulk::get(self.tx, id, self.batch.now).await?.ok_or(Declined::NoSuchJob)?;
+        if receipt.done_at(self.tx).await?.is_some() {
+            return Ok(job);
+        } else if job.state != BulkState::Running {
+            return Err(Declined::NotRunning { state: job.state, stopped_by: job.stopped_by });
+        }
+        receipt.record(self.tx, self.batch.now).await?;
+        let entry = Audited::new(&by, AuditAction::StopBulk, Target::Bulk(id));
+        self.move_job(Job { stopped_by: Some(by.actor), ..job }, BulkState::Stopped, entry).await
+    }
+
+    async fn move_job(&mut self, mut job: Job, to: BulkState, entry: Audited) -> Result<Job, Declined> {
+        // The filter is left out, since it may name a customer.
+        let fact = |state| match state {
+            BulkState::Preview => Fact::Preview,
+            BulkState::Running => Fact::Running { action: job.action, count: job.count },
+            BulkState::Completed | BulkState::Stopped => {
+                Fact::Ended { done: job.done, skipped: job.skipped, count: job.count }
+            }
+        };
+        self.audited.push(entry.change(fact(job.state), fact(to)));
+        job.state = to;
+        self.save_job(&mut job).await?;
+        self.context.bulk_due_at.store(self.batch.now, Ordering::Relaxed);
+        Ok(job)
+    }
+
+    /// The job was read in this transaction, so it has not expired.
+    async fn save_job(&mut self, job: &mut Job) -> sqlx::Result<()> {
+        job.changed_at = self.batch.now;
+        self.has_changes = true;
+        bulk::save_unless_expired(self.tx, job, self.batch.now).await.map(drop)
+    }
+
+    /// Takes one step of one job, if that is due.
+    pub(super) async fn advance_bulk(&mut self) -> sqlx::Result<()> {
+        let (now, due_at) = (self.batch.now, &self.context.bulk_due_at);
+        // Further off than it is ever set means that the clock was put back.
+        if (1..=LOOK_EVERY).contains(&(due_at.load(Ordering::Relaxed) - now)) {
+            return Ok(());
+        }
+        let jobs = bulk::running(self.tx, MAX_CANDIDATES).await?;
+        let is_busy = !jobs.is_empty() || bulk::delete_some_expired(self.tx, now, MAX_EXPIRED_ITEMS).await?;
+        due_at.store(now + if is_busy { STEP_EVERY } else { LOOK_EVERY }, Ordering::Relaxed);
+        for job in jobs {
+            let items = bulk::next_items(self.tx, &job, STEP_ITEMS).await?;
+            self.load_processes(items.first().map(Item::process).into_iter().collect()).await?;
+            let first = items.first().and_then(|item| self.batch.get(item.process()));
+            if !first.is_some_and(|first| job.must_wait(first, self.batch.shared, self.batch.settings)) {
+                return self.step_job(job, &items).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn step_job(&mut self, mut job: Job, items: &[Item]) -> sqlx::Result<()> {
+        self.load_processes(items.iter().map(Item::process).collect()).await?;
+        let claims = reviews::claims(self.tx, self.batch.now).await?;
+        let skip = |item: &Item| Some((item.place, self.step_item(&job, item, claims.get(&item.process())).err()?));
+        let skips = Vec::from_iter(items.iter().filter_map(skip));
+        bulk::save_skips(self.tx, job.id, &skips).await?;
+        job.advance(items, &skips);
+        self.save_job(&mut job).await
+    }
+
+    fn step_item(&mut self, job: &Job, item: &Item, claim: Option<&Claim>) -> Result<(), Skip> {
+        if let Some(damage) = self.damaged.processes.get(&item.process()) {
+            return Err(Skip::Damaged { name: damage.name.clone(), why: damage.why.clone() });
+        }
+        let process = self.batch.get(item.process()).ok_or(Skip::Gone)?;
+        let intervention = job.decide(item, process, claim, self.batch.settings)?;
+        self.apply(item.process(), &intervention).map_err(Skip::Refused)
+    }
+}

@@ -1,0 +1,102 @@
+//! A person's action on a process, a flow, a vendor or an account. A receipt makes a repeat of the request harmless.
+
+use seawall_api::{Action, AuditAction};
+use seawall_policy::ProcessId;
+use seawall_policy::lifecycle::{ActionRequest, Intervention, Position, Refusal};
+use seawall_policy::overrides::Command;
+use seawall_policy::send_again::{self, SendAgain, SentAgain};
+
+use super::{Declined, Writer};
+use crate::engine::submission::NewWork;
+use crate::store::access::{AccessChange, AccessError};
+use crate::store::audit::{Audited, By, Fact, Target};
+use crate::store::desk::resends;
+use crate::store::receipts::Receipt;
+
+impl Writer<'_> {
+    /// For what changes nothing but is recorded, such as a look at personal data.
+    pub async fn audit(&mut self, entry: Audited) -> Result<(), Declined> {
+        self.audited.push(entry);
+        Ok(())
+    }
+
+    pub async fn command(&mut self, command: Command, receipt: Receipt) -> Result<(), Declined> {
+        if receipt.done_at(self.tx).await?.is_none() {
+            let changed = self.batch.command(&command).map_err(Declined::Conflict)?;
+            self.audited.push(Audited::of_override(changed, &command.reason));
+        }
+        Ok(receipt.record(self.tx, self.batch.now).await?)
+    }
+
+    pub async fn intervene(
+        &mut self,
+        id: ProcessId,
+        intervention: Intervention,
+        receipt: Receipt,
+    ) -> Result<(), Declined> {
+        if receipt.done_at(self.tx).await?.is_none() {
+            self.process(id).await?;
+            self.apply(id, &intervention)
+                .map_err(|refusal| Declined::Refused(intervention.request.action(), refusal))?;
+        }
+        Ok(receipt.record(self.tx, self.batch.now).await?)
+    }
+
+    /// The process must be loaded.
+    pub(super) fn apply(&mut self, id: ProcessId, intervention: &Intervention) -> Result<(), Refusal> {
+        let state = |writer: &Self| Position::State(writer.batch.processes[&id].process.state);
+        let (before, Intervention { request, actor, reason, .. }) = (state(self), intervention);
+        let forced = self.batch.step(id, |step| step.intervene(intervention)).expect("it is loaded")?;
+        let after = match request {
+            ActionRequest::Resolve { label: Some(verdict), .. } => Position::Verdict(verdict.clone()),
+            _ => state(self),
+        };
+        let action = match request.action() {
+            Action::Cancel => AuditAction::Cancel,
+            Action::Republish => AuditAction::Republish,
+            Action::Retry => AuditAction::Retry,
+            Action::Resolve => AuditAction::Resolve,
+        };
+        let entry = Audited::new(&By { actor: actor.clone(), reason: reason.clone() }, action, Target::Process(id));
+        self.audited.push(entry.forced(forced).change(Fact::Process(before), Fact::Process(after)));
+        Ok(())
+    }
+
+    /// `work` has the finished process's input. Returns the new process, and whether this request made it.
+    pub async fn send_again(
+        &mut self,
+        id: ProcessId,
+        work: NewWork,
+        request: SendAgain,
+        receipt: Receipt,
+    ) -> Result<(ProcessId, bool), Declined> {
+        let (now, flow) = (self.batch.now, self.batch.settings.flow(&work.submission.flow));
+        let request = SendAgain { is_repeat: receipt.done_at(self.tx).await?.is_some(), ..request };
+        let earlier = resends::of(self.tx, id).await?;
+        let process = self.process(id).await?;
+        if let Some(again) = request.check(process, flow, earlier, now).map_err(Declined::NotSentAgain)? {
+            return Ok((again, false));
+        }
+        let (before, SendAgain { actor, reason, .. }) = (Fact::Process(Position::State(process.state)), request);
+        let again = self.batch.accept(work.submission.clone()).ok_or(Declined::QueueFull)?;
+        self.accepted.insert(again, Box::new(work));
+        let entry = Audited::new(
+            &By { actor: actor.clone(), reason: reason.clone() },
+            AuditAction::SendAgain,
+            Target::Process(id),
+        );
+        self.audited.push(entry.forced(send_again::needs_force(flow)).change(before, Fact::SentAgainAs(again)));
+        resends::add(self.tx, SentAgain { process: id, again, at: now, actor, reason }).await?;
+        receipt.record(self.tx, now).await?;
+        Ok((again, true))
+    }
+
+    pub async fn change_access(&mut self, name: String, change: AccessChange, by: By) -> Result<(), Declined> {
+        match change.apply(self.tx, &name, &by).await {
+            Ok(entry) => self.audited.extend(entry),
+            Err(AccessError::Database(error)) => return Err(error.into()),
+            Err(refusal) => return Err(Declined::Access(refusal)),
+        }
+        Ok(())
+    }
+}

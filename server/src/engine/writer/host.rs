@@ -1,0 +1,146 @@
+//! The rows that `policy`'s batch asks for, and the rows that it changes.
+
+use std::collections::BTreeSet;
+
+use seawall_policy::answer::Answer;
+use seawall_policy::batch::{Batch, Events, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
+use seawall_policy::call::CallName;
+use seawall_policy::process::Process;
+use seawall_policy::{Ms, ProcessId};
+
+use super::{Declined, Writer};
+use crate::store::audit::{self, Audited};
+use crate::store::damage::examine;
+use crate::store::reports::outages;
+use crate::store::{early, lines, marks, payloads, processes, refs, terms};
+use crate::vendor::{Input, Notice};
+
+impl<'a> HasBatch<'a> for Writer<'a> {
+    fn batch(&mut self) -> &mut Batch<'a> {
+        &mut self.batch
+    }
+}
+
+impl Host for Writer<'_> {
+    type Error = sqlx::Error;
+    type Notice = Notice;
+
+    /// Each index gives ids, and all of those are then read together. A part that is empty costs no statement.
+    async fn read(&mut self, query: Query) -> sqlx::Result<Found<Notice>> {
+        let (mut ids, mut due) = (query.processes, Vec::new());
+        match query.timers {
+            Some(Timers::Oldest { until, limit }) => due = processes::due(self.tx, until, limit).await?,
+            Some(Timers::Live { until, limit }) => {
+                ids.extend(processes::due_in_live_work(self.tx, until, limit).await?)
+            }
+            None => {}
+        }
+        ids.extend(refs::processes(self.tx, query.refs.iter().collect()).await?);
+        let earlier = payloads::earlier(self.tx, query.idempotency_hashes).await?;
+        ids.extend(earlier.iter().map(|earlier| earlier.process));
+        self.earlier.extend(earlier);
+        for (opening, rows) in &query.lanes {
+            ids.extend(lines::front_of_lane(self.tx, opening, *rows).await?);
+        }
+        let (timers, longest) = (due.len(), query.lines.values().copied().max().unwrap_or(0));
+        due.retain(|process| !self.damaged.processes.contains_key(&process.id));
+        due.extend(self.fetch(ids).await?);
+        let lines = lines::fronts(self.tx, query.lines.keys().map(String::as_str).collect(), longest).await?;
+        let early = early::take(self.tx, query.early.iter().collect()).await?;
+        Ok(Found { processes: due, timers, lines, early })
+    }
+
+    async fn withhold(&mut self, events: &mut Events<'_, Notice>) -> sqlx::Result<()> {
+        events.completions.retain(|completion| !self.hold_if_damaged(completion));
+        self.hold_callbacks(&events.callbacks).await
+    }
+
+    fn proven_call(&self, notice: &Notice) -> Option<CallName> {
+        self.context.ids.parse_call_id(notice.call_id.as_deref()?)
+    }
+
+    async fn judge(&mut self, matched: &[Matched<Notice>]) -> sqlx::Result<Vec<Option<Answer>>> {
+        let ids = Vec::from_iter(matched.iter().map(|each| each.call.process));
+        let inputs = payloads::inputs(self.tx, ids).await?;
+        let answer = |each @ Matched { call, notice, .. }: &Matched<Notice>| {
+            let Some(input) = inputs.get(&call.process).and_then(|input| Input::parse(input).ok()) else {
+                self.hold_for_input(each);
+                return None;
+            };
+            let vendor = &self.batch.get(call.process)?.calls[call.call].vendor;
+            Some(self.context.config.vendors.get(vendor)?.judge(notice, &input))
+        };
+        Ok(matched.iter().map(answer).collect())
+    }
+
+    async fn act(&mut self) -> sqlx::Result<()> {
+        for write in std::mem::take(&mut self.writes) {
+            self.has_changes = true;
+            write(self).await?;
+        }
+        self.advance_bulk().await
+    }
+
+    fn admit(&mut self) {
+        self.admit_submitters();
+    }
+
+    async fn write(&mut self, indexes: IndexChanges<Notice>) -> sqlx::Result<()> {
+        self.audited.extend(self.batch.effects.expired.drain(..).map(Audited::of_expiry));
+        self.write_inputs().await?;
+        let (tx, now, effects, changed) = (&mut *self.tx, self.batch.now, &self.batch.effects, self.batch.changed());
+        self.has_changes |= !changed.is_empty();
+        processes::save(tx, &changed).await?;
+        lines::save_lanes(tx, &changed).await?;
+        lines::release_keys(tx, &indexes.keys_released).await?;
+        lines::hold_keys(tx, &indexes.keys_taken).await?;
+        refs::delete(tx, indexes.refs_spent.iter().collect()).await?;
+        refs::save(tx, indexes.refs_learned.iter().collect()).await?;
+        early::save(tx, &indexes.early).await?;
+        payloads::save_entries(tx, &changed).await?;
+        payloads::save_results(tx, &effects.results).await?;
+        let ref_terms =
+            Vec::from_iter(effects.refs.iter().map(|each| (each.call.process, terms::of_name(&each.vendor_ref))));
+        let new_terms = self.accepted.iter().map(|(id, work)| (*id, &work.terms[..]));
+        let all_terms = Vec::from_iter(new_terms.chain(ref_terms.iter().map(|(id, terms)| (*id, terms.as_slice()))));
+        terms::save(tx, &all_terms).await?;
+        marks::save(tx, now, &effects.marks).await?;
+        outages::follow(tx, &effects.outages).await?;
+        audit::record(tx, now, &self.audited).await
+    }
+
+    async fn next_timer(&mut self) -> sqlx::Result<Option<Ms>> {
+        processes::next_timer(self.tx).await
+    }
+}
+
+impl Writer<'_> {
+    /// Those of `ids` that the batch does not have yet, and that are not damaged.
+    async fn fetch(&mut self, mut ids: BTreeSet<ProcessId>) -> sqlx::Result<Vec<Process>> {
+        ids.retain(|id| !self.damaged.processes.contains_key(id) && self.batch.get(*id).is_none());
+        let mut found = Vec::new();
+        ids.retain(|id| self.cache.take(*id).map(|process| found.push(process)).is_none());
+        for process in processes::get_many(self.tx, ids.iter().copied()).await? {
+            ids.remove(&process.id);
+            found.push(process);
+        }
+        // Most often those that are left are simply not there.
+        if !ids.is_empty() {
+            self.damaged.processes.extend(examine::unusable(self.tx, &Vec::from_iter(ids)).await?);
+        }
+        Ok(found)
+    }
+
+    pub(super) async fn load_processes(&mut self, ids: BTreeSet<ProcessId>) -> sqlx::Result<()> {
+        self.fetch(ids).await.map(|found| found.into_iter().for_each(|process| self.batch.load(process)))
+    }
+
+    /// A process for a person to work on.
+    pub(super) async fn process(&mut self, id: ProcessId) -> Result<&Process, Declined> {
+        self.load_processes([id].into()).await?;
+        match self.damaged.processes.get(&id) {
+            Some(damage) => Err(Declined::Damaged(damage.clone())),
+            None => self.batch.get(id).ok_or(Declined::NoSuchProcess(id)),
+        }
+    }
+}

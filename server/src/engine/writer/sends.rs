@@ -1,0 +1,73 @@
+//! Gathers what the sender needs for each request, so that it never reads the database.
+
+use std::collections::BTreeMap;
+
+use seawall_policy::ProcessId;
+use seawall_policy::effects::{Send, Ticket};
+
+use super::Writer;
+use crate::engine::outgoing::{InputSource, Outgoing, ToVendor};
+use crate::store::payloads;
+use crate::vendor::Input;
+
+impl Writer<'_> {
+    pub(super) async fn prepare_sends(&mut self) -> sqlx::Result<Vec<Outgoing>> {
+        let sends = std::mem::take(&mut self.batch.effects.sends);
+        let mut results: BTreeMap<ProcessId, String> = self.batch.effects.results.drain(..).collect();
+        let mut at_hand: BTreeMap<ProcessId, Input> = BTreeMap::new();
+        let (mut need_input, mut need_result) = (Vec::new(), Vec::new());
+        for send in &sends {
+            match send {
+                Send::Attempt(Ticket { process, .. }) | Send::Poll(Ticket { process, .. }) => {
+                    match self
+                        .accepted
+                        .get(process)
+                        .map(|work| work.input.clone())
+                        .or_else(|| self.cache.take_input(*process))
+                    {
+                        Some(input) => drop(at_hand.insert(*process, input)),
+                        None => need_input.push(*process),
+                    }
+                }
+                Send::Publication { process, .. } if !results.contains_key(process) => need_result.push(*process),
+                Send::Publication { .. } => {}
+            }
+        }
+        for (id, work) in self.accepted.iter().filter(|(id, _)| !at_hand.contains_key(id)) {
+            self.cache.keep_input(*id, work.input.clone());
+        }
+        let inputs = payloads::inputs(self.tx, need_input).await?;
+        results.extend(payloads::results(self.tx, need_result).await?);
+
+        let process = |id: ProcessId| &self.batch.processes[&id].process;
+        let to_vendor = |ticket: Ticket| {
+            let call = &process(ticket.process).calls[ticket.call];
+            let input = match at_hand.get(&ticket.process) {
+                Some(input) => InputSource::Fresh(input.clone()),
+                None => InputSource::Stored(inputs.get(&ticket.process).cloned().unwrap_or_default()),
+            };
+            ToVendor {
+                ticket,
+                vendor: call.vendor.clone(),
+                vendor_ref: call.ref_to_poll().cloned(),
+                traceparent: process(ticket.process).traceparent.clone(),
+                tracestate: process(ticket.process).tracestate.clone(),
+                input,
+            }
+        };
+        let outgoing = sends.into_iter().map(|send| match send {
+            Send::Attempt(ticket) => Outgoing::Attempt(to_vendor(ticket)),
+            Send::Poll(ticket) => Outgoing::Poll(to_vendor(ticket)),
+            Send::Publication { process: id, publication, lease_until } => {
+                let result = results.get(&id).filter(|_| publication.state.is_final()).cloned();
+                Outgoing::Publication {
+                    process: Box::new(process(id).clone()),
+                    publication: Box::new(publication),
+                    result,
+                    lease_until,
+                }
+            }
+        });
+        Ok(outgoing.collect())
+    }
+}
