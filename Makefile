@@ -1,4 +1,4 @@
-# Each target installs what it lacks. docs/development.md describes them.
+# Each target installs what it lacks. docs/internals/development.md describes them.
 
 # Most tests spend their time waiting, so more of them run at once than there are cores.
 export RUST_TEST_THREADS ?= 6

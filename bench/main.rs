@@ -1,4 +1,4 @@
-//! Drives the release binary over HTTP and prints the tables of docs/performance.md.
+//! Drives the release binary over HTTP and prints the tables of docs/operate/performance.md.
 
 mod config;
 mod load;

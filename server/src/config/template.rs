@@ -63,7 +63,7 @@ fn explain(mistake: &expression::Mistake, source: &str, visible: &[&str]) -> Str
         }
         expression::Mistake::Syntax(cause) => {
             return format!(
-                "`{}` is not a valid expression: {cause}; see docs/vendors.md for the syntax",
+                "`{}` is not a valid expression: {cause}; see docs/reference/vendors.md for the syntax",
                 source.trim()
             );
         }

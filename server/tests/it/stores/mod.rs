@@ -1,4 +1,4 @@
-//! What users have stored must open whole with every later release. `docs/architecture.md` says what to do when one
+//! What users have stored must open whole with every later release. `docs/internals/storage-format.md` says what to do when one
 //! of these tests fails.
 
 mod finish;

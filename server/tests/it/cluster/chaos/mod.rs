@@ -1,4 +1,4 @@
-//! Real binaries under load while everything around them fails. docs/chaos.md describes the run and its variables.
+//! Real binaries under load while everything around them fails. docs/internals/chaos.md describes the run and its variables.
 
 mod faults;
 mod load;
