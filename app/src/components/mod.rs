@@ -1,6 +1,5 @@
 //! The building blocks that pages share.
 
-pub mod attention;
 pub mod button;
 pub mod chart;
 pub mod confirm_button;
@@ -10,13 +9,13 @@ pub mod fields;
 pub mod filters;
 pub mod flow;
 pub mod form;
-pub mod health_table;
 pub mod hold;
 pub mod icon;
 pub mod layout;
 pub mod list;
 pub mod process_columns;
 pub mod sending;
+pub mod shortcuts;
 pub mod states;
 pub mod status;
 pub mod table;

@@ -7,6 +7,5 @@ pub mod live;
 pub mod polled;
 pub mod preference;
 pub mod query;
-pub mod queue;
 pub mod session;
 pub mod stream;

@@ -10,6 +10,7 @@ pub mod pool;
 pub mod priority;
 pub mod process;
 pub mod send_again;
+pub mod wrong;
 
 use leptos::prelude::*;
 use seawall_api::{Flow, Vendor};

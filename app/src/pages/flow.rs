@@ -3,7 +3,6 @@ use seawall_api::{Attention, AttentionKind, Breaker, CHART_STEP_MS, Flow, FlowPo
 
 use super::reports::comparison::SideBySide;
 use super::{named, not_found};
-use crate::components::attention::{OtherTroubles, Remedies};
 use crate::components::button::ViewOnlyHint;
 use crate::components::chart::{Plot, PlotMark, RecentChart, Series, Shape, Unit};
 use crate::components::flow::{self, FlowCounts, FlowPace, Priority, StuckFlag};
@@ -15,6 +14,7 @@ use crate::components::vendor;
 use crate::data::{links, live};
 use crate::dialogs::priority::{PriorityButton, PriorityOverride};
 use crate::format;
+use crate::pages::shared::attention::{OtherTroubles, Remedies};
 use crate::reactive::{Live, When, memo, when_some};
 
 /// A step that has just begun holds too few processes for a rate.

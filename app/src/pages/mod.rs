@@ -9,6 +9,7 @@ mod overview;
 mod process;
 mod processes;
 mod reports;
+mod shared;
 pub mod sign_in;
 mod stuck;
 mod vendor;

@@ -4,7 +4,6 @@ use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, Mark, RemedyAct
 use super::named;
 use super::reports::range::default_period;
 use super::reports::{former_vendor, history};
-use crate::components::attention::{OtherTroubles, Remedies};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::chart::RecentChart;
 use crate::components::icon::Icon;
@@ -19,6 +18,7 @@ use crate::data::{links, live};
 use crate::dialogs::pause::PauseButton;
 use crate::dialogs::{open_for_vendor, pool};
 use crate::format;
+use crate::pages::shared::attention::{OtherTroubles, Remedies};
 use crate::reactive::{Live, When, memo, when_some};
 
 pub fn page() -> AnyView {

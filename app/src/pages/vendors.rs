@@ -1,10 +1,10 @@
 use leptos::prelude::*;
 
-use crate::components::attention::OtherTroubles;
 use crate::components::button::ViewOnlyHint;
-use crate::components::health_table::VendorTable;
 use crate::components::layout::PageHead;
 use crate::data::live;
+use crate::pages::shared::attention::OtherTroubles;
+use crate::pages::shared::health_table::VendorTable;
 
 pub fn page() -> AnyView {
     let troubles = live::overview().pick(|overview| {

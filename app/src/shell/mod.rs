@@ -4,7 +4,6 @@ mod demo;
 mod freshness;
 mod nav;
 mod search;
-pub mod shortcuts;
 mod theme;
 
 use leptos::html::Main;
@@ -23,6 +22,7 @@ use self::nav::Nav;
 use self::search::Search;
 use self::theme::ThemeButton;
 use crate::components::dialog::DialogHost;
+use crate::components::shortcuts;
 use crate::components::toast::Toasts;
 use crate::data::session::{self, Session};
 use crate::data::{clock, live, preference, stream};

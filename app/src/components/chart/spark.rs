@@ -5,6 +5,7 @@ use std::fmt::Write;
 use leptos::prelude::*;
 use seawall_api::{Breaker, BreakerSpan, Time};
 
+use crate::format;
 use crate::reactive::{Live, memo};
 
 /// Paths are drawn in a square of this side, and stretched to fit.
@@ -54,10 +55,7 @@ impl Spark {
         }
         let label = match stops {
             0 => "The breaker has not opened in the last 15 minutes".to_owned(),
-            _ => format!(
-                "The breaker was open {} in the last 15 minutes",
-                crate::format::counted(stops, "time", "times")
-            ),
+            _ => format!("The breaker was open {} in the last 15 minutes", format::counted(stops, "time", "times")),
         };
         Self { paths, label }
     }

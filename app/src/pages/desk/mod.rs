@@ -3,6 +3,7 @@
 mod accounts;
 mod jobs;
 mod password;
+pub mod queue;
 pub mod reviews;
 pub mod selection;
 mod skips;

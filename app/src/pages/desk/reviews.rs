@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use seawall_api::desk::{Claim, Review};
 use seawall_api::{Process, State};
 
+use super::queue::{self, Leaving};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::fields::named_options;
 use crate::components::filters::ChoiceFilter;
@@ -15,7 +16,6 @@ use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::{Link, Text};
 use crate::data::query::Query;
-use crate::data::queue::{self, Leaving};
 use crate::data::{clock, links, live, session};
 use crate::format;
 use crate::reactive::{Live, memo};

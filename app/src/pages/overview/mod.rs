@@ -8,9 +8,9 @@ use leptos::prelude::*;
 
 use self::first_process::FirstProcess;
 use self::triage::{AttentionPanel, Headline};
-use crate::components::health_table::{FlowTable, VendorTable};
 use crate::components::layout::set_title;
 use crate::data::live;
+use crate::pages::shared::health_table::{FlowTable, VendorTable};
 use crate::reactive::{Live, When, memo};
 
 pub fn count() -> Live<u64> {

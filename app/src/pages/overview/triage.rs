@@ -5,7 +5,6 @@ use leptos::prelude::*;
 use seawall_api::{Attention, AttentionKind, CHART_STEP_MS, FlowHealth, FlowPoint, Overview, State};
 use strum::IntoEnumIterator;
 
-use crate::components::attention::AttentionList;
 use crate::components::button::ViewOnlyHint;
 use crate::components::chart::{Plot, RecentChart, Series, Shape, Unit};
 use crate::components::flow;
@@ -14,6 +13,7 @@ use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::Text;
 use crate::data::live;
 use crate::format;
+use crate::pages::shared::attention::AttentionList;
 use crate::pages::stuck;
 use crate::reactive::Live;
 

@@ -11,8 +11,8 @@ use super::draft::Draft;
 use crate::components::toast::add_to_toast;
 use crate::data::links;
 use crate::data::query::Query;
-use crate::data::queue::{self, Leaving};
 use crate::dialogs::process::{self as dialog, Review};
+use crate::pages::desk::queue::{self, Leaving};
 use crate::pages::desk::reviews::{YOU, holder};
 use crate::reactive::Live;
 

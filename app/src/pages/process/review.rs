@@ -10,15 +10,15 @@ use super::decide::Decider;
 use crate::components::button::Button;
 use crate::components::filters::FilterChip;
 use crate::components::layout::Panel;
+use crate::components::shortcuts;
 use crate::components::text::Text;
 use crate::components::toast::toast;
 use crate::data::client::{Method, Request};
-use crate::data::queue::{self, Leaving};
 use crate::data::{links, live};
 use crate::format;
+use crate::pages::desk::queue::{self, Leaving};
 use crate::pages::desk::reviews::{YOU, holder};
 use crate::reactive::{Live, When, memo, memo_with_last};
-use crate::shell::shortcuts;
 
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 

@@ -1,18 +1,15 @@
 //! Marking a vendor's result as wrong, on the process's page.
 
 use leptos::prelude::*;
-use seawall_api::reports::{MarkResult, ResultCheck};
+use seawall_api::reports::ResultCheck;
 use seawall_api::{Process, State};
 
 use crate::components::button::Button;
-use crate::components::dialog::{self, Confirmed, ReasonDialog};
 use crate::components::layout::Panel;
-use crate::components::text::Text;
-use crate::data::client::{Method, Request};
 use crate::data::links;
 use crate::data::polled::polled_every;
-use crate::format;
 use crate::reactive::{Live, When, when_some};
+use crate::{dialogs, format};
 
 /// A mark changes no process, so no new revision announces it.
 const REFRESH_MS: i64 = 1000;
@@ -39,33 +36,14 @@ fn panel(path: Live<String>, check: Live<ResultCheck>) -> AnyView {
         check.pick(|check| if check.wrong.is_some() { "Take the mark back" } else { "Mark as wrong" }.to_owned());
     let press = move || {
         let (path, ResultCheck { vendor, wrong }) = (path.get_untracked(), check.get_untracked());
-        dialog::open(move || confirm(path.clone(), vendor.as_deref().unwrap_or_default(), wrong.is_none()));
+        let open = if wrong.is_none() { dialogs::wrong::mark } else { dialogs::wrong::unmark };
+        open(path, vendor.as_deref().unwrap_or_default());
     };
     view! {
         <Panel title="Was the result right?">
             <span class=check.pick(|check| if check.wrong.is_some() { "wrong" } else { "muted" }.to_owned())>{text}</span>
             <div class="actions"><Button label=label press=press acts=true /></div>
         </Panel>
-    }
-    .into_any()
-}
-
-fn confirm(path: String, vendor: &str, marks: bool) -> AnyView {
-    let (method, title, label, done, counts) = match marks {
-        true => (Method::POST, "Mark this result as wrong?", "Mark as wrong", "Marked as wrong.", "counts"),
-        false => (Method::DELETE, "Take the mark back?", "Take it back", "The mark is taken back.", "no longer counts"),
-    };
-    let consequence = format!(
-        "It {counts} against {vendor} when vendors are compared. The process keeps its state, and neither your \
-         application nor the vendor is told."
-    );
-    let prepare = move |Confirmed { reason, .. }| {
-        Ok((Request::json(method.clone(), path.clone(), &MarkResult { reason }), done.to_owned()))
-    };
-    view! {
-        <ReasonDialog title=title confirm=label possible=false prepare=prepare>
-            <Text class="consequence" text=consequence />
-        </ReasonDialog>
     }
     .into_any()
 }

@@ -7,7 +7,7 @@ use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use crate::components::fields::focus_first_input;
+use super::fields::focus_first_input;
 use crate::data::clock;
 
 /// A dialog counts from the moment that it exists, which is a frame before it opens.

@@ -9,9 +9,9 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 use seawall_api::desk::{MAX_SKIPPED_REVIEWS, TakeNext, Taken};
 
-use super::client::{Method, Request};
-use super::links;
 use crate::components::toast::{add_to_toast, toast};
+use crate::data::client::{Method, Request};
+use crate::data::links;
 use crate::reactive::Live;
 
 /// Where the person asks for the next item, with the id of the one that they leave.

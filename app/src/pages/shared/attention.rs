@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use seawall_api::{Attention, AttentionKind, Remedy, RemedyAction};
 
-use super::button::Button;
-use super::hold::{Steady, hold};
-use super::icon::{Glyph, Icon};
-use super::layout::Panel;
-use super::status::Status;
-use super::text::{Link, Text};
+use crate::components::button::Button;
+use crate::components::hold::{Steady, hold};
+use crate::components::icon::{Glyph, Icon};
+use crate::components::layout::Panel;
+use crate::components::status::Status;
+use crate::components::text::{Link, Text};
 use crate::data::{links, live};
 use crate::dialogs::{open_for_flow, open_for_vendor, pause, pool, priority};
 use crate::reactive::{Live, When, each, each_held, memo};
