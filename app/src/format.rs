@@ -79,6 +79,10 @@ fn local(at: Time) -> Date {
     Date::new(&(at.0 as f64).into())
 }
 
+pub fn is_midnight(at: Time) -> bool {
+    local(at).get_hours() == 0 && local(at).get_minutes() == 0
+}
+
 pub fn hour_minute(at: Time) -> String {
     let date = local(at);
     format!("{:02}:{:02}", date.get_hours(), date.get_minutes())

@@ -14,7 +14,7 @@ test("an admin adds, promotes and disables a user, and the audit log shows it", 
   await page.getByLabel("Reason").fill("Trained");
   await button(page, "Change the role").click();
   await expect(page.getByRole("dialog")).toContainText("lee has the role Viewer already");
-  await page.getByRole("combobox").selectOption("Operator");
+  await page.getByRole("combobox").selectOption("operator");
   await confirm(page, "Change the role", "Trained");
   await button(row(page, "lee"), "Set password").click();
   await page.getByLabel("Password (").fill(`${PASSWORD}!`);

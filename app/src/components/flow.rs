@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use seawall_api::{Flow, FlowHealth, State};
 use strum::IntoEnumIterator;
 
-use super::layout::Stat;
+use super::layout::{Stat, StatValue};
 use super::status::{Badge, Status, Tone};
 use super::text::{Link, Text, VendorLink};
 use super::vendor;
@@ -33,7 +33,7 @@ pub fn FlowCounts(flow: Live<Flow>) -> AnyView {
         view! {
             <Stat
                 label=status.word
-                value=memo(move || format::count(count(&flow.read(), state)))
+                value=memo(move || StatValue::Count(count(&flow.read(), state)))
                 tone=memo(move || status.tone.only_if(notable && count(&flow.read(), state) > 0))
                 to=memo(move || links::processes(&[("flow", &flow.read().name), ("state", state.as_str())]))
             />
@@ -46,26 +46,26 @@ pub fn FlowCounts(flow: Live<Flow>) -> AnyView {
 #[component]
 pub fn FlowPace(flow: Live<Flow>) -> AnyView {
     let backlog = flow.pick(|flow| flow.backlog.clone());
+    let oldest_wait =
+        backlog.pick(|backlog| StatValue::Text(backlog.oldest_wait_ms.map_or(format::NONE.into(), format::span)));
+    let drain_tone = flow.pick(|flow| Tone::Warn.only_if(flow.health == FlowHealth::BackedUp));
     view! {
         <dl class="stats four">
             <Stat label="Arriving" value=backlog.pick(|backlog| per_second(backlog.arrivals_per_second)) />
             <Stat label="Finishing" value=backlog.pick(|backlog| per_second(backlog.finishes_per_second)) />
-            <Stat
-                label="Oldest wait"
-                value=backlog.pick(|backlog| backlog.oldest_wait_ms.map_or(format::NONE.into(), format::span))
-            />
-            <Stat
-                label="Time to drain"
-                value=flow.pick(|flow| match flow.backlog.drain_ms {
-                    Some(ms) => format::span(ms),
-                    None if flow.backlog.queued > 0 && flow.health != FlowHealth::Ok => "Not draining".into(),
-                    None => format::NONE.into(),
-                })
-                tone=flow.pick(|flow| Tone::Warn.only_if(flow.health == FlowHealth::BackedUp))
-            />
+            <Stat label="Oldest wait" value=oldest_wait />
+            <Stat label="Time to drain" value=flow.pick(time_to_drain) tone=drain_tone />
         </dl>
     }
     .into_any()
+}
+
+fn time_to_drain(flow: &Flow) -> StatValue {
+    StatValue::Text(match flow.backlog.drain_ms {
+        Some(ms) => format::span(ms),
+        None if flow.backlog.queued > 0 && flow.health != FlowHealth::Ok => "Not draining".into(),
+        None => format::NONE.into(),
+    })
 }
 
 /// "3 stuck", which links to them. Nothing while there are none.
@@ -79,8 +79,8 @@ pub fn StuckFlag(flow: Live<Flow>) -> AnyView {
     view! { <Link class="flag" to=to text=text /> }.into_any()
 }
 
-fn per_second(rate: f64) -> String {
-    format!("{}/s", format::decimal(rate))
+fn per_second(rate: f64) -> StatValue {
+    StatValue::Text(format!("{}/s", format::decimal(rate)))
 }
 
 /// The status of the vendor with this name.

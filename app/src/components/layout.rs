@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::status::Tone;
 use super::text::{Link, Text};
+use crate::format;
 use crate::reactive::{Live, memo};
 
 pub fn set_title(title: Live<String>) {
@@ -49,19 +50,30 @@ pub fn Panel(
     .into_any()
 }
 
+#[derive(Clone, PartialEq)]
+pub enum StatValue {
+    /// A count of zero is dimmed.
+    Count(u64),
+    Text(String),
+}
+
 /// A labelled figure inside a `<dl class="stats">`. With `to`, it links to the processes that it counts.
 #[component]
 pub fn Stat(
     label: &'static str,
-    value: Live<String>,
+    value: Live<StatValue>,
     #[prop(into, optional)] tone: Live<Tone>,
     #[prop(into, optional)] to: Option<Live<String>>,
 ) -> AnyView {
+    let text = value.pick(|value| match value {
+        StatValue::Count(count) => format::count(*count),
+        StatValue::Text(text) => text.clone(),
+    });
     let figure = match to {
-        Some(to) => view! { <Link to=to text=value /> }.into_any(),
-        None => view! { <Text text=value /> }.into_any(),
+        Some(to) => view! { <Link to=to text=text /> }.into_any(),
+        None => view! { <Text text=text /> }.into_any(),
     };
-    let class = memo(move || tone.get().class(if *value.read() == "0" { "stat zero" } else { "stat" }));
+    let class = memo(move || tone.get().class(if value.get() == StatValue::Count(0) { "stat zero" } else { "stat" }));
     view! { <div class=class><dt>{label}</dt><dd>{figure}</dd></div> }.into_any()
 }
 

@@ -123,10 +123,8 @@ fn hour_and_minute(text: &str) -> Option<(u32, u32)> {
 
 /// The two fields' text. Midnight is the start of its day, or the end of the day before.
 fn written(at: Time, is_end: bool) -> (String, String) {
-    match format::hour_minute(at) {
-        midnight if midnight == "00:00" => {
-            (format::iso_day(Time(at.0 - if is_end { 60_000 } else { 0 })), String::new())
-        }
-        time => (format::iso_day(at), time),
+    match format::is_midnight(at) {
+        true => (format::iso_day(Time(at.0 - if is_end { 60_000 } else { 0 })), String::new()),
+        false => (format::iso_day(at), format::hour_minute(at)),
     }
 }

@@ -6,7 +6,7 @@ use seawall_api::{Breaker, CHART_STEP_MS, Mark, MarkKind, Vendor, VendorPoint};
 
 use super::chart::{Plot, PlotMark, Series, Shape, Unit};
 use super::icon::Icon;
-use super::layout::Stat;
+use super::layout::{Stat, StatValue};
 use super::status::{Status, Tone};
 use super::text::describe_override;
 use crate::format;
@@ -42,22 +42,22 @@ pub fn rate_tone(status: Status, percent: Option<f64>) -> Tone {
 pub fn VendorStats(vendor: Live<Vendor>) -> AnyView {
     view! {
         <dl class="stats six">
-            <Stat label="Success" value=vendor.pick(|vendor| format::percent(vendor.success_percent)) />
+            <Stat label="Success" value=vendor.pick(|vendor| StatValue::Text(format::percent(vendor.success_percent))) />
             <Stat
                 label="Errors"
-                value=vendor.pick(|vendor| format::percent(vendor.error_percent))
+                value=vendor.pick(|vendor| StatValue::Text(format::percent(vendor.error_percent)))
                 tone=vendor.pick(|vendor| rate_tone(status(vendor), vendor.error_percent))
             />
             <Stat
                 label="Retries"
-                value=vendor.pick(|vendor| format::percent(vendor.retry_percent))
+                value=vendor.pick(|vendor| StatValue::Text(format::percent(vendor.retry_percent)))
                 tone=vendor.pick(|vendor| rate_tone(status(vendor), vendor.retry_percent))
             />
-            <Stat label="Typical, p50" value=vendor.pick(|vendor| format::latency(vendor.p50_ms)) />
-            <Stat label="Slow, p95" value=vendor.pick(|vendor| format::latency(vendor.p95_ms)) />
+            <Stat label="Typical, p50" value=vendor.pick(|vendor| StatValue::Text(format::latency(vendor.p50_ms))) />
+            <Stat label="Slow, p95" value=vendor.pick(|vendor| StatValue::Text(format::latency(vendor.p95_ms))) />
             <Stat
                 label="In flight"
-                value=vendor.pick(|vendor| format!("{} of {}", vendor.in_flight, vendor.pool.size))
+                value=vendor.pick(|vendor| StatValue::Text(format!("{} of {}", vendor.in_flight, vendor.pool.size)))
                 tone=vendor.pick(|vendor| Tone::Warn.only_if(vendor.pool.bottleneck.is_some()))
             />
         </dl>

@@ -11,22 +11,21 @@ use crate::data::{links, live};
 use crate::format;
 use crate::reactive::{When, memo};
 
-const ROLES: [(Role, &str); 4] = [
-    (Role::App, "submits work and reads it back"),
-    (Role::Viewer, "searches and reads, and changes nothing"),
-    (Role::Operator, "also acts, and can reveal whole inputs"),
-    (Role::Admin, "also manages users and keys"),
+/// Each role with the value and the label of its option.
+const ROLES: [(Role, &str, &str); 4] = [
+    (Role::App, "app", "App: submits work and reads it back"),
+    (Role::Viewer, "viewer", "Viewer: searches and reads, and changes nothing"),
+    (Role::Operator, "operator", "Operator: also acts, and can reveal whole inputs"),
+    (Role::Admin, "admin", "Admin: also manages users and keys"),
 ];
 
 /// A choice among all roles but one.
 fn role_field(first: Role, barred: Role) -> (RwSignal<Role>, AnyView) {
     let role = RwSignal::new(first);
-    let option = |(role, may): (Role, &str)| (format::role(role).to_owned(), format!("{}: {may}", format::role(role)));
-    let options: Options = ROLES.into_iter().filter(|(role, _)| *role != barred).map(option).collect();
-    let change = move |name: String| {
-        ROLES.iter().filter(|(named, _)| format::role(*named) == name).for_each(|(named, _)| role.set(*named));
-    };
-    let value = memo(move || format::role(role.get()).to_owned());
+    let offered = ROLES.into_iter().filter(|option| option.0 != barred);
+    let options: Options = offered.map(|(_, value, label)| (value.into(), label.into())).collect();
+    let change = move |value: String| role.set(ROLES.iter().find(|option| option.1 == value).map_or(first, |it| it.0));
+    let value = memo(move || ROLES.iter().find(|option| option.0 == role.get()).map_or("", |it| it.1).to_owned());
     (role, view! { <Select label="Role" options=options value=value change=change /> }.into_any())
 }
 

@@ -31,7 +31,7 @@ pub fn label(action: Action) -> &'static str {
 #[derive(Clone, Default)]
 pub struct Review {
     /// Who else has claimed it.
-    pub colleague: String,
+    pub colleague: Option<String>,
     /// Typed on the page, and not yet added.
     pub note: String,
     pub note_mistake: String,
@@ -96,7 +96,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
         let text = |allowed: AllowedAction| if outcome.is_empty() { allowed.consequence } else { outcome.clone() };
         allowed.get().map(text).or(last.cloned()).unwrap_or_default()
     });
-    let caution = caution(process, action, &colleague);
+    let caution = caution(process, action, colleague);
     view! {
         <ReasonDialog
             title=title
@@ -131,9 +131,9 @@ fn now(process: &Process) -> String {
     }
 }
 
-fn caution(process: Live<Process>, action: Action, colleague: &str) -> Option<String> {
+fn caution(process: Live<Process>, action: Action, colleague: Option<String>) -> Option<String> {
     let flow = live::flow(process.pick(|process| process.flow.clone())).get_untracked();
-    if !colleague.is_empty() {
+    if let Some(colleague) = colleague {
         Some(format!("{colleague} has taken this review, and may be working on it."))
     } else if action == Action::Retry && flow.is_some_and(|flow| flow.serving.is_none()) {
         Some("No vendor can take work right now, so it will wait until one can.".to_owned())

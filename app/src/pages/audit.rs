@@ -80,12 +80,13 @@ fn target(entry: Live<AuditEntry>) -> AnyView {
 /// The filters in words, for paper, where their controls are hidden.
 fn printed_filters(query: Query) -> Live<String> {
     let filters = [("actor", "Who"), ("action", "Action"), ("target", "Target"), ("from", "From"), ("to", "Before")];
-    let filters = filters.map(|(name, label)| (label, query.value(name)));
+    let filters = filters.map(|(name, label)| (name, label, query.value(name)));
     memo(move || {
-        let set = filters.iter().filter(|(_, value)| !value.read().is_empty()).map(|(label, value)| match *label {
-            "From" | "Before" => format!("{label}: {}", value.read().parse().map_or(value.get(), format::full_time)),
-            _ => format!("{label}: {}", value.read()),
-        });
+        let set =
+            filters.iter().filter(|(.., value)| !value.read().is_empty()).map(|(name, label, value)| match *name {
+                "from" | "to" => format!("{label}: {}", value.read().parse().map_or(value.get(), format::full_time)),
+                _ => format!("{label}: {}", value.read()),
+            });
         match Vec::from_iter(set).join(" · ") {
             none if none.is_empty() => none,
             set => format!("Only the entries that match {set}"),

@@ -7,7 +7,7 @@ use super::reports::{former_vendor, history};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::chart::RecentChart;
 use crate::components::icon::Icon;
-use crate::components::layout::{PageHead, Panel, Stat};
+use crate::components::layout::{PageHead, Panel, Stat, StatValue};
 use crate::components::states::Empty;
 use crate::components::status::{Badge, Notice, Status, Tone};
 use crate::components::table::{Column, table};
@@ -151,19 +151,16 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
             aside=button("Resize pool".into(), "button", pool::resize)
         >
             <dl class="stats six">
-                <Stat label="In flight" value=vendor.pick(|vendor| format::count(vendor.in_flight.into())) />
-                <Stat label="Allowed now" value=pool.pick(|pool| format::count(pool.size.into())) />
-                <Stat label="Starts at" value=pool.pick(|pool| format::count(pool.core.into())) />
-                <Stat label="Grows to" value=pool.pick(|pool| format::count(pool.max.into())) />
+                <Stat label="In flight" value=vendor.pick(|vendor| StatValue::Count(vendor.in_flight.into())) />
+                <Stat label="Allowed now" value=pool.pick(|pool| StatValue::Count(pool.size.into())) />
+                <Stat label="Starts at" value=pool.pick(|pool| StatValue::Count(pool.core.into())) />
+                <Stat label="Grows to" value=pool.pick(|pool| StatValue::Count(pool.max.into())) />
                 <Stat
                     label="Queued for it"
-                    value=pool.pick(|pool| format::count(pool.waiting))
+                    value=pool.pick(|pool| StatValue::Count(pool.waiting))
                     tone=pool.pick(|pool| Tone::Warn.only_if(pool.bottleneck.is_some()))
                 />
-                <Stat
-                    label="Rate limit"
-                    value=pool.pick(|pool| pool.rate_per_second.map_or("None".into(), rate_limit))
-                />
+                <Stat label="Rate limit" value=pool.pick(|pool| rate_limit(pool.rate_per_second)) />
             </dl>
             <progress
                 aria-label="Share of the largest pool in use"
@@ -185,13 +182,13 @@ fn bottleneck(vendor: &Vendor) -> Option<&'static str> {
     })
 }
 
-fn rate_limit(per_second: f64) -> String {
-    let (rate, unit) = match per_second * 60.0 {
-        60.0.. => (per_second, "s"),
-        1.0.. => (per_second * 60.0, "min"),
-        _ => (per_second * 3600.0, "h"),
-    };
-    format!("{}/{unit}", format::decimal(rate))
+fn rate_limit(per_second: Option<f64>) -> StatValue {
+    StatValue::Text(match per_second {
+        None => "None".into(),
+        Some(rate @ 1.0..) => format!("{}/s", format::decimal(rate)),
+        Some(rate) if rate * 60.0 >= 1.0 => format!("{}/min", format::decimal(rate * 60.0)),
+        Some(rate) => format!("{}/h", format::decimal(rate * 3600.0)),
+    })
 }
 
 fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
@@ -205,14 +202,14 @@ fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
             <dl class="stats four">
                 <Stat
                     label="Waiting now"
-                    value=answers.pick(|answers| format::count(answers.waiting))
+                    value=answers.pick(|answers| StatValue::Count(answers.waiting))
                     to=vendor.pick(|vendor| links::processes(&[("vendor", &vendor.name), ("state", "waiting")]))
                 />
-                <Stat label="Typical answer, p50" value=answers.pick(|answers| format::latency(answers.p50_ms)) />
-                <Stat label="Slow answer, p95" value=answers.pick(|answers| format::latency(answers.p95_ms)) />
+                <Stat label="Typical answer, p50" value=answers.pick(|answers| StatValue::Text(format::latency(answers.p50_ms))) />
+                <Stat label="Slow answer, p95" value=answers.pick(|answers| StatValue::Text(format::latency(answers.p95_ms))) />
                 <Stat
                     label="Never answered"
-                    value=answers.pick(|answers| format::count(answers.silent))
+                    value=answers.pick(|answers| StatValue::Count(answers.silent))
                     tone=answers.pick(|answers| Tone::Warn.only_if(answers.silent > 0))
                 />
                 <Stat
@@ -222,7 +219,7 @@ fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
                 <Stat label="By polling" value=answers.pick(|answers| if_used(answers.has_poll, answers.by_poll)) />
                 <Stat
                     label="Found only by polling"
-                    value=answers.pick(|answers| format::percent(answers.poll_recovered_percent))
+                    value=answers.pick(|answers| StatValue::Text(format::percent(answers.poll_recovered_percent)))
                     tone=are_lost.pick(|are_lost| Tone::Warn.only_if(*are_lost))
                 />
                 <Stat
@@ -236,8 +233,8 @@ fn answers_panel(vendor: Live<Vendor>, answers: Live<Answers>) -> AnyView {
     .into_any()
 }
 
-fn if_used(used: bool, count: u64) -> String {
-    if used { format::count(count) } else { "Not set up".into() }
+fn if_used(used: bool, count: u64) -> StatValue {
+    if used { StatValue::Count(count) } else { StatValue::Text("Not set up".into()) }
 }
 
 const EVENT_COLUMNS: &[Column<Mark>] = &[

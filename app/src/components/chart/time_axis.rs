@@ -38,7 +38,7 @@ impl Plot {
         let zone_ms = js_sys::Date::new(&(self.start() as f64).into()).get_timezone_offset() as i64 * MINUTE_MS;
         let first = self.start() + (zone_ms - self.start()).rem_euclid(spacing);
         let label = |at: Time| {
-            let begins_day = at.0 == first || format::day(at) != format::day(Time(at.0 - spacing));
+            let begins_day = at.0 == first || format::iso_day(at) != format::iso_day(Time(at.0 - spacing));
             let day = if self.is_dated() && begins_day { format!("\n{}", format::day(at)) } else { String::new() };
             format::hour_minute(at) + &day
         };

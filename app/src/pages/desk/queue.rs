@@ -7,12 +7,30 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
-use seawall_api::desk::{MAX_SKIPPED_REVIEWS, TakeNext, Taken};
+use seawall_api::desk::{Claim, MAX_SKIPPED_REVIEWS, TakeNext, Taken};
 
 use crate::components::toast::{add_to_toast, toast};
 use crate::data::client::{Method, Request};
-use crate::data::links;
+use crate::data::{clock, links, session};
 use crate::reactive::Live;
+
+/// Who has claimed an item. A claim runs out without any change on the server.
+#[derive(Clone, PartialEq)]
+pub enum Holder {
+    Nobody,
+    You,
+    Colleague(Claim),
+}
+
+impl Holder {
+    pub fn of(claim: &Option<Claim>) -> Self {
+        match claim.as_ref().filter(|claim| claim.until > clock::now()) {
+            None => Self::Nobody,
+            Some(claim) if session::is_named(&claim.by) => Self::You,
+            Some(claim) => Self::Colleague(claim.clone()),
+        }
+    }
+}
 
 /// Where the person asks for the next item, with the id of the one that they leave.
 pub enum Leaving {

@@ -1,10 +1,10 @@
 //! The review queue. An item is decided on its process's page.
 
 use leptos::prelude::*;
-use seawall_api::desk::{Claim, Review};
+use seawall_api::desk::Review;
 use seawall_api::{Process, State};
 
-use super::queue::{self, Leaving};
+use super::queue::{self, Holder, Leaving};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::fields::named_options;
 use crate::components::filters::ChoiceFilter;
@@ -16,13 +16,13 @@ use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::{Link, Text};
 use crate::data::query::Query;
-use crate::data::{clock, links, live, session};
+use crate::data::{clock, links, live};
 use crate::format;
 use crate::reactive::{Live, memo};
 
 const COLUMNS: &[Column<Review>] = &[
     Column { title: "Reference", width: "lead w-l", cell: |item| of_process(item, &REFERENCE) },
-    Column { title: "Who has it", width: "w-m", cell: |item| text(item, "flag holder", |item| holder(&item.claim)) },
+    Column { title: "Who has it", width: "w-m", cell: |item| text(item, "flag holder", who_has_it) },
     Column {
         title: "Why",
         width: "rest",
@@ -50,15 +50,11 @@ fn text(item: Live<Review>, class: &'static str, part: fn(&Review) -> String) ->
     view! { <Text class=class text=item.pick(part) /> }.into_any()
 }
 
-/// It has a space, which no user's name has.
-pub const YOU: &str = "With you";
-
-/// Who has an item now, or nothing. A claim runs out without any change on the server.
-pub fn holder(claim: &Option<Claim>) -> String {
-    match claim.as_ref().filter(|claim| claim.until > clock::now()) {
-        Some(claim) if session::is_named(&claim.by) => YOU.into(),
-        Some(claim) => claim.by.clone(),
-        None => String::new(),
+fn who_has_it(item: &Review) -> String {
+    match Holder::of(&item.claim) {
+        Holder::Nobody => String::new(),
+        Holder::You => "With you".into(),
+        Holder::Colleague(claim) => claim.by,
     }
 }
 

@@ -8,11 +8,10 @@ use strum::IntoEnumIterator;
 use crate::components::button::ViewOnlyHint;
 use crate::components::chart::{Plot, RecentChart, Series, Shape, Unit};
 use crate::components::flow;
-use crate::components::layout::{Panel, Stat};
+use crate::components::layout::{Panel, Stat, StatValue};
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::Text;
 use crate::data::live;
-use crate::format;
 use crate::pages::shared::attention::AttentionList;
 use crate::pages::stuck;
 use crate::reactive::Live;
@@ -27,7 +26,7 @@ pub fn Headline() -> AnyView {
     let (overview, stuck) = (live::overview(), stuck::count());
     let in_review = overview.pick(|overview| total(overview, |state| state == State::Review));
     let under_way = overview.pick(|overview| total(overview, |state| !state.is_final()));
-    let figure = |count: Live<u64>| count.pick(|count| format::count(*count));
+    let figure = |count: Live<u64>| count.pick(|count| StatValue::Count(*count));
     view! {
         <div class="masthead">
             <Notice look="headline" status=overview.pick(status)>

@@ -12,8 +12,7 @@ use crate::components::toast::add_to_toast;
 use crate::data::links;
 use crate::data::query::Query;
 use crate::dialogs::process::{self as dialog, Review};
-use crate::pages::desk::queue::{self, Leaving};
-use crate::pages::desk::reviews::{YOU, holder};
+use crate::pages::desk::queue::{self, Holder, Leaving};
 use crate::reactive::Live;
 
 /// It belongs to the page, which outlasts both the dialog and the review's panel.
@@ -40,10 +39,10 @@ impl Decider {
             if process.state != State::Review || action == Action::Republish {
                 return Review::default();
             }
-            let holder = holder(&self.case.read().claim);
-            let to_leave = (holder == YOU).then(|| process.id.clone());
+            let holder = Holder::of(&self.case.read().claim);
+            let to_leave = (holder == Holder::You).then(|| process.id.clone());
             Review {
-                colleague: if holder == YOU { String::new() } else { holder },
+                colleague: if let Holder::Colleague(claim) = holder { Some(claim.by) } else { None },
                 note: self.draft.note(),
                 note_mistake: self.draft.mistake(),
                 then: Some(Arc::new(move || self.carry_on(to_leave.clone()))),

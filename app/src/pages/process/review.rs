@@ -16,16 +16,10 @@ use crate::components::toast::toast;
 use crate::data::client::{Method, Request};
 use crate::data::{links, live};
 use crate::format;
-use crate::pages::desk::queue::{self, Leaving};
-use crate::pages::desk::reviews::{YOU, holder};
+use crate::pages::desk::queue::{self, Holder, Leaving};
 use crate::reactive::{Live, When, memo, memo_with_last};
 
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
-
-/// Whether the reader has claimed it.
-fn is_held(case: Live<Case>) -> Live<bool> {
-    case.pick(|case| holder(&case.claim) == YOU)
-}
 
 pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let in_review = process.pick(|process| process.state == State::Review);
@@ -48,7 +42,7 @@ fn chosen_flow(decider: Decider) -> AnyView {
 }
 
 fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
-    let (id, is_held) = (process.read_untracked().id.clone(), is_held(case));
+    let id = process.read_untracked().id.clone();
     // Keys that arrive now were meant for the item before this one.
     if queue::follows_decision(&id) {
         shortcuts::hold_off();
@@ -57,36 +51,33 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let claim = move |force| send(Request::json(Method::PUT, path.get_untracked(), &TakeClaim { force, renew: false }));
     renew_while_in_use(case, path);
 
-    let holder = case.pick(|case| holder(&case.claim));
-    let title = holder.pick(|holder| match holder.as_str() {
-        "" => "Nobody has taken this review".to_owned(),
-        YOU => "You have this review".into(),
-        colleague => format!("{colleague} has this review"),
+    let holder = case.pick(|case| Holder::of(&case.claim));
+    let title = holder.pick(|holder| match holder {
+        Holder::Nobody => "Nobody has taken this review".to_owned(),
+        Holder::You => "You have this review".into(),
+        Holder::Colleague(claim) => format!("{} has this review", claim.by),
     });
-    let about = memo(move || match case.read().claim.as_ref().filter(|_| !holder.read().is_empty()) {
-        None => "Take it, so that colleagues leave it to you.".to_owned(),
-        Some(_) if is_held.get() => "It stays yours while you work here. Deciding opens the next one.".into(),
-        Some(claim) => format!("Until {}, or longer if they keep working on it.", format::moment(claim.until)),
-    });
-    let claim_label = holder.pick(|holder| {
-        match holder.as_str() {
-            "" => "Take it",
-            YOU => "Put back",
-            _ => "Take over",
+    let about = holder.pick(|holder| match holder {
+        Holder::Nobody => "Take it, so that colleagues leave it to you.".to_owned(),
+        Holder::You => "It stays yours while you work here. Deciding opens the next one.".into(),
+        Holder::Colleague(claim) => {
+            format!("Until {}, or longer if they keep working on it.", format::moment(claim.until))
         }
-        .to_owned()
     });
-    let toggle = move || match is_held.get_untracked() {
-        true => send(Request::new(Method::DELETE, path.get_untracked())),
-        false => claim(!holder.read_untracked().is_empty()),
+    let claim_label = holder.pick(|holder| match holder {
+        Holder::Nobody => "Take it".to_owned(),
+        Holder::You => "Put back".into(),
+        Holder::Colleague(_) => "Take over".into(),
+    });
+    let toggle = move || match holder.get_untracked() {
+        Holder::Nobody => claim(false),
+        Holder::You => send(Request::new(Method::DELETE, path.get_untracked())),
+        Holder::Colleague(_) => claim(true),
     };
-    let next_label = is_held.pick(|is_held| if *is_held { "Skip" } else { "Take next" }.to_owned());
+    let next_label = holder.pick(|holder| if *holder == Holder::You { "Skip" } else { "Take next" }.to_owned());
     let next = move || {
-        decider.take_next.run(if is_held.get_untracked() {
-            Leaving::Skipped(id.clone())
-        } else {
-            Leaving::Item(id.clone())
-        });
+        let leaving = if holder.get_untracked() == Holder::You { Leaving::Skipped } else { Leaving::Item };
+        decider.take_next.run(leaving(id.clone()));
     };
     let aside = view! {
         {chosen_flow(decider)}

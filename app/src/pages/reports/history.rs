@@ -132,7 +132,7 @@ fn figures(report: &VendorReport) -> Vec<Figure> {
     const NOTABLE_PERCENT: Option<f64> = Some(10.0);
     let share = |label, tone, share| Figure::new(label, format::percent(share)).toned(tone, share >= NOTABLE_PERCENT);
     vec![
-        Figure::new("Calls", format::count(total.attempts)),
+        Figure::count("Calls", total.attempts),
         Figure::new("Success", format::percent(total.success_percent)),
         share("Errors", Tone::Bad, total.error_percent),
         share("Retries", Tone::Warn, total.retry_percent),
@@ -140,9 +140,9 @@ fn figures(report: &VendorReport) -> Vec<Figure> {
         Figure::new("Slow, p95", format::latency(total.p95_ms)),
         Figure::new("Time down", vendor::time_down(total)).toned(Tone::Bad, total.outages > 0),
         share("Moved away by failover", Tone::Warn, total.moved_percent),
-        Figure::new("Taken over from others", format::count(total.taken_over)),
+        Figure::count("Taken over from others", total.taken_over),
         Figure::new("Marked wrong", out_of(total.wrong, total.results)).toned(Tone::Bad, total.wrong > 0),
-        Figure::new("Never answered", format::count(total.silent)).toned(Tone::Warn, total.silent > 0),
+        Figure::count("Never answered", total.silent).toned(Tone::Warn, total.silent > 0),
         Figure::new("Slow answer, p95", format::latency(total.answer_p95_ms)),
     ]
 }

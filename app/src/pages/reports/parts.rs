@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use seawall_api::Problem;
 
-use crate::components::layout::{Panel, Stat};
+use crate::components::layout::{Panel, Stat, StatValue};
 use crate::components::list::detail;
 use crate::components::states::{Failure, Loading};
 use crate::components::status::{Badge, Status, Tone};
@@ -24,14 +24,18 @@ pub fn progress(is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView 
 #[derive(Clone, PartialEq)]
 pub struct Figure {
     label: &'static str,
-    value: String,
+    value: StatValue,
     tone: Tone,
     to: Option<String>,
 }
 
 impl Figure {
     pub fn new(label: &'static str, value: String) -> Self {
-        Self { label, value, tone: Tone::Calm, to: None }
+        Self { label, value: StatValue::Text(value), tone: Tone::Calm, to: None }
+    }
+
+    pub fn count(label: &'static str, count: u64) -> Self {
+        Self { label, value: StatValue::Count(count), tone: Tone::Calm, to: None }
     }
 
     pub fn toned(self, tone: Tone, is_notable: bool) -> Self {
