@@ -1,4 +1,6 @@
 //! Numbers and times as people read them. Times are in the browser's zone, and relative ones use the server's clock.
+//!
+//! A sentence is one literal, so that it can be translated. Only names, numbers, times and quoted text go into it.
 
 use js_sys::{Array, Date, Intl, Object, Reflect};
 use seawall_api::{Role, Time, spoken_duration};
@@ -17,9 +19,9 @@ pub fn count(number: u64) -> String {
     }
 }
 
-/// "1 process", "2 processes".
-pub fn counted(number: u64, one: &str, many: &str) -> String {
-    format!("{} {}", count(number), if number == 1 { one } else { many })
+/// Chooses between two whole texts, and puts the number in place of their `{n}`.
+pub fn plural(number: u64, one: &'static str, many: &'static str) -> String {
+    if number == 1 { one } else { many }.replace("{n}", &count(number))
 }
 
 /// One decimal below a hundred, where it still matters.
@@ -73,6 +75,10 @@ pub fn countdown(to: Time) -> String {
         ..=0 => "now".into(),
         left => format!("in {}", span(left + 999)),
     }
+}
+
+pub fn countdown_or_soon(to: Option<Time>) -> String {
+    to.map_or("soon".into(), countdown)
 }
 
 fn local(at: Time) -> Date {

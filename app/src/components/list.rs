@@ -50,11 +50,11 @@ fn frame(
     let partial = memo(move || {
         let missing = match (cursor.read().is_empty(), next.read().is_empty()) {
             (true, true) => return String::new(),
-            (true, false) => "after",
-            (false, true) => "before",
-            (false, false) => "before and after",
+            (true, false) => "The rows after these are not printed.",
+            (false, true) => "The rows before these are not printed.",
+            (false, false) => "The rows before and after these are not printed.",
         };
-        format!("Incomplete: this is one page of a longer list. The rows {missing} these are not printed.")
+        format!("Incomplete: this is one page of a longer list. {missing}")
     });
     view! {
         <Text class="on-paper" text=partial />

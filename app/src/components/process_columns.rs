@@ -116,7 +116,7 @@ fn progress(process: &Process) -> String {
         State::Queued if process.blocked_by.is_some() => String::new(),
         State::Queued => "Waits for a vendor".into(),
         State::Calling => "Call under way".into(),
-        State::Retrying => format!("Next retry {}", process.next_retry_at.map_or("soon".into(), format::countdown)),
+        State::Retrying => format!("Next retry {}", format::countdown_or_soon(process.next_retry_at)),
         State::Waiting => process.waiting.as_ref().map_or(String::new(), |waiting| {
             format!("Waits for {} until {}", waiting.vendor, format::moment(waiting.until))
         }),

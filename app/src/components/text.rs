@@ -1,7 +1,7 @@
 //! Small pieces of live text.
 
 use leptos::prelude::*;
-use seawall_api::{Override, Time};
+use seawall_api::Time;
 
 use crate::data::links;
 use crate::format;
@@ -36,10 +36,4 @@ pub fn Moment(at: Live<Time>, #[prop(default = format::moment)] show: fn(Time) -
         </time>
     }
     .into_any()
-}
-
-/// "Paused by kim at 18:02:10, until 19:02:10: contract dispute".
-pub fn describe_override(what: &str, change: &Override) -> String {
-    let until = change.until.map_or("until someone undoes it".into(), |at| format!("until {}", format::moment(at)));
-    format!("{what} by {} at {}, {until}: {}", change.by, format::moment(change.at), change.reason)
 }

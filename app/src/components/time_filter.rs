@@ -47,7 +47,7 @@ pub fn TimeFilter(query: Query, name: &'static str, label: &'static str) -> AnyV
                     query.set(name, &at.map(|at| at.to_string()).unwrap_or_default());
                 }
             }
-            Err(why) if has_left => mistake.set(format!("Not applied: {why}")),
+            Err(why) if has_left => mistake.set(why.into()),
             Err(_) => {}
         }
     };
@@ -98,16 +98,16 @@ fn read(
     is_end: bool,
 ) -> Result<Option<Time>, &'static str> {
     if is_half_typed(date) {
-        return Err("finish the date.");
+        return Err("Not applied: finish the date.");
     } else if date.value().is_empty() {
         return Ok(None);
     }
     let (hour, minute) = match time.value().trim() {
         "" => (if is_end { 24 } else { 0 }, 0),
-        text => hour_and_minute(text).ok_or("write a time like 17:30.")?,
+        text => hour_and_minute(text).ok_or("Not applied: write a time like 17:30.")?,
     };
     // A browser reads a time with no zone as a local one, and 24:00 as the end of the day.
-    format!("{}T{hour:02}:{minute:02}", date.value()).parse().map(Some)
+    format!("{}T{hour:02}:{minute:02}", date.value()).parse().map(Some).or(Err("Not applied: no such time."))
 }
 
 /// Reads "9", "09:30", "9.30" and "0930".

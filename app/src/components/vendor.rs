@@ -2,13 +2,12 @@
 
 use leptos::prelude::*;
 use seawall_api::reports::VendorFigures;
-use seawall_api::{Breaker, CHART_STEP_MS, Mark, MarkKind, Vendor, VendorPoint};
+use seawall_api::{Breaker, CHART_STEP_MS, Mark, MarkKind, Override, Vendor, VendorPoint};
 
 use super::chart::{Plot, PlotMark, Series, Shape, Unit};
 use super::icon::Icon;
 use super::layout::{Stat, StatValue};
 use super::status::{Status, Tone};
-use super::text::describe_override;
 use crate::format;
 use crate::reactive::Live;
 
@@ -20,16 +19,24 @@ pub fn status(vendor: &Vendor) -> Status {
 pub fn breaker(vendor: &Vendor) -> String {
     match vendor.breaker {
         Breaker::Closed => "Closed".into(),
-        Breaker::Open => format!("Open · next test {}", vendor.next_test_at.map_or("soon".into(), format::countdown)),
+        Breaker::Open => format!("Open · next test {}", format::countdown_or_soon(vendor.next_test_at)),
         Breaker::HalfOpen => format!("Half-open · {} of {} tests passed", vendor.probes_passed, vendor.probes),
     }
 }
 
 /// "Breaker open · next test in 20 s", or who paused it.
 pub fn condition(vendor: &Vendor) -> String {
-    match &vendor.pause {
-        Some(pause) => describe_override("Paused", pause),
-        None => format!("Breaker {}", breaker(vendor).to_ascii_lowercase()),
+    if let Some(Override { by, at, until, reason }) = &vendor.pause {
+        let at = format::moment(*at);
+        return match until.map(format::moment) {
+            Some(until) => format!("Paused by {by} at {at}, until {until}: {reason}"),
+            None => format!("Paused by {by} at {at}, until someone undoes it: {reason}"),
+        };
+    }
+    match vendor.breaker {
+        Breaker::Closed => "Breaker closed".into(),
+        Breaker::Open => format!("Breaker open · next test {}", format::countdown_or_soon(vendor.next_test_at)),
+        Breaker::HalfOpen => format!("Breaker half-open · {} of {} tests passed", vendor.probes_passed, vendor.probes),
     }
 }
 

@@ -61,13 +61,13 @@ pub fn change_role(Account { name, role: held, .. }: Account) {
     plain::open(Box::new(move || {
         let ((role, field), path, user) = (role_field(held, Role::App), user_path(&name, "role"), name.clone());
         let prepare = move |reason| {
-            // A colleague may have given the same role a moment ago, so this claims no change.
-            let has_role = format!("{user} has the role {}", format::role(role.get()));
+            let chosen = format::role(role.get());
             if role.get() == held {
-                return Err(format!("{has_role} already. Choose another, or go back."));
+                return Err(format!("{user} has the role {chosen} already. Choose another, or go back."));
             }
             let request = Request::json(Method::PUT, path.clone(), &SetRole { reason, role: role.get() });
-            Ok((request, has_role + "."))
+            // A colleague may have given the same role a moment ago, so this claims no change.
+            Ok((request, format!("{user} has the role {chosen}.")))
         };
         let consequence = "They are signed out at once, and have the new role when they sign in again.";
         let title = format!("Change the role of {name}?");
@@ -89,14 +89,16 @@ pub fn reset_password(Account { name, .. }: Account) {
 }
 
 pub fn enable_or_disable(Account { name, active, .. }: Account) {
-    let (verb, confirm, consequence) = match active {
-        true => ("disable", "Disable the user", "They are signed out at once, and cannot sign in until enabled."),
-        false => ("enable", "Enable the user", "They can sign in again, with the password that they had."),
-    };
     plain::open(Box::new(move || {
-        let prepare = because(user_path(&name, verb), format!("{name} is {verb}d."));
-        let title = format!("{} {name}?", format::capitalised(verb));
-        Plain { danger: active, ..Plain::new(title, consequence, confirm, prepare) }
+        if active {
+            let prepare = because(user_path(&name, "disable"), format!("{name} is disabled."));
+            let consequence = "They are signed out at once, and cannot sign in until enabled.";
+            Plain { danger: true, ..Plain::new(format!("Disable {name}?"), consequence, "Disable the user", prepare) }
+        } else {
+            let prepare = because(user_path(&name, "enable"), format!("{name} is enabled."));
+            let consequence = "They can sign in again, with the password that they had.";
+            Plain::new(format!("Enable {name}?"), consequence, "Enable the user", prepare)
+        }
     }));
 }
 

@@ -8,19 +8,22 @@ use seawall_api::desk::{Bulk, ConfirmBulk, SkipCount};
 
 use super::filter_words;
 use super::plain::{self, Plain, because};
-use super::process::label;
 use crate::components::fields::Check;
 use crate::components::text::Text;
 use crate::data::client::{Method, Request};
 use crate::data::links;
-use crate::format::{count, counted};
+use crate::format::{count, plural};
 
 /// The buttons must stay in sight. The job's page has every reason.
 const REASONS_SHOWN: usize = 4;
 
-/// "Cancel 3 processes".
 pub fn title(job: &Bulk) -> String {
-    format!("{} {}", label(job.action), counted(job.count, "process", "processes"))
+    match job.action {
+        Action::Cancel => plural(job.count, "Cancel {n} process", "Cancel {n} processes"),
+        Action::Republish => plural(job.count, "Republish {n} process", "Republish {n} processes"),
+        Action::Retry => plural(job.count, "Retry {n} process", "Retry {n} processes"),
+        Action::Resolve => plural(job.count, "Resolve {n} process", "Resolve {n} processes"),
+    }
 }
 
 /// Which processes, in words.
@@ -44,16 +47,13 @@ fn consequence(job: &Bulk) -> String {
 /// What would become of the set, with the commonest reasons for a skip.
 fn fates(job: &Bulk) -> AnyView {
     let line = |class, text: String| view! { <Text class=class text=text /> }.into_any();
-    let fate = |fate: &str, number| line("strong", format!("{fate}: {}", count(number)));
-    let mut lines = vec![fate("Ready", job.count - job.would_skip - job.needs_force)];
-    let claimed = if job.claimed > 0 {
-        format!(", with {} that colleagues are reviewing", count(job.claimed))
-    } else {
-        String::new()
+    let [skipped, claimed, forced] = [job.would_skip, job.claimed, job.needs_force].map(count);
+    let mut lines = vec![line("strong", format!("Ready: {}", count(job.count - job.would_skip - job.needs_force)))];
+    let skips = match job.claimed {
+        0 => format!("Would be skipped: {skipped}"),
+        _ => format!("Would be skipped: {skipped}, with {claimed} that colleagues are reviewing"),
     };
-    lines.extend(
-        (job.would_skip > 0).then(|| line("strong", format!("Would be skipped: {}{claimed}", count(job.would_skip)))),
-    );
+    lines.extend((job.would_skip > 0).then(|| line("strong", skips)));
     let mut rest = job.would_skip;
     for SkipCount { reason, count: number } in job.would_skip_reasons.iter().take(REASONS_SHOWN) {
         lines.push(line("reason", format!("{} × {reason}", count(*number))));
@@ -61,7 +61,9 @@ fn fates(job: &Bulk) -> AnyView {
     }
     lines.extend((rest > 0).then(|| line("reason", format!("{} for other reasons", count(rest)))));
     // Last, since the box that forces "those" comes next.
-    lines.extend((job.needs_force > 0).then(|| fate("Need force, and are skipped without it", job.needs_force)));
+    lines.extend(
+        (job.needs_force > 0).then(|| line("strong", format!("Need force, and are skipped without it: {forced}"))),
+    );
     view! { <div class="fates">{lines}</div> }.into_any()
 }
 

@@ -64,8 +64,7 @@ fn pause_consequence(vendor: &Vendor, overview: &Overview) -> String {
                 format!("\nNew work in {} goes to {}.", flow.name, other.name)
             }
             Some(other) => {
-                let standing = status(other).word.to_ascii_lowercase();
-                format!("\nNew work in {} goes to {}, which is {standing}.", flow.name, other.name)
+                format!("\nNew work in {} goes to {}. Its health: {}.", flow.name, other.name, status(other).word)
             }
             None => {
                 format!("\n{} has no other usable vendor: its work will queue, and may miss its deadline.", flow.name)

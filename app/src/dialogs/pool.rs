@@ -1,11 +1,12 @@
 use leptos::prelude::*;
-use seawall_api::{MAX_POOL_CALLS, Pool, Restore, SetPool, Vendor};
+use seawall_api::{MAX_POOL_CALLS, Override, Pool, Restore, SetPool, Vendor};
 
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::fields::Input;
-use crate::components::text::{Text, describe_override};
+use crate::components::text::Text;
 use crate::data::client::{Method, Request};
 use crate::data::links;
+use crate::format;
 use crate::reactive::Live;
 
 pub fn resize(vendor: Live<Vendor>) -> AnyView {
@@ -29,7 +30,8 @@ fn now(vendor: &Vendor) -> String {
 /// A person's size is not kept beneath a new one, so the dialog says whose it ends.
 fn replaced(vendor: Live<Vendor>) -> AnyView {
     let text = vendor.pick(|vendor| {
-        vendor.pool.overridden.as_ref().map(|by| describe_override("This ends the size set", by)).unwrap_or_default()
+        let Some(Override { by, at, reason, .. }) = &vendor.pool.overridden else { return String::new() };
+        format!("This ends the size set by {by} at {}, until someone undoes it: {reason}", format::moment(*at))
     });
     view! { <Text class="strong" text=text /> }.into_any()
 }

@@ -1,13 +1,13 @@
 use leptos::prelude::*;
 use seawall_api::reports::Comparison;
-use seawall_api::{Flow, Override, RestorePriority, SetPriority};
+use seawall_api::{Flow, Override, Priority, RestorePriority, SetPriority};
 
 use super::expiry::Expiry;
 use crate::components::button::Button;
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::flow::{VendorBadge, order};
 use crate::components::icon::Icon;
-use crate::components::text::{Text, describe_override};
+use crate::components::text::Text;
 use crate::components::vendor::wrong_rate;
 use crate::data::client::{Method, Request};
 use crate::data::links;
@@ -32,10 +32,7 @@ pub fn PriorityButton(flow: Live<Flow>) -> AnyView {
 #[component]
 pub fn PriorityOverride(flow: Live<Flow>) -> AnyView {
     when_some(flow.pick(|flow| flow.priority_override.clone()), move |change| {
-        let text = memo(move || {
-            let next = next_order(&flow.read()).map(|next| format!("\nThen: {next}"));
-            describe_override("Order set", &change.read()) + &next.unwrap_or_default()
-        });
+        let text = memo(move || describe_override(&flow.read(), &change.read()));
         view! {
             <div class="override">
                 <Text class="consequence" text=text />
@@ -54,25 +51,36 @@ fn now(flow: &Flow) -> String {
     format!("The order now is {}.", order(&flow.vendors))
 }
 
-fn whose(vendors: &[String], by: &Override) -> String {
-    describe_override(&format!("{}, set", order(vendors)), by)
+fn describe_override(flow: &Flow, Override { by, at, until, reason }: &Override) -> String {
+    let at = format::moment(*at);
+    let current = match until.map(format::moment) {
+        Some(until) => format!("Order set by {by} at {at}, until {until}: {reason}"),
+        None => format!("Order set by {by} at {at}, until someone undoes it: {reason}"),
+    };
+    let Some(Priority { vendors, overridden: next }) = flow.covered_priorities.first() else { return current };
+    format!("{current}\nThen: {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
 }
 
-/// The person's order that returns when the one in force ends.
-fn next_order(flow: &Flow) -> Option<String> {
-    flow.covered_priorities.first().map(|next| whose(&next.vendors, &next.overridden))
+/// Follows a sentence that names a person's order.
+fn when_and_why(Override { at, until, reason, .. }: &Override) -> String {
+    let at = format::moment(*at);
+    match until.map(format::moment) {
+        Some(until) => format!("It was chosen at {at}, to last until {until}: {reason}"),
+        None => format!("It was chosen at {at}, with no end time: {reason}"),
+    }
 }
 
 /// What becomes of the orders that people have set, if a new one lasts as long as `expiry` says.
 fn fate_of_earlier(flow: &Flow, expiry: Expiry) -> String {
     let covered = flow.covered_priorities.iter().map(|covered| (&covered.vendors, &covered.overridden));
     let mut lines = Vec::new();
-    for (vendors, by) in flow.priority_override.iter().map(|by| (&flow.vendors, by)).chain(covered) {
-        if expiry.ends_before(by) {
-            lines.push(format!("When the time is up, the order returns to {}", whose(vendors, by)));
+    for (vendors, earlier) in flow.priority_override.iter().map(|change| (&flow.vendors, change)).chain(covered) {
+        let (order, by, details) = (order(vendors), &earlier.by, when_and_why(earlier));
+        if expiry.ends_before(earlier) {
+            lines.push(format!("When the time is up, the order returns to {order}, set by {by}. {details}"));
             return lines.join("\n");
         }
-        lines.push(format!("This replaces {}", whose(vendors, by)));
+        lines.push(format!("This replaces {order}, set by {by}. {details}"));
     }
     let configured = order(&flow.configured_vendors);
     lines.extend(
@@ -152,13 +160,20 @@ pub fn restore(flow: Live<Flow>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
         let (flow, body) = (flow.read(), RestorePriority { reason, version, only_latest: true });
         let request = Request::json(Method::DELETE, links::flow(&flow.name) + "/priority", &body);
-        let next = flow.covered_priorities.first();
-        let whose = next.map_or("the configured".to_owned(), |next| format!("{}’s", next.overridden.by));
-        Ok((request, format!("{} follows {whose} order again.", flow.name)))
+        let done = match flow.covered_priorities.first() {
+            Some(next) => format!("{} follows {}’s order again.", flow.name, next.overridden.by),
+            None => format!("{} follows the configured order again.", flow.name),
+        };
+        Ok((request, done))
     };
     let consequence = flow.pick(|flow| {
-        let next = next_order(flow).unwrap_or_else(|| order(&flow.configured_vendors) + ", as the config says.");
-        format!("New and queued work will try {next}\n{}", now(flow))
+        let next = match flow.covered_priorities.first() {
+            Some(Priority { vendors, overridden: next }) => {
+                format!("New and queued work will try {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
+            }
+            None => format!("New and queued work will try {}, as the config says.", order(&flow.configured_vendors)),
+        };
+        format!("{next}\n{}", now(flow))
     });
     view! {
         <ReasonDialog

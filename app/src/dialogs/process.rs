@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use seawall_api::desk::{GiveVerdict, Verdict};
-use seawall_api::{Action, AllowedAction, Intervene, Process, RawJson, Resolve, Retry, State};
+use seawall_api::{Action, Intervene, Process, RawJson, Resolve, Retry, State};
 use strum::IntoEnumIterator;
 
 use crate::components::dialog::{self, Confirmed, Prepared, ReasonDialog};
@@ -17,15 +17,6 @@ use crate::data::{links, live};
 use crate::reactive::{Live, When, memo, memo_with_last};
 
 pub(super) const UNFORCED: &str = "Tick the box to accept the risk, or go back.";
-
-pub fn label(action: Action) -> &'static str {
-    match action {
-        Action::Cancel => "Cancel",
-        Action::Republish => "Republish",
-        Action::Retry => "Retry",
-        Action::Resolve => "Resolve",
-    }
-}
 
 /// What goes with a decision on a review. Each text is empty where there is none.
 #[derive(Clone, Default)]
@@ -58,12 +49,21 @@ struct Form {
 fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: Review) -> AnyView {
     let Review { colleague, note, note_mistake, then } = review;
     let (form, name) = (Form::default(), name(&process.read()));
-    let (mut title, mut suggested_reason, mut outcome) =
-        (format!("{} {name}?", label(action)), String::new(), String::new());
+    let (title, confirm) = match (action, &verdict) {
+        (_, Some(Verdict { label, .. })) => (format!("Mark {name} as “{label}”?"), "Give this verdict"),
+        (Action::Cancel, None) => (format!("Cancel {name}?"), "Cancel process"),
+        (Action::Republish, None) => (format!("Republish {name}?"), "Republish outcome"),
+        (Action::Retry, None) => (format!("Retry {name}?"), "Retry now"),
+        (Action::Resolve, None) => (format!("Resolve {name}?"), "Resolve process"),
+    };
+    let suggested_reason = verdict.as_ref().map(|verdict| format!("Judged {}", verdict.label)).unwrap_or_default();
+    let outcome = verdict.as_ref().map(|Verdict { label, state }| match state {
+        State::Failed => {
+            format!("This records that the work could not be done, with the verdict “{label}”. That is final.")
+        }
+        _ => format!("This records that the work is done, with the verdict “{label}”. That is final."),
+    });
     if let Some(Verdict { label, state }) = verdict {
-        (title, suggested_reason) = (format!("Mark {name} as “{label}”?"), format!("Judged {label}"));
-        let ending = if state == State::Failed { "could not be done" } else { "is done" };
-        outcome = format!("This records that the work {ending}, with the verdict “{label}”. That is final.");
         form.verdict.set(state.as_str().to_owned());
         form.label.set(label);
     }
@@ -84,17 +84,13 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
         }
         form.prepare(&process.read(), action, confirmed, needs_force.get())
     };
-    let confirm = match action {
-        Action::Cancel => "Cancel process",
-        Action::Republish => "Republish outcome",
-        Action::Retry => "Retry now",
-        Action::Resolve if outcome.is_empty() => "Resolve process",
-        Action::Resolve => "Give this verdict",
-    };
     // The text stays once the action is no longer allowed, so that the form does not jump while the person types.
     let consequence = memo_with_last(move |last: Option<&String>| {
-        let text = |allowed: AllowedAction| if outcome.is_empty() { allowed.consequence } else { outcome.clone() };
-        allowed.get().map(text).or(last.cloned()).unwrap_or_default()
+        allowed
+            .get()
+            .map(|allowed| outcome.clone().unwrap_or(allowed.consequence))
+            .or(last.cloned())
+            .unwrap_or_default()
     });
     let caution = caution(process, action, colleague);
     view! {
@@ -170,6 +166,7 @@ impl Form {
 
     fn prepare(self, process: &Process, action: Action, confirmed: Confirmed, force: bool) -> Prepared {
         let Confirmed { reason, version } = confirmed;
+        let name = name(process);
         let path = format!("{}/{}", links::process(&process.id), action.as_str());
         let request = match action {
             Action::Cancel | Action::Republish => {
@@ -187,7 +184,7 @@ impl Form {
                     ));
                 }
                 let body = GiveVerdict { reason, version, force, verdict: self.label.get() };
-                let done = format!("{} is marked as “{}”.", name(process), body.verdict);
+                let done = format!("{name} is marked as “{}”.", body.verdict);
                 return Ok((Request::json(Method::POST, links::process(&process.id) + "/verdict", &body), done));
             }
             Action::Resolve => {
@@ -201,12 +198,14 @@ impl Form {
             }
         };
         let done = match action {
-            Action::Cancel => "is cancelled",
-            Action::Republish => "is being published again",
-            Action::Retry => "is being sent again",
-            Action::Resolve if *self.verdict.read() == State::Failed.as_str() => "is resolved as failed",
-            Action::Resolve => "is resolved as succeeded",
+            Action::Cancel => format!("{name} is cancelled."),
+            Action::Republish => format!("{name} is being published again."),
+            Action::Retry => format!("{name} is being sent again."),
+            Action::Resolve if *self.verdict.read() == State::Failed.as_str() => {
+                format!("{name} is resolved as failed.")
+            }
+            Action::Resolve => format!("{name} is resolved as succeeded."),
         };
-        Ok((request, format!("{} {done}.", name(process))))
+        Ok((request, done))
     }
 }

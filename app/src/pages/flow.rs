@@ -92,11 +92,11 @@ fn route(flow: &Flow) -> String {
 fn backlog(flow: &Flow) -> String {
     let [queued, blocked, limit] = [flow.backlog.queued, flow.backlog.blocked, flow.backlog.limit].map(format::count);
     let waiting = match (flow.backlog.queued, flow.backlog.blocked) {
-        (0, _) => "Nothing is queued".to_owned(),
-        (_, 0) => format!("{queued} queued"),
-        _ => format!("{queued} queued, {blocked} of them behind an earlier process"),
+        (0, _) => "Nothing is queued.".to_owned(),
+        (_, 0) => format!("{queued} queued."),
+        _ => format!("{queued} queued, {blocked} of them behind an earlier process."),
     };
-    format!("{waiting}. Submitters are slowed at {limit} open.")
+    format!("{waiting} Submitters are slowed at {limit} open.")
 }
 
 fn plot(flow: &Flow, overview: &Overview) -> Plot {
@@ -137,19 +137,18 @@ fn receiver_text(receiver: &Option<Receiver>) -> String {
     let Some(receiver) = receiver else {
         return "This flow publishes nothing. Your application reads outcomes from the API.".into();
     };
-    let owed = match receiver.undelivered {
-        0 => "None waits".to_owned(),
-        undelivered => format::counted(undelivered, "outcome waits", "outcomes wait"),
-    };
-    match receiver.breaker {
-        Breaker::Closed if receiver.failing => {
-            format!("The latest deliveries failed, and Seawall keeps trying. {owed} for delivery.")
-        }
-        Breaker::Closed => format!("Outcomes go to your application's webhook. {owed} for delivery."),
-        Breaker::HalfOpen => format!("Seawall is trying the webhook again (breaker half-open). {owed} for delivery."),
+    let condition = match receiver.breaker {
+        Breaker::Closed if receiver.failing => "The latest deliveries failed, and Seawall keeps trying.".to_owned(),
+        Breaker::Closed => "Outcomes go to your application's webhook.".into(),
+        Breaker::HalfOpen => "Seawall is trying the webhook again (breaker half-open).".into(),
         Breaker::Open => format!(
-            "The webhook keeps failing (breaker open), and the next test is {}. {owed} for delivery.",
-            receiver.next_test_at.map_or("soon".into(), format::countdown)
+            "The webhook keeps failing (breaker open), and the next test is {}.",
+            format::countdown_or_soon(receiver.next_test_at)
         ),
-    }
+    };
+    let owed = match receiver.undelivered {
+        0 => "None waits for delivery.".to_owned(),
+        count => format::plural(count, "{n} outcome waits for delivery.", "{n} outcomes wait for delivery."),
+    };
+    format!("{condition} {owed}")
 }

@@ -84,15 +84,19 @@ fn loose_notice(query: Query, found: Live<Option<ProcessPage>>, are_listed: Live
     });
     let advice = memo(move || {
         let text = text.read();
-        let likeness = match text.len() == 4 && text.bytes().all(|c| c.is_ascii_digit()) {
-            true => "a number that ends in",
-            false => "something like",
-        };
-        match are_listed.get() {
-            true => format!(
-                "A loose match has {likeness} “{text}”, and may be another customer's. Check it with the caller."
-            ),
-            false => format!("Only exact matches are listed. Other processes have {likeness} “{text}”."),
+        let is_phone_ending = text.len() == 4 && text.bytes().all(|c| c.is_ascii_digit());
+        let check = "Check it with the caller.";
+        match (are_listed.get(), is_phone_ending) {
+            (true, true) => {
+                format!("A loose match has a number that ends in “{text}”, and may be another customer's. {check}")
+            }
+            (true, false) => {
+                format!("A loose match has something like “{text}”, and may be another customer's. {check}")
+            }
+            (false, true) => {
+                format!("Only exact matches are listed. Other processes have a number that ends in “{text}”.")
+            }
+            (false, false) => format!("Only exact matches are listed. Other processes have something like “{text}”."),
         }
     });
     let show = are_left_out.pick(|are| if *are { "Show loose matches" } else { "" }.to_owned());

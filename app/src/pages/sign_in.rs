@@ -60,7 +60,7 @@ pub fn page() -> AnyView {
                 <Failure word="Not signed in" detail=failure.into() />
                 <button class="button primary" aria-busy=memo(move || sending.get().to_string())>"Sign in"</button>
             </form>
-            <p class="muted">"No account? Your Seawall admin adds one with " <code>"seawall user add"</code> "."</p>
+            <p class="muted">"No account? Your Seawall admin adds one with this command: " <code>"seawall user add"</code></p>
             <Toasts />
         </main>
     }

@@ -39,7 +39,10 @@ pub fn page() -> AnyView {
     let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let title = name.pick(|name| if name.is_empty() { "Stuck".to_owned() } else { format!("Stuck in {name}") });
     let is_unknown = memo(move || !name.read().is_empty() && flow.read().is_none());
-    let calm = name.pick(|name| format!("Nothing is stuck{}{name}", if name.is_empty() { "" } else { " in " }));
+    let calm = name.pick(|name| match name.as_str() {
+        "" => "Nothing is stuck".to_owned(),
+        name => format!("Nothing is stuck in {name}"),
+    });
     view! {
         <PageHead title=title about="Work that needs a person or is taking too long, by cause and oldest first." />
         <div class="filters"><ChoiceFilter query=query name="flow" label="Flow" options=flows /></div>

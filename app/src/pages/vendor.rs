@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, Mark, RemedyAction, Vendor};
+use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, Mark, Override, RemedyAction, Vendor};
 
 use super::named;
 use super::reports::range::default_period;
@@ -11,7 +11,7 @@ use crate::components::layout::{PageHead, Panel, Stat, StatValue};
 use crate::components::states::Empty;
 use crate::components::status::{Badge, Notice, Status, Tone};
 use crate::components::table::{Column, table};
-use crate::components::text::{Link, Moment, Text, describe_override};
+use crate::components::text::{Link, Moment, Text};
 use crate::components::vendor::{self, VendorStats};
 use crate::data::query::Query;
 use crate::data::{links, live};
@@ -83,16 +83,14 @@ fn is_of_callbacks(item: &Attention) -> bool {
 }
 
 fn breaker_and_ping(vendor: &Vendor) -> String {
-    let ping =
-        vendor.ping.as_ref().map_or(String::new(), |ping| match (ping.last_at.map(format::moment), &ping.error) {
-            (None, _) => format!(" · pinged every {} while it has no calls", format::span(ping.every_ms)),
-            (Some(at), None) => format!(" · the ping at {at} was good"),
-            (Some(at), Some(error)) if ping.outweighed => {
-                format!(" · the ping at {at} failed ({error}), but real calls work")
-            }
-            (Some(at), Some(error)) => format!(" · the ping at {at} failed: {error}"),
-        });
-    vendor::condition(vendor) + &ping
+    let Some(ping) = &vendor.ping else { return vendor::condition(vendor) };
+    let ping = match (ping.last_at.map(format::moment), &ping.error) {
+        (None, _) => format!("pinged every {} while it has no calls", format::span(ping.every_ms)),
+        (Some(at), None) => format!("the ping at {at} was good"),
+        (Some(at), Some(error)) if ping.outweighed => format!("the ping at {at} failed ({error}), but real calls work"),
+        (Some(at), Some(error)) => format!("the ping at {at} failed: {error}"),
+    };
+    format!("{} · {ping}", vendor::condition(vendor))
 }
 
 fn now(vendor: Live<Vendor>) -> AnyView {
@@ -118,7 +116,7 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
         let press = move || open_for_vendor(vendor.read_untracked().name.clone(), dialog);
         view! { <Button class=class label=label press=press acts=true /> }.into_any()
     };
-    let bottleneck = when_some(vendor.pick(bottleneck), move |why| {
+    let bottleneck = when_some(pool.pick(|pool| pool.bottleneck), move |cause| {
         let suggestion = when_some(pool.pick(|pool| pool.suggestion.clone()), move |size| {
             let label = size.pick(|size| format!("Enlarge pool to {}", size.max));
             view! {
@@ -129,16 +127,19 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
         });
         view! {
             <Notice status=Status::new(Tone::Warn, Icon::CLOCK, "Backed up")>
-                <Text text=why.pick(|why| format!("Work waits because {why}.")) />
+                <Text text=cause.pick(why_work_waits) />
                 {suggestion}
             </Notice>
         }
         .into_any()
     });
     let overridden = when_some(pool.pick(|pool| pool.overridden.clone()), move |change| {
+        let text = change.pick(|Override { by, at, reason, .. }| {
+            format!("Resized by {by} at {}, until someone undoes it: {reason}", format::moment(*at))
+        });
         view! {
             <div class="override">
-                <Text text=change.pick(|change| describe_override("Resized", change)) />
+                <Text text=text />
                 {button("Restore pool".into(), "button", pool::restore)}
             </div>
         }
@@ -174,12 +175,12 @@ fn pool_panel(vendor: Live<Vendor>) -> AnyView {
     .into_any()
 }
 
-fn bottleneck(vendor: &Vendor) -> Option<&'static str> {
-    vendor.pool.bottleneck.map(|bottleneck| match bottleneck {
-        Bottleneck::Pool => "the pool is full",
-        Bottleneck::Rate => "the configured rate is reached",
-        Bottleneck::Throttled => "the vendor asks us to slow down",
-    })
+fn why_work_waits(bottleneck: &Bottleneck) -> String {
+    match bottleneck {
+        Bottleneck::Pool => "Work waits because the pool is full.".into(),
+        Bottleneck::Rate => "Work waits because the configured rate is reached.".into(),
+        Bottleneck::Throttled => "Work waits because the vendor asks us to slow down.".into(),
+    }
 }
 
 fn rate_limit(per_second: Option<f64>) -> StatValue {

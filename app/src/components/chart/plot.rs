@@ -193,8 +193,9 @@ impl Plot {
     /// The class and text of each line of the read-out for one step.
     pub fn readings(&self, step: usize) -> Vec<(String, String)> {
         let Some(start) = self.times.get(step) else { return Vec::new() };
-        let week = if self.step_ms == 7 * DAY_MS { "Week from " } else { "" };
-        let mut lines = vec![("when".to_owned(), format!("{week}{}", self.name_of(*start)))];
+        let name = self.name_of(*start);
+        let when = if self.step_ms == 7 * DAY_MS { format!("Week from {name}") } else { name };
+        let mut lines = vec![("when".to_owned(), when)];
         for series in &self.series {
             let value = series.value(step).map_or(format::NONE.into(), |value| self.show.format(value));
             lines.push((format!("key {}", series.class()), format!("{}: {value}", series.label)));

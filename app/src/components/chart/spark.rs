@@ -55,7 +55,8 @@ impl Spark {
         }
         let label = match stops {
             0 => "The breaker has not opened in the last 15 minutes".to_owned(),
-            _ => format!("The breaker was open {} in the last 15 minutes", format::counted(stops, "time", "times")),
+            1 => "The breaker was open 1 time in the last 15 minutes".to_owned(),
+            _ => format!("The breaker was open {} times in the last 15 minutes", format::count(stops)),
         };
         Self { paths, label }
     }

@@ -49,16 +49,17 @@ fn status(job: &Bulk) -> Status {
 }
 
 fn tally(job: &Bulk) -> String {
-    let so_far = format!("{} done, {} skipped", count(job.done), count(job.skipped));
+    let [done, skipped] = [job.done, job.skipped].map(count);
     match job.count - job.done - job.skipped {
-        0 => so_far,
-        rest => format!("{so_far}, {} {}", count(rest), if job.finished { "untouched" } else { "to go" }),
+        0 => format!("{done} done, {skipped} skipped"),
+        rest if job.finished => format!("{done} done, {skipped} skipped, {} untouched", count(rest)),
+        rest => format!("{done} done, {skipped} skipped, {} to go", count(rest)),
     }
 }
 
 fn why(job: &Bulk) -> String {
     let Some((by, reason)) = job.confirmed_by.as_ref().zip(job.reason.as_ref()) else { return String::new() };
-    format!("{by}{}: “{reason}”", if job.forced { ", with force" } else { "" })
+    if job.forced { format!("{by}, with force: “{reason}”") } else { format!("{by}: “{reason}”") }
 }
 
 pub fn page() -> AnyView {

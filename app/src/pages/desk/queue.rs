@@ -74,9 +74,7 @@ pub fn take_next(flow: Live<String>) -> Callback<Leaving> {
                     body.flow.map_or(page.clone(), |flow| links::with_query(&page, &[("flow", &flow)]))
                 }
                 Ok(Taken { id: None }) => {
-                    let within = body.flow.as_ref().map_or(String::new(), |flow| format!(" in {flow}"));
-                    let but = if body.skip.is_empty() { "" } else { ", apart from any that you skipped" };
-                    say(format!("Nothing is left for you to take{within}{but}."));
+                    say(nothing_left(&body));
                     RUN.take();
                     body.flow.as_deref().map_or("/reviews".into(), links::reviews)
                 }
@@ -85,6 +83,15 @@ pub fn take_next(flow: Live<String>) -> Callback<Leaving> {
             navigate(&to, NavigateOptions::default());
         });
     })
+}
+
+fn nothing_left(asked: &TakeNext) -> String {
+    match (&asked.flow, asked.skip.is_empty()) {
+        (None, true) => "Nothing is left for you to take.".into(),
+        (None, false) => "Nothing is left for you to take, apart from any that you skipped.".into(),
+        (Some(flow), true) => format!("Nothing is left for you to take in {flow}."),
+        (Some(flow), false) => format!("Nothing is left for you to take in {flow}, apart from any that you skipped."),
+    }
 }
 
 /// Skips last only while the person goes from one handed-out item to the next.

@@ -78,10 +78,12 @@ pub fn page() -> AnyView {
     let flows =
         live::overview().pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let (listed, all) = (in_review(flow), count());
-    let within = flow.pick(|flow| if flow.is_empty() { String::new() } else { format!(" in {flow}") });
-    let waiting = |count: u64| format::counted(count, "process waits", "processes wait");
-    let about =
-        memo(move || format!("{} for a person{}, the most urgent first.", waiting(listed.get()), within.read()));
+    let about = memo(move || match (listed.get(), flow.read().as_str()) {
+        (1, "") => "1 process waits for a person, the most urgent first.".to_owned(),
+        (1, flow) => format!("1 process waits for a person in {flow}, the most urgent first."),
+        (n, "") => format!("{} processes wait for a person, the most urgent first.", format::count(n)),
+        (n, flow) => format!("{} processes wait for a person in {flow}, the most urgent first.", format::count(n)),
+    });
     let press = move || take_next.run(Leaving::Queue);
     let as_list = flow.pick(|flow| match flow.is_empty() {
         true => links::processes(&[("state", "review")]),
@@ -91,11 +93,15 @@ pub fn page() -> AnyView {
         let elsewhere = memo(move || all.get().saturating_sub(listed.get()));
         let text = memo(move || match elsewhere.get() {
             0 => "No process waits for a person.".to_owned(),
-            count => format!("{} in other flows.", waiting(count)),
+            count => format::plural(count, "{n} process waits in other flows.", "{n} processes wait in other flows."),
+        });
+        let title = flow.pick(|flow| match flow.as_str() {
+            "" => "Nothing to review".to_owned(),
+            flow => format!("Nothing to review in {flow}"),
         });
         let way_out = elsewhere.pick(|count| if *count == 0 { "" } else { "Show every flow" }.to_owned());
         view! {
-            <Empty icon=Icon::CHECK title=within.pick(|within| format!("Nothing to review{within}")) text=text>
+            <Empty icon=Icon::CHECK title=title text=text>
                 <Link class="button" to="/reviews" text=way_out />
             </Empty>
         }

@@ -83,9 +83,9 @@ pub fn bar(query: Query) -> Option<AnyView> {
         _ if choice.read().all_matches => "All that match the filter are selected, on every page.".into(),
         count => format!("{} selected. The list is paused.", format::count(count)),
     });
-    let button = move |action: Action| {
+    let button = move |action: Action, label: &str| {
         let press = move || untrack(|| preview(action, &choice.read(), query, counting));
-        view! { <Button label=format!("{} selected", dialogs::process::label(action)) press=press /> }.into_any()
+        view! { <Button label=label press=press /> }.into_any()
     };
     let bar = view! {
         <div class="selection" hidden=memo(move || choice.read().rows.is_empty())>
@@ -95,7 +95,9 @@ pub fn bar(query: Query) -> Option<AnyView> {
                 <Button label="Select all matches" press=move || choice.write().all_matches = true />
             </When>
             <div class="actions" hidden=ticked.pick(|count| *count == 0)>
-                {Vec::from([Action::Retry, Action::Republish, Action::Cancel].map(button))}
+                {button(Action::Retry, "Retry selected")}
+                {button(Action::Republish, "Republish selected")}
+                {button(Action::Cancel, "Cancel selected")}
             </div>
         </div>
     };

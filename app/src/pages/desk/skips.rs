@@ -12,7 +12,7 @@ use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
 use crate::data::links;
 use crate::data::query::Query;
-use crate::format::counted;
+use crate::format::{count, plural};
 use crate::reactive::{Live, When, memo};
 
 /// With the address that lists them.
@@ -23,7 +23,7 @@ const GROUPS: &[Column<Group>] = &[
         title: "How many",
         width: "lead w-xl",
         cell: |group| {
-            let number = group.pick(|(skips, _)| counted(skips.count, "process", "processes"));
+            let number = group.pick(|(skips, _)| plural(skips.count, "{n} process", "{n} processes"));
             view! { <Link to=group.pick(|(_, to)| to.clone()) text=number /> }.into_any()
         },
     },
@@ -56,7 +56,8 @@ pub fn panels(job: Live<Bulk>, query: Query) -> AnyView {
     });
     let unlisted = job.pick(|job| match job.skipped - job.skip_reasons.iter().map(|skips| skips.count).sum::<u64>() {
         0 => String::new(),
-        rest => format!("Not counted here: {} with other reasons.", counted(rest, "process", "processes")),
+        1 => "Not counted here: 1 process with other reasons.".into(),
+        rest => format!("Not counted here: {} processes with other reasons.", count(rest)),
     });
     let (reason, cursor) = (query.value("reason"), query.value("cursor"));
     let path = memo(move || {

@@ -29,9 +29,9 @@ pub fn panel(process: Live<Process>) -> AnyView {
         }),
         fact("Verdict", |process| process.label.clone()),
         // The verdict stands in for the state everywhere else, but filters and the application go by the state.
-        fact("State", |process| {
-            let meaning = if process.state == State::Failed { "could not be done" } else { "was done" };
-            process.label.as_ref().map(|_| format!("Counts as {}, since the work {meaning}", process.state.as_str()))
+        fact("State", |process| match (process.label.as_ref()?, process.state) {
+            (_, State::Failed) => Some("Counts as failed, since the work could not be done".into()),
+            _ => Some("Counts as succeeded, since the work was done".into()),
         }),
         fact("Reason", |process| process.reason.clone()),
         fact("Application", told),
@@ -47,23 +47,22 @@ pub fn panel(process: Live<Process>) -> AnyView {
 
 fn told(process: &Process) -> Option<String> {
     let publication = process.publication.as_ref()?;
-    let failures = format::counted(publication.failures.into(), "failed delivery", "failed deliveries");
+    let next = || format::countdown_or_soon(publication.next_at);
     Some(match publication.state {
         PublicationState::Delivered => "Has been told".into(),
         _ if publication.told => "Has been told. Only an earlier update has not reached it.".into(),
-        PublicationState::Pending if publication.failures == 0 => "Is being told".into(),
-        PublicationState::Pending => {
-            format!(
-                "Not told yet: {failures}, next try {}",
-                publication.next_at.map_or("soon".into(), format::countdown)
-            )
-        }
+        PublicationState::Pending => match publication.failures.into() {
+            0 => "Is being told".into(),
+            1 => format!("Not told yet: 1 failed delivery, next try {}", next()),
+            failures => format!("Not told yet: {} failed deliveries, next try {}", format::count(failures), next()),
+        },
         PublicationState::GivenUp => "Never told: Seawall gave up. Republish to try again.".into(),
     })
 }
 
 fn call(call: Live<Call>) -> AnyView {
-    let attempts = call.pick(|call| format!(", {}", format::counted(call.attempts.into(), "attempt", "attempts")));
+    let attempts =
+        call.pick(|call| format!(", {}", format::plural(call.attempts.into(), "{n} attempt", "{n} attempts")));
     let their_id = call.pick(|call| call.vendor_ref.as_ref().map(|id| format!("Their id: {id}")).unwrap_or_default());
     view! {
         <Fact label="Vendor">

@@ -30,8 +30,8 @@ use crate::components::text::{Link, Text};
 use crate::components::verdict;
 use crate::data::polled::{Polled, polled};
 use crate::data::{clock, links};
+use crate::format;
 use crate::reactive::{Live, When, each, each_held, memo, when_some};
-use crate::{dialogs, format};
 
 pub fn page() -> AnyView {
     // Keyed by the id, so that nothing revealed or unfolded for one process carries over to the next.
@@ -96,13 +96,13 @@ fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyVie
     let button = move |action: Live<Action>| {
         let action = action.get_untracked();
         let press = move || decider.open(action, None);
-        let key = match action {
-            Action::Retry => "T",
-            Action::Resolve => "R",
-            Action::Republish => "P",
-            Action::Cancel => "C",
+        let (label, key) = match action {
+            Action::Retry => ("Retry", "T"),
+            Action::Resolve => ("Resolve", "R"),
+            Action::Republish => ("Republish", "P"),
+            Action::Cancel => ("Cancel", "C"),
         };
-        view! { <Button label=dialogs::process::label(action) key=key press=press acts=true /> }.into_any()
+        view! { <Button label=label key=key press=press acts=true /> }.into_any()
     };
     let buttons = each_held(actions, |_, action| action.as_str().into(), hold(), Box::new(button));
     view! { <div class="actions">{buttons}{case::send_again_button(process, case)}</div> }.into_any()

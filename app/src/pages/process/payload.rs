@@ -81,9 +81,9 @@ fn blocks(process: &Process) -> Vec<Block> {
         (heading.to_owned(), value.as_ref().map_or("None".into(), |value| format::indented_json(value.as_str())))
     };
     let bodies = process.timeline.iter().flatten().filter_map(|entry| {
-        let vendor = entry.vendor.as_deref().unwrap_or("the vendor");
-        let body = entry.body.clone().filter(|body| !body.is_empty())?;
-        Some((format!("From {vendor} at {}", format::moment(entry.at)), body))
+        let (body, at) = (entry.body.clone().filter(|body| !body.is_empty())?, format::moment(entry.at));
+        let heading = entry.vendor.as_ref().map(|vendor| format!("From {vendor} at {at}"));
+        Some((heading.unwrap_or_else(|| format!("From the vendor at {at}")), body))
     });
     [json("Input", &process.input), json("Result", &process.result)].into_iter().chain(bodies).collect()
 }

@@ -80,7 +80,10 @@ fn lines(entries: &[TimelineEntry], verdict: Option<&str>, unfolded: bool) -> Ve
         }
         let mut line = line(first, verdict);
         if run.len() > 1 {
-            line.text = format!("Asked {} {} times", first.vendor.as_deref().unwrap_or("the vendor"), run.len());
+            line.text = match &first.vendor {
+                Some(vendor) => format!("Asked {vendor} {} times", run.len()),
+                None => format!("Asked the vendor {} times", run.len()),
+            };
             line.detail = format!("No result by {}", format::moment(last.at));
         }
         lines.push(line);

@@ -79,10 +79,11 @@ fn standing(alerts: &Alerts) -> (Status, String) {
         ),
         Some(error) => (
             Status::new(Tone::Bad, Icon::STOP, "Failing"),
-            format!(
-                "{} for it, and Seawall keeps trying for a day. The last try: {error}.",
-                format::counted(alerts.undelivered, "message waits", "messages wait")
-            ),
+            format::plural(
+                alerts.undelivered,
+                "{n} message waits for it, and Seawall keeps trying for a day.",
+                "{n} messages wait for it, and Seawall keeps trying for a day.",
+            ) + &format!(" The last try: {error}."),
         ),
         None => (
             Status::new(Tone::Calm, Icon::CHECK, "Set up"),

@@ -56,7 +56,7 @@ const COLUMNS: &[Column<Row>] = &[
 ];
 
 fn row(vendor: &VendorFigures, has_left: bool, range: &str) -> Row {
-    let name = vendor.name.clone() + if has_left { " (removed)" } else { "" };
+    let name = if has_left { format!("{} (removed)", vendor.name) } else { vendor.name.clone() };
     let cells = vec![
         Cell::Link { text: name, to: links::vendor(&vendor.name) + range },
         if vendor.wrong > 0 { Cell::Alarming(wrong_rate(vendor)) } else { Cell::Text(wrong_rate(vendor)) },

@@ -49,23 +49,20 @@ fn partial_export(kept_from: Live<Time>) -> AnyView {
 
 /// What heads the page on paper, in place of how the vendor is doing now.
 fn summary(VendorReport { total, points, .. }: &VendorReport) -> String {
-    let rejected = match points.iter().map(|point| point.rejected).sum() {
-        0 => String::new(),
-        all => format!(" It rejected {}.", format::counted(all, "call", "calls")),
+    let (down, errors) = (vendor::time_down(total), format::percent(total.error_percent));
+    let outages = match total.outages {
+        0 => "No outage.".to_owned(),
+        1 => format!("Down for {down} in 1 outage."),
+        all => format!("Down for {down} in {} outages.", format::count(all)),
     };
     let calls = match total.attempts {
         0 => "No calls.".to_owned(),
-        all => format!(
-            "{}, of which {} ended in an error.{rejected}",
-            format::counted(all, "call", "calls"),
-            format::percent(total.error_percent)
-        ),
+        1 => format!("1 call, of which {errors} ended in an error."),
+        all => format!("{} calls, of which {errors} ended in an error.", format::count(all)),
     };
-    match total.outages {
-        0 => format!("No outage. {calls}"),
-        all => {
-            format!("Down for {} in {}. {calls}", vendor::time_down(total), format::counted(all, "outage", "outages"))
-        }
+    match points.iter().map(|point| point.rejected).sum() {
+        0 => [outages, calls].join(" "),
+        all => [outages, calls, format::plural(all, "It rejected {n} call.", "It rejected {n} calls.")].join(" "),
     }
 }
 
@@ -85,14 +82,12 @@ fn record(report: Live<VendorReport>) -> AnyView {
     let outages = report.pick(|report| report.outages.iter().map(outage_row).collect());
     let wrong = report.pick(|report| report.wrong_results.iter().map(wrong_row).collect());
     let about_outages = report.pick(|report| {
-        let latest = only_latest(report.outages.len(), report.total.outages);
-        format!("From when the breaker opened or pings failed until the last sign of trouble, with the work in that time.{latest}")
+        let about =
+            "From when the breaker opened or pings failed until the last sign of trouble, with the work in that time.";
+        about_latest(about, report.outages.len(), report.total.outages)
     });
     let about_wrong = report.pick(|report| {
-        format!(
-            "Operators mark these on a process's page.{}",
-            only_latest(report.wrong_results.len(), report.total.wrong)
-        )
+        about_latest("Operators mark these on a process's page.", report.wrong_results.len(), report.total.wrong)
     });
     view! {
         <div class="on-paper">
@@ -118,11 +113,10 @@ fn record(report: Live<VendorReport>) -> AnyView {
     .into_any()
 }
 
-fn only_latest(listed: usize, total: u64) -> String {
-    if listed as u64 >= total {
-        String::new()
-    } else {
-        format!(" These are the latest {listed} of {}.", format::count(total))
+fn about_latest(about: &str, listed: usize, total: u64) -> String {
+    match listed as u64 >= total {
+        true => about.to_owned(),
+        false => format!("{about} These are the latest {listed} of {}.", format::count(total)),
     }
 }
 

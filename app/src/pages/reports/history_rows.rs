@@ -16,11 +16,16 @@ pub const OUTAGE_COLUMNS: &[Column<Row>] = &[
 ];
 
 pub fn outage_row(outage: &Outage) -> Row {
-    let going_on = if outage.ended_at.is_none() { " so far" } else { "" };
-    let flapping = if outage.trips > 1 { format!(", on and off ({} stops)", outage.trips) } else { String::new() };
+    let length = format::span(outage.length_ms);
+    let lasted = match (outage.ended_at, outage.trips) {
+        (Some(_), ..=1) => length,
+        (None, ..=1) => format!("{length} so far"),
+        (Some(_), stops) => format!("{length}, on and off ({stops} stops)"),
+        (None, stops) => format!("{length} so far, on and off ({stops} stops)"),
+    };
     let cells = vec![
         Cell::Text(format::full_time(outage.began_at)),
-        Cell::Text(format!("{}{going_on}{flapping}", format::span(outage.length_ms))),
+        Cell::Text(lasted),
         Cell::Text(format::count(outage.failures)),
         Cell::Text(format::count(outage.moved_away)),
         Cell::Link {
