@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::fields::{Options, Select};
+use super::fields::{Options, Select, named_options};
 use super::icon::{Glyph, Icon};
 use super::text::Link;
 pub use super::time_filter::TimeFilter;
+use crate::data::live;
 use crate::data::query::Query;
 use crate::reactive::{Live, When, memo};
 
@@ -27,6 +28,13 @@ pub fn ChoiceFilter(
     });
     view! { <Select label=label options=options value=value change=move |value: String| query.set(name, &value) /> }
         .into_any()
+}
+
+#[component]
+pub fn FlowFilter(query: Query, #[prop(default = "Any")] any: &'static str) -> AnyView {
+    let overview = live::overview();
+    let flows = memo(move || named_options(any, overview.read().flows.iter().map(|flow| flow.name.clone()).collect()));
+    view! { <ChoiceFilter query=query name="flow" label="Flow" options=flows /> }.into_any()
 }
 
 #[component]

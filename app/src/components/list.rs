@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use seawall_api::{Page, Problem};
 use serde::de::DeserializeOwned;
 
-use super::states::{Failure, Loading};
+use super::states::loading_or_failure;
 use super::table::{Column, table};
 use super::text::{Link, Text};
 use crate::data::polled::{Polled, polled};
@@ -58,17 +58,12 @@ fn frame(
     });
     view! {
         <Text class="on-paper" text=partial />
-        <Failure word="This list could not be read" detail=problem.pick(detail) />
-        <When is=memo(move || length.get().is_none() && problem.read().is_none())><Loading /></When>
+        {loading_or_failure("This list could not be read", length.pick(Option::is_some), problem)}
         <When is=length.pick(|length| *length == Some(0))>{empty.run()}</When>
         <When is=length.pick(|length| *length > Some(0))>{table.run()}</When>
         {paged_by.map(|query| pager(query, next))}
     }
     .into_any()
-}
-
-pub fn detail(problem: &Option<Problem>) -> String {
-    problem.as_ref().map(|problem| problem.detail.clone()).unwrap_or_default()
 }
 
 fn pager(query: Query, next: Live<String>) -> AnyView {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use seawall_api::desk::Shown;
 use seawall_api::{Match, Process, PublicationState, State};
 
-use super::table::Column;
+use super::table::{Column, text};
 use super::text::{Link, Moment, Text};
 use crate::data::{clock, links};
 use crate::format;
@@ -17,10 +17,6 @@ pub fn by_id(_: usize, process: &Process) -> String {
 /// What people call a process.
 pub fn name(process: &Process) -> String {
     process.reference.clone().filter(|reference| !reference.trim().is_empty()).unwrap_or_else(|| process.id.clone())
-}
-
-fn text(process: Live<Process>, class: &'static str, part: fn(&Process) -> String) -> AnyView {
-    view! { <Text class=class text=process.pick(part) /> }.into_any()
 }
 
 /// Whose it is: the whole reference, and under the row its marks and the flow's `show` fields.

@@ -1,6 +1,7 @@
 //! What stands in for content that is empty, loading or failed.
 
 use leptos::prelude::*;
+use seawall_api::Problem;
 
 use super::icon::{Glyph, Icon};
 use super::status::{Notice, Status, Tone};
@@ -25,9 +26,19 @@ pub fn Empty(
     .into_any()
 }
 
-#[component]
-pub fn Loading() -> AnyView {
-    view! { <div class="loading" role="status"><span class="unseen">"Loading"</span><i /><i /><i /></div> }.into_any()
+/// Stands in for a resource until it is read, and above it when reading fails.
+pub fn loading_or_failure(word: &'static str, is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView {
+    view! {
+        <Failure word=word detail=problem.pick(detail) />
+        <When is=memo(move || !is_read.get() && problem.read().is_none())>
+            <div class="loading" role="status"><span class="unseen">"Loading"</span><i /><i /><i /></div>
+        </When>
+    }
+    .into_any()
+}
+
+pub fn detail(problem: &Option<Problem>) -> String {
+    problem.as_ref().map(|problem| problem.detail.clone()).unwrap_or_default()
 }
 
 /// Shows `detail` under `word`, unless it is empty.

@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 
 use super::hold::{Steady, hold};
+use super::text::Text;
 use crate::reactive::{Live, Value, each_held};
 
 pub struct Column<T: Value> {
@@ -8,6 +9,11 @@ pub struct Column<T: Value> {
     /// A class that sets the width, which never follows the content: columns would shift with each update.
     pub width: &'static str,
     pub cell: fn(Live<T>) -> AnyView,
+}
+
+/// The content of a cell that shows one part of its row as text.
+pub fn text<T: Value>(row: Live<T>, class: &'static str, part: fn(&T) -> String) -> AnyView {
+    view! { <Text class=class text=row.pick(part) /> }.into_any()
 }
 
 /// A live table. At phone width each row becomes a card.

@@ -9,7 +9,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::states::Empty;
-use crate::components::table::Column;
+use crate::components::table::{Column, text};
 use crate::components::text::{Link, Moment, Text};
 use crate::data::links;
 use crate::data::query::Query;
@@ -40,10 +40,6 @@ const COLUMNS: &[Column<AuditEntry>] = &[
     Column { title: "Before", width: "w-m wrap", cell: |entry| text(entry, "muted", |entry| standing(&entry.before)) },
     Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| standing(&entry.after)) },
 ];
-
-fn text(entry: Live<AuditEntry>, class: &'static str, part: fn(&AuditEntry) -> String) -> AnyView {
-    view! { <Text class=class text=entry.pick(part) /> }.into_any()
-}
 
 /// The log keeps the end of a timed override in UTC.
 fn standing(value: &Option<String>) -> String {

@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 
 use super::desk::selection::{self, REFERENCE};
 use crate::components::fields::{Options, named_options};
-use crate::components::filters::{ChoiceFilter, ClearFilters, FilterChip, TimeFilter};
+use crate::components::filters::{ChoiceFilter, ClearFilters, FilterChip, FlowFilter, TimeFilter};
 use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
@@ -23,7 +23,6 @@ const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, 
 pub fn page() -> AnyView {
     let query = Query::of_page("/processes");
     let overview = live::overview();
-    let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let vendors = overview.pick(|all| named_options("Any", all.vendors.iter().map(|one| one.name.clone()).collect()));
     let states = options(&Vec::from_iter(State::iter().map(|state| (state.as_str(), Status::of_state(state).word))));
     let causes = Cause::iter().filter(|cause| *cause != Cause::NoVendor);
@@ -58,7 +57,7 @@ pub fn page() -> AnyView {
             <ClearFilters query=query />
         </PageHead>
         <div class="filters many">
-            <ChoiceFilter query=query name="flow" label="Flow" options=flows />
+            <FlowFilter query=query />
             <ChoiceFilter query=query name="state" label="State" options=states />
             <ChoiceFilter query=query name="vendor" label="Vendor" options=vendors />
             <ChoiceFilter query=query name="cause" label="Stuck because" options=causes />

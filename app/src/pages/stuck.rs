@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 use seawall_api::{Process, StuckCount};
 
-use crate::components::fields::named_options;
-use crate::components::filters::ChoiceFilter;
+use crate::components::filters::FlowFilter;
 use crate::components::hold::{Steady, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
@@ -36,7 +35,6 @@ pub fn page() -> AnyView {
         true => overview.read().stuck.clone(),
         false => flow.read().iter().flat_map(|flow| flow.stuck_causes.clone()).collect(),
     });
-    let flows = overview.pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let title = name.pick(|name| if name.is_empty() { "Stuck".to_owned() } else { format!("Stuck in {name}") });
     let is_unknown = memo(move || !name.read().is_empty() && flow.read().is_none());
     let calm = name.pick(|name| match name.as_str() {
@@ -45,7 +43,7 @@ pub fn page() -> AnyView {
     });
     view! {
         <PageHead title=title about="Work that needs a person or is taking too long, by cause and oldest first." />
-        <div class="filters"><ChoiceFilter query=query name="flow" label="Flow" options=flows /></div>
+        <div class="filters"><FlowFilter query=query /></div>
         <Steady>
             <div class="stack">
                 {each_held(causes, |_, stuck| stuck.cause.as_str().into(), hold(), Box::new(move |stuck| group(stuck, name)))}

@@ -10,7 +10,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel, Stat, StatValue};
 use crate::components::states::Empty;
 use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::{Column, table};
+use crate::components::table::{Column, table, text};
 use crate::components::text::{Link, Moment, Text};
 use crate::components::vendor::{self, VendorStats};
 use crate::data::query::Query;
@@ -245,11 +245,7 @@ const EVENT_COLUMNS: &[Column<Mark>] = &[
         width: "w-m",
         cell: |mark| view! { <Badge status=mark.pick(|mark| vendor::mark_status(mark.kind)) /> }.into_any(),
     },
-    Column {
-        title: "What happened",
-        width: "rest wrap",
-        cell: |mark| view! { <Text text=mark.pick(|mark| mark.text.clone()) /> }.into_any(),
-    },
+    Column { title: "What happened", width: "rest wrap", cell: |mark| text(mark, "", |mark| mark.text.clone()) },
 ];
 
 fn events_panel(marks: Live<Vec<Mark>>) -> AnyView {

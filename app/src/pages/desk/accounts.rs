@@ -11,8 +11,8 @@ use crate::components::layout::{PageHead, Panel};
 use crate::components::list::List;
 use crate::components::states::Empty;
 use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::Column;
-use crate::components::text::{Link, Text};
+use crate::components::table::{Column, text};
+use crate::components::text::Link;
 use crate::data::{client, links, session};
 use crate::dialogs::accounts;
 use crate::format;
@@ -27,17 +27,7 @@ const NAME: Column<Account> = Column {
     },
 };
 
-const ROLE: Column<Account> = Column {
-    title: "Role",
-    width: "w-xl",
-    cell: |account| {
-        let role = account.pick(|account| match &account.flows {
-            Some(flows) => format!("App for {}", flows.join(", ")),
-            None => format::role(account.role).to_owned(),
-        });
-        view! { <Text text=role /> }.into_any()
-    },
-};
+const ROLE: Column<Account> = Column { title: "Role", width: "w-xl", cell: |account| text(account, "", role) };
 
 const USERS: &[Column<Account>] = &[
     NAME,
@@ -72,6 +62,10 @@ const KEYS: &[Column<Account>] = &[
         },
     },
 ];
+
+fn role(account: &Account) -> String {
+    account.flows.as_ref().map_or(format::role(account.role).into(), |flows| format!("App for {}", flows.join(", ")))
+}
 
 fn standing(account: &Account, ended: &'static str) -> Status {
     if account.active {

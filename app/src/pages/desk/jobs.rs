@@ -7,11 +7,11 @@ use super::skips;
 use crate::components::button::Button;
 use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
-use crate::components::list::{List, detail};
-use crate::components::states::{Empty, Failure};
+use crate::components::list::List;
+use crate::components::states::{Empty, Failure, detail};
 use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::Column;
-use crate::components::text::{Link, Moment, Text};
+use crate::components::table::{Column, text};
+use crate::components::text::{Link, Moment};
 use crate::data::links;
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
@@ -34,10 +34,6 @@ const JOBS: &[Column<Bulk>] = &[
         cell: |job| view! { <Moment at=job.pick(|job| job.created_at) /> }.into_any(),
     },
 ];
-
-fn text(job: Live<Bulk>, class: &'static str, part: fn(&Bulk) -> String) -> AnyView {
-    view! { <Text class=class text=job.pick(part) /> }.into_any()
-}
 
 fn status(job: &Bulk) -> Status {
     match job.state {

@@ -6,15 +6,14 @@ use seawall_api::{Process, State};
 
 use super::queue::{self, Holder, Leaving};
 use crate::components::button::{Button, ViewOnlyHint};
-use crate::components::fields::named_options;
-use crate::components::filters::ChoiceFilter;
+use crate::components::filters::FlowFilter;
 use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::process_columns::{AGE, FLOW, REFERENCE};
 use crate::components::states::Empty;
-use crate::components::table::Column;
-use crate::components::text::{Link, Text};
+use crate::components::table::{Column, text};
+use crate::components::text::Link;
 use crate::data::query::Query;
 use crate::data::{clock, links, live};
 use crate::format;
@@ -46,10 +45,6 @@ fn of_process(item: Live<Review>, column: &Column<Process>) -> AnyView {
     (column.cell)(item.pick(|item| item.process.clone()))
 }
 
-fn text(item: Live<Review>, class: &'static str, part: fn(&Review) -> String) -> AnyView {
-    view! { <Text class=class text=item.pick(part) /> }.into_any()
-}
-
 fn who_has_it(item: &Review) -> String {
     match Holder::of(&item.claim) {
         Holder::Nobody => String::new(),
@@ -75,8 +70,6 @@ pub fn page() -> AnyView {
     let query = Query::of_page("/reviews");
     let flow = query.value("flow");
     let take_next = queue::take_next(flow);
-    let flows =
-        live::overview().pick(|all| named_options("Any", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     let (listed, all) = (in_review(flow), count());
     let about = memo(move || match (listed.get(), flow.read().as_str()) {
         (1, "") => "1 process waits for a person, the most urgent first.".to_owned(),
@@ -119,7 +112,7 @@ pub fn page() -> AnyView {
             <Button class="button primary" label="Take next" key="N" press=press acts=true />
         </PageHead>
         <ViewOnlyHint />
-        <div class="filters"><ChoiceFilter query=query name="flow" label="Flow" options=flows /></div>
+        <div class="filters"><FlowFilter query=query /></div>
         <div class="panel flush">{list.view()}</div>
     }
     .into_any()

@@ -8,8 +8,8 @@ use crate::components::icon::Icon;
 use crate::components::layout::Panel;
 use crate::components::list::List;
 use crate::components::states::Empty;
-use crate::components::table::{Column, table};
-use crate::components::text::{Link, Text};
+use crate::components::table::{Column, table, text};
+use crate::components::text::Link;
 use crate::data::links;
 use crate::data::query::Query;
 use crate::format::{count, plural};
@@ -27,11 +27,7 @@ const GROUPS: &[Column<Group>] = &[
             view! { <Link to=group.pick(|(_, to)| to.clone()) text=number /> }.into_any()
         },
     },
-    Column {
-        title: "Why",
-        width: "rest wrap",
-        cell: |group| view! { <Text text=group.pick(|(skips, _)| skips.reason.clone()) /> }.into_any(),
-    },
+    Column { title: "Why", width: "rest wrap", cell: |group| text(group, "", |(skips, _)| skips.reason.clone()) },
 ];
 
 const SKIPS: &[Column<Skip>] = &[
@@ -43,11 +39,7 @@ const SKIPS: &[Column<Skip>] = &[
             view! { <Link to=skip.pick(|skip| links::process(&skip.id)) text=name /> }.into_any()
         },
     },
-    Column {
-        title: "Why it was skipped",
-        width: "rest wrap",
-        cell: |skip| view! { <Text text=skip.pick(|skip| skip.reason.clone()) /> }.into_any(),
-    },
+    Column { title: "Why it was skipped", width: "rest wrap", cell: |skip| text(skip, "", |skip| skip.reason.clone()) },
 ];
 
 pub fn panels(job: Live<Bulk>, query: Query) -> AnyView {

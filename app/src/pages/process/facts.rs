@@ -29,9 +29,10 @@ pub fn panel(process: Live<Process>) -> AnyView {
         }),
         fact("Verdict", |process| process.label.clone()),
         // The verdict stands in for the state everywhere else, but filters and the application go by the state.
-        fact("State", |process| match (process.label.as_ref()?, process.state) {
-            (_, State::Failed) => Some("Counts as failed, since the work could not be done".into()),
-            _ => Some("Counts as succeeded, since the work was done".into()),
+        fact("State", |process| match process.label.as_ref().map(|_| process.state)? {
+            State::Succeeded => Some("Counts as succeeded, since the work was done".into()),
+            State::Failed => Some("Counts as failed, since the work could not be done".into()),
+            _ => None,
         }),
         fact("Reason", |process| process.reason.clone()),
         fact("Application", told),

@@ -22,9 +22,8 @@ use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::hold::{Steady, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
-use crate::components::list::detail;
 use crate::components::process_columns::name;
-use crate::components::states::{Failure, Loading};
+use crate::components::states::loading_or_failure;
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::{Link, Text};
 use crate::components::verdict;
@@ -51,8 +50,7 @@ fn one(id: Live<String>) -> AnyView {
             {not_found::missing("No process has this id", "Finished processes are deleted after a while.".into())}
         </When>
         <When is=is_missing.pick(|is_missing| !is_missing)>
-            <Failure word="This process could not be read" detail=problem.pick(detail) />
-            <When is=memo(move || data.read().is_none() && problem.read().is_none())><Loading /></When>
+            {loading_or_failure("This process could not be read", data.pick(Option::is_some), problem)}
             {when_some(data, move |process| found(process, case))}
         </When>
     }

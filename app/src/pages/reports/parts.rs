@@ -4,21 +4,16 @@ use leptos::prelude::*;
 use seawall_api::Problem;
 
 use crate::components::layout::{Panel, Stat, StatValue};
-use crate::components::list::detail;
-use crate::components::states::{Failure, Loading};
+use crate::components::states::loading_or_failure;
 use crate::components::status::{Badge, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
 use crate::format;
-use crate::reactive::{Live, When, by_position, each, memo};
+use crate::reactive::{Live, by_position, each, memo};
 
 /// What stands in for a report until it is read, or above it when reading fails.
 pub fn progress(is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView {
-    view! {
-        <Failure word="This report could not be read" detail=problem.pick(detail) />
-        <When is=memo(move || !is_read.get() && problem.read().is_none())><Loading /></When>
-    }
-    .into_any()
+    loading_or_failure("This report could not be read", is_read, problem)
 }
 
 #[derive(Clone, PartialEq)]
@@ -51,10 +46,8 @@ pub fn figures(figures: Live<Vec<Figure>>) -> AnyView {
     let stat = |figure: Live<Figure>| {
         let Figure { label, to, .. } = figure.get_untracked();
         let (value, tone) = (figure.pick(|figure| figure.value.clone()), figure.pick(|figure| figure.tone));
-        match to.map(|_| figure.pick(|figure| figure.to.clone().unwrap_or_default())) {
-            Some(to) => view! { <Stat label=label value=value tone=tone to=to /> }.into_any(),
-            None => view! { <Stat label=label value=value tone=tone /> }.into_any(),
-        }
+        let to = to.map(|_| figure.pick(|figure| figure.to.clone().unwrap_or_default()));
+        view! { <Stat label=label value=value tone=tone nostrip:to=to /> }.into_any()
     };
     view! { <dl class="stats six">{each(figures, by_position, stat)}</dl> }.into_any()
 }
@@ -126,12 +119,10 @@ fn cell(row: Live<Row>, place: usize) -> AnyView {
     match row.read_untracked().cells[place] {
         Cell::Badge(status) => view! { <Badge status=status /> }.into_any(),
         Cell::Link { .. } => {
-            let to =
-                memo(
-                    move || {
-                        if let Cell::Link { to, .. } = &row.read().cells[place] { to.clone() } else { String::new() }
-                    },
-                );
+            let to = memo(move || match &row.read().cells[place] {
+                Cell::Link { to, .. } => to.clone(),
+                _ => String::new(),
+            });
             view! { <Link to=to text=text /> }.into_any()
         }
         Cell::Text(_) | Cell::Alarming(_) => {

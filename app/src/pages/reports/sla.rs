@@ -5,15 +5,14 @@ use super::parts::{self, Count, Figure};
 use super::range::{self, Export, REFRESH_MS, RangeFilter};
 use crate::components::button::Button;
 use crate::components::chart::{Chart, Plot, Series, Shape, Unit};
-use crate::components::fields::named_options;
-use crate::components::filters::ChoiceFilter;
+use crate::components::filters::FlowFilter;
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::status::{Badge, Notice, Status, Tone};
 use crate::components::text::Text;
+use crate::data::links;
 use crate::data::polled::{Polled, polled_every};
 use crate::data::query::Query;
-use crate::data::{links, live};
 use crate::format;
 use crate::reactive::{Live, each, memo, when_some};
 
@@ -31,15 +30,13 @@ pub fn page() -> AnyView {
     let path =
         move |file: &'static str| memo(move || format!("{file}{}&flow={}", range.read(), links::escape(&flow.read())));
     let Polled { data, problem } = polled_every::<SlaReport>(path("/sla"), REFRESH_MS);
-    let flows =
-        live::overview().pick(|all| named_options("All", all.flows.iter().map(|flow| flow.name.clone()).collect()));
     view! {
         <PageHead title="SLA" about=data.pick(|report| report.as_ref().map_or("\u{a0}".into(), |report| report.range.text.clone()))>
             <Export label="Export CSV" path=path("/sla.csv") />
             <Button label="Print" press=|| drop(window().print()) />
         </PageHead>
         <div class="filters">
-            <ChoiceFilter query=query name="flow" label="Flow" options=flows />
+            <FlowFilter query=query any="All" />
             <RangeFilter query=query />
         </div>
         {parts::progress(data.pick(Option::is_some), problem)}
