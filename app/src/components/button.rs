@@ -2,7 +2,7 @@ use leptos::prelude::*;
 
 use super::icon::{Glyph, Icon};
 use crate::data::session;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 const VIEW_ONLY: &str = "You are signed in as a viewer. Changing things takes the operator role.";
 
@@ -40,9 +40,9 @@ pub fn Button(
 #[component]
 pub fn ViewOnlyHint() -> AnyView {
     view! {
-        <When is=memo(|| !session::may_act())>
+        <Show when=|| !session::may_act()>
             <p class="hint"><Glyph icon=Icon::LOCK /> {VIEW_ONLY}</p>
-        </When>
+        </Show>
     }
     .into_any()
 }

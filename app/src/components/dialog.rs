@@ -21,7 +21,7 @@ use super::states::Failure;
 use super::text::Text;
 use super::toast::toast;
 use crate::data::client::Request;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 static OPEN: LazyLock<ArcRwSignal<Option<ViewFn>>> = LazyLock::new(ArcRwSignal::default);
 
@@ -162,9 +162,9 @@ pub fn ReasonDialog(
                 {sending.doubt("Confirm again to make sure.")}
                 <div class="dialog-actions">
                     <Button label="Go back" press=close />
-                    <When is=memo(move || possible.get() || !conflicted.get() || is_unanswered.get())>
+                    <Show when=move || possible.get() || !conflicted.get() || is_unanswered.get()>
                         <ConfirmButton label=confirm danger=danger is_busy=is_busy press=submit needs_hint=needs_hint />
-                    </When>
+                    </Show>
                 </div>
                 <p class="confirm-hint" role="status"><Text text=hint /></p>
                 <button hidden=true />

@@ -8,7 +8,7 @@ use super::text::Link;
 pub use super::time_filter::TimeFilter;
 use crate::data::live;
 use crate::data::query::Query;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 #[component]
 pub fn ChoiceFilter(
@@ -50,12 +50,12 @@ pub fn TextFilter(query: Query, name: &'static str, label: &'static str) -> AnyV
 pub fn FilterChip(query: Query, name: &'static str, describe: fn(&str) -> String) -> AnyView {
     let value = query.value(name);
     view! {
-        <When is=value.pick(|value| !value.is_empty())>
+        <Show when=move || !value.read().is_empty()>
             <a class="chip" href=memo(move || query.with(name, "")) title="Remove this filter">
                 {memo(move || describe(&value.read()))}
                 <Glyph icon=Icon::CLOSE />
             </a>
-        </When>
+        </Show>
     }
     .into_any()
 }

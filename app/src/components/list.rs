@@ -9,7 +9,7 @@ use super::table::{Column, table};
 use super::text::{Link, Text};
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
-use crate::reactive::{Live, Value, When, memo};
+use crate::reactive::{Live, Value, memo};
 
 pub struct List<T: Value> {
     /// The list's path in the API.
@@ -59,8 +59,8 @@ fn frame(
     view! {
         <Text class="on-paper" text=partial />
         {loading_or_failure("This list could not be read", length.pick(Option::is_some), problem)}
-        <When is=length.pick(|length| *length == Some(0))>{empty.run()}</When>
-        <When is=length.pick(|length| *length > Some(0))>{table.run()}</When>
+        <Show when=move || length.get() == Some(0)>{empty.run()}</Show>
+        <Show when={move || length.get() > Some(0)}>{table.run()}</Show>
         {paged_by.map(|query| pager(query, next))}
     }
     .into_any()

@@ -13,7 +13,7 @@ use super::text::Text;
 use super::toast::toast;
 use crate::data::client::{self, Request};
 use crate::data::{clock, live};
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 /// Enough for a restart or a dropped connection. After that the person decides when to ask again.
@@ -96,11 +96,11 @@ impl Sending {
             Progress { .. } => format!("Seawall did not answer. {advice} A repeat does no harm."),
         });
         view! {
-            <When is=text.pick(|text| !text.is_empty())>
+            <Show when=move || !text.read().is_empty()>
                 <div role="alert">
                     <Notice status=Status::new(Tone::Warn, Icon::WARNING, UNKNOWN)><Text text=text /></Notice>
                 </div>
-            </When>
+            </Show>
         }
         .into_any()
     }

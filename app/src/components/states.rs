@@ -6,7 +6,7 @@ use seawall_api::Problem;
 use super::icon::{Glyph, Icon};
 use super::status::{Notice, Status, Tone};
 use super::text::Text;
-use crate::reactive::{Live, When};
+use crate::reactive::Live;
 
 #[component]
 pub fn Empty(
@@ -30,9 +30,9 @@ pub fn Empty(
 pub fn loading_or_failure(word: &'static str, is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView {
     view! {
         <Failure word=word detail=problem.pick(detail) />
-        <When is=memo(move || !is_read.get() && problem.read().is_none())>
+        <Show when=move || !is_read.get() && problem.read().is_none()>
             <div class="loading" role="status"><span class="unseen">"Loading"</span><i /><i /><i /></div>
-        </When>
+        </Show>
     }
     .into_any()
 }
@@ -45,11 +45,11 @@ pub fn detail(problem: &Option<Problem>) -> String {
 #[component]
 pub fn Failure(word: &'static str, detail: Live<String>) -> AnyView {
     view! {
-        <When is=detail.pick(|detail| !detail.is_empty())>
+        <Show when=move || !detail.read().is_empty()>
             <div role="alert">
                 <Notice status=Status::new(Tone::Bad, Icon::WARNING, word)><Text text=detail /></Notice>
             </div>
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -9,7 +9,7 @@ use crate::components::fields::{Input, Options, Select, named_options};
 use crate::data::client::{Method, Request};
 use crate::data::{links, live};
 use crate::format;
-use crate::reactive::{When, memo};
+use crate::reactive::memo;
 
 /// Each role with the value and the label of its option.
 const ROLES: [(Role, &str, &str); 4] = [
@@ -111,8 +111,7 @@ pub fn add_key(then: Callback<String>) {
         let flows = live::overview()
             .pick(|all| named_options("Every flow", all.flows.iter().map(|flow| flow.name.clone()).collect()));
         let change = move |name: String| flow.set(name);
-        let flow_field =
-            view! { <When is=is_app><Select label="May use" options=flows value=flow change=change /></When> };
+        let flow_field = view! { <Show when=move || is_app.get()><Select label="May use" options=flows value=flow change=change /></Show> };
         let prepare = move |reason| {
             let flows = Vec::from_iter(Some(flow.get()).filter(|flow| is_app.get() && !flow.is_empty()));
             let body = AddKey { reason, name: name.get(), role: role.get(), flows };

@@ -13,7 +13,7 @@ use crate::data::client::{Method, Request};
 use crate::data::links;
 use crate::data::polled::polled_every;
 use crate::format;
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 /// A week's record hardly moves while a dialog is open.
 const RECORD_REFRESH_MS: i64 = 60_000;
@@ -21,9 +21,9 @@ const RECORD_REFRESH_MS: i64 = 60_000;
 #[component]
 pub fn PriorityButton(flow: Live<Flow>) -> AnyView {
     view! {
-        <When is=flow.pick(|flow| flow.vendors.len() > 1)>
+        <Show when={move || flow.read().vendors.len() > 1}>
             <Button label="Switch priority" icon=Icon::SWAP press=move || open(flow, switch) acts=true />
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -14,7 +14,7 @@ use crate::components::status::Status;
 use crate::components::text::Text;
 use crate::data::client::{Method, Request};
 use crate::data::{links, live};
-use crate::reactive::{Live, When, memo, memo_with_last};
+use crate::reactive::{Live, memo, memo_with_last};
 
 pub(super) const UNFORCED: &str = "Tick the box to accept the risk, or go back.";
 
@@ -109,12 +109,12 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
             {caution.map(|text| view! { <Text class="strong" text=text /> })}
             <Text class="typed-note" text=note />
             {form.fields(process, action)}
-            <When is=needs_force>
+            <Show when=move || needs_force.get()>
                 <Check
                     label="Force it, although the vendor may have done this work."
                     checked=form.forced
                 />
-            </When>
+            </Show>
         </ReasonDialog>
     }
     .into_any()

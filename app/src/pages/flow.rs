@@ -15,7 +15,7 @@ use crate::data::{links, live};
 use crate::dialogs::priority::{PriorityButton, PriorityOverride};
 use crate::format;
 use crate::pages::shared::attention::{OtherTroubles, Remedies};
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 /// A step that has just begun holds too few processes for a rate.
 const MIN_RATE_MS: i64 = 3000;
@@ -24,9 +24,9 @@ pub fn page() -> AnyView {
     let flow = live::flow(named());
     view! {
         {when_some(flow, found)}
-        <When is=flow.pick(Option::is_none)>
+        <Show when=move || flow.read().is_none()>
             {not_found::missing("No flow has this name", "It may have been removed from the config.".into())}
-        </When>
+        </Show>
     }
     .into_any()
 }

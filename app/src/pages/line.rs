@@ -14,7 +14,7 @@ use crate::components::table::Column;
 use crate::components::text::Link;
 use crate::data::links;
 use crate::data::query::Query;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 /// Nearly every line fits on one page.
 const OPEN_ROWS: &str = "200";
@@ -27,10 +27,10 @@ pub fn page() -> AnyView {
     let query = Query::of_page("/line");
     let key = query.value("key");
     view! {
-        <When is=key.pick(|key| !key.is_empty())>{line(query, key)}</When>
-        <When is=key.pick(String::is_empty)>
+        <Show when=move || !key.read().is_empty()>{line(query, key)}</Show>
+        <Show when=move || key.read().is_empty()>
             {not_found::missing("This address names no order key", "Open a line from one of its processes.".into())}
-        </When>
+        </Show>
     }
     .into_any()
 }

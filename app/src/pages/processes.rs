@@ -16,7 +16,7 @@ use crate::components::text::{Link, Text};
 use crate::data::live;
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, ATTEMPTS, ACCEPTED];
 
@@ -100,12 +100,12 @@ fn loose_notice(query: Query, found: Live<Option<ProcessPage>>, are_listed: Live
     });
     let show = are_left_out.pick(|are| if *are { "Show loose matches" } else { "" }.to_owned());
     view! {
-        <When is=memo(move || are_listed.get() || are_left_out.get())>
+        <Show when=move || are_listed.get() || are_left_out.get()>
             <Notice status=status>
                 <Text text=advice />
                 <Link class="button" to=memo(move || query.with("loose", "true")) text=show />
             </Notice>
-        </When>
+        </Show>
     }
     .into_any()
 }

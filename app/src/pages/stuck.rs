@@ -15,7 +15,7 @@ use crate::components::text::Link;
 use crate::data::query::Query;
 use crate::data::{links, live};
 use crate::format;
-use crate::reactive::{Live, When, each_held, memo};
+use crate::reactive::{Live, each_held, memo};
 
 /// Enough to start on, and few enough that the next cause is in sight.
 const ROWS_PER_CAUSE: u32 = 8;
@@ -49,16 +49,16 @@ pub fn page() -> AnyView {
                 {each_held(causes, |_, stuck| stuck.cause.as_str().into(), hold(), Box::new(move |stuck| group(stuck, name)))}
             </div>
         </Steady>
-        <When is=is_unknown>
+        <Show when=move || is_unknown.get()>
             <div class="panel">
                 <Empty icon=Icon::SEARCH title="No flow has this name" text="Choose one above." />
             </div>
-        </When>
-        <When is=memo(move || causes.read().is_empty() && !is_unknown.get())>
+        </Show>
+        <Show when=move || causes.read().is_empty() && !is_unknown.get()>
             <div class="panel">
                 <Empty icon=Icon::CHECK title=calm text="Every process is finished or on its way." />
             </div>
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -19,13 +19,13 @@ use crate::dialogs::pause::PauseButton;
 use crate::dialogs::{open_for_vendor, pool};
 use crate::format;
 use crate::pages::shared::attention::{OtherTroubles, Remedies};
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 pub fn page() -> AnyView {
     let vendor = live::vendor(named());
     view! {
         {when_some(vendor, found)}
-        <When is=vendor.pick(Option::is_none)>{former_vendor::page(named(), events_panel)}</When>
+        <Show when=move || vendor.read().is_none()>{former_vendor::page(named(), events_panel)}</Show>
     }
     .into_any()
 }
@@ -67,8 +67,8 @@ fn found(vendor: Live<Vendor>) -> AnyView {
         </Notice>
         <OtherTroubles items=of_callbacks />
         <div class="tabs">{tab("Now", "")}{tab("History", default_period())}</div>
-        <When is=shows_history>{history::view(query, name, events_panel)}</When>
-        <When is=shows_history.pick(|shows| !shows)>{now(vendor)}</When>
+        <Show when=move || shows_history.get()>{history::view(query, name, events_panel)}</Show>
+        <Show when=move || !shows_history.get()>{now(vendor)}</Show>
     }
     .into_any()
 }
@@ -253,14 +253,14 @@ fn events_panel(marks: Live<Vec<Mark>>) -> AnyView {
     let key = |_, mark: &Mark| format!("{} {}", mark.at.0, mark.text);
     view! {
         <Panel title="Events" about="The marks on the charts, newest first." class="panel flush">
-            <When is=marks.pick(Vec::is_empty)>
+            <Show when=move || marks.read().is_empty()>
                 <Empty
                     icon=Icon::CHECK
                     title="All quiet"
                     text="The breaker did not move, and nobody changed anything."
                 />
-            </When>
-            <When is=marks.pick(|marks| !marks.is_empty())>{table(marks, key, EVENT_COLUMNS)}</When>
+            </Show>
+            <Show when=move || !marks.read().is_empty()>{table(marks, key, EVENT_COLUMNS)}</Show>
         </Panel>
     }
     .into_any()

@@ -11,16 +11,6 @@ use leptos::prelude::*;
 use self::live::{Erased, Untyped};
 pub use self::live::{Live, Value, memo, memo_with_last};
 
-/// Shows its children while `is` holds.
-#[component]
-pub fn When(is: Live<bool>, children: ChildrenFn) -> AnyView {
-    while_true(is, Box::new(move || Some(children())))
-}
-
-fn while_true(is: Live<bool>, view: Box<dyn Fn() -> Option<AnyView> + Send + Sync>) -> AnyView {
-    (move || is.get().then(|| untrack(&view)).flatten()).into_any()
-}
-
 /// Shows `view` while there is a value, and builds it once however often the value changes.
 pub fn when_some<T: Value>(
     source: Live<Option<T>>,
@@ -36,7 +26,7 @@ type Build = Box<dyn Fn(Untyped) -> AnyView + Send + Sync>;
 fn while_found(find: Box<dyn Fn() -> Option<Erased> + Send + Sync>, view: Build) -> AnyView {
     let found = memo(find);
     let value = move || Untyped::latest(Box::new(move || found.get()));
-    while_true(found.pick(Option::is_some), Box::new(move || value().map(&view)))
+    view! { <Show when=move || found.read().is_some()>{untrack(|| value().map(&view))}</Show> }.into_any()
 }
 
 /// Says whether a list must keep its rows where they are for now.

@@ -27,7 +27,7 @@ use crate::components::toast::Toasts;
 use crate::data::session::{self, Session};
 use crate::data::{clock, live, preference, stream};
 use crate::pages::{self, Page};
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 /// After this long without an answer, a blank page would look broken.
 const PATIENCE_MS: i64 = 4000;
@@ -41,8 +41,8 @@ pub fn App() -> AnyView {
     let snapshot = live::snapshot();
     view! {
         <Router>
-            <When is=signed_out>{pages::sign_in::page()}</When>
-            <When is=memo(move || !signed_out.get() && snapshot.read().is_none())>{connecting()}</When>
+            <Show when=move || signed_out.get()>{pages::sign_in::page()}</Show>
+            <Show when=move || !signed_out.get() && snapshot.read().is_none()>{connecting()}</Show>
             {when_some(snapshot, shell)}
         </Router>
     }
@@ -73,11 +73,11 @@ fn shell(overview: Live<Overview>) -> AnyView {
             <header class="bar">
                 <Search />
                 <Freshness />
-                <When is=is_demo><DemoButton open=demo_open /></When>
+                <Show when=move || is_demo.get()><DemoButton open=demo_open /></Show>
                 <ThemeButton />
                 <StaleBanner />
             </header>
-            <When is=memo(move || is_demo.get() && demo_open.get())><DemoPanel /></When>
+            <Show when=move || is_demo.get() && demo_open.get()><DemoPanel /></Show>
             {content()}
             <DialogHost />
             <Toasts />

@@ -16,7 +16,7 @@ use crate::components::text::Link;
 use crate::data::{client, links, session};
 use crate::dialogs::accounts;
 use crate::format;
-use crate::reactive::{Live, When};
+use crate::reactive::Live;
 
 const NAME: Column<Account> = Column {
     title: "Name",
@@ -57,7 +57,7 @@ const KEYS: &[Column<Account>] = &[
         title: "Change",
         width: "rest row-actions",
         cell: |key| {
-            view! { <When is=key.pick(|key| key.active)>{button(key, "Revoke".into(), accounts::revoke_key)}</When> }
+            view! { <Show when=move || key.read().active>{button(key, "Revoke".into(), accounts::revoke_key)}</Show> }
                 .into_any()
         },
     },
@@ -109,13 +109,13 @@ pub fn page() -> AnyView {
             {list("/users", USERS)}
         </Panel>
         <Panel class="panel flush" title="API keys" about="Programs, which send a key." aside=add_key>
-            <When is=key.pick(|key| !key.is_empty())>
+            <Show when=move || !key.read().is_empty()>
                 <Notice status=Status::new(Tone::Progress, Icon::LOCK, "Copy the new key now. It is not shown again.")>
                     <Copyable class="new-key" text=key>
                         <Button label="I have copied it" press=move || new_key.set(String::new()) />
                     </Copyable>
                 </Notice>
-            </When>
+            </Show>
             {list("/keys", KEYS)}
         </Panel>
     }

@@ -17,7 +17,7 @@ use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
 use crate::dialogs::bulk::{chosen, stop, title};
 use crate::format::count;
-use crate::reactive::{Live, When, when_some};
+use crate::reactive::{Live, when_some};
 
 const JOBS: &[Column<Bulk>] = &[
     Column {
@@ -62,7 +62,7 @@ pub fn page() -> AnyView {
     let query = Query::of_page("/bulk");
     let id = query.value("job");
     view! {
-        <When is=id.pick(String::is_empty)>{all(query)}</When>
+        <Show when=move || id.read().is_empty()>{all(query)}</Show>
         {when_some(id.pick(|id| Some(links::escape(id)).filter(|id| !id.is_empty())), move |id| one(id, query))}
     }
     .into_any()
@@ -98,9 +98,9 @@ fn found(job: Live<Bulk>, query: Query) -> AnyView {
     let id = job.pick(|job| job.id.clone());
     view! {
         <PageHead title=job.pick(title) about=job.pick(chosen)>
-            <When is=job.pick(|job| job.state == BulkState::Running)>
+            <Show when=move || job.read().state == BulkState::Running>
                 <Button label="Stop" icon=Icon::STOP press=move || stop(id.get_untracked()) />
-            </When>
+            </Show>
         </PageHead>
         <Notice look="headline job" status=job.pick(status)>
             {text(job, "sentence", tally)}

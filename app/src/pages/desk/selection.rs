@@ -13,7 +13,7 @@ use crate::components::toast::toast;
 use crate::data::client::{self, Method, Request};
 use crate::data::query::Query;
 use crate::data::session;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 use crate::{dialogs, format};
 
 #[derive(Clone, Default)]
@@ -91,9 +91,9 @@ pub fn bar(query: Query) -> Option<AnyView> {
         <div class="selection" hidden=memo(move || choice.read().rows.is_empty())>
             {tick_box("Select this page".into(), whole_page, selection, None)}
             <Text class="muted" text=status />
-            <When is=memo(move || whole_page.get() && !choice.read().all_matches)>
+            <Show when=move || whole_page.get() && !choice.read().all_matches>
                 <Button label="Select all matches" press=move || choice.write().all_matches = true />
-            </When>
+            </Show>
             <div class="actions" hidden=ticked.pick(|count| *count == 0)>
                 {button(Action::Retry, "Retry selected")}
                 {button(Action::Republish, "Republish selected")}

@@ -13,7 +13,7 @@ use crate::components::text::Link;
 use crate::data::links;
 use crate::data::query::Query;
 use crate::format::{count, plural};
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 /// With the address that lists them.
 type Group = (SkipCount, String);
@@ -65,11 +65,11 @@ pub fn panels(job: Live<Bulk>, query: Query) -> AnyView {
     };
     let chip = view! { <FilterChip query=query name="reason" describe=|_| "Only one reason".to_owned() /> }.into_any();
     view! {
-        <When is=groups.pick(|groups| !groups.is_empty())>
+        <Show when=move || !groups.read().is_empty()>
             <Panel class="panel flush" title="Skips by reason" about=unlisted>
                 {table(groups, |_, (skips, _)| skips.reason.clone(), GROUPS)}
             </Panel>
-        </When>
+        </Show>
         <Panel class="panel flush" title="Skipped" aside=chip>{skips.view()}</Panel>
     }
     .into_any()

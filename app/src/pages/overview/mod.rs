@@ -11,7 +11,7 @@ use self::triage::{AttentionPanel, Headline};
 use crate::components::layout::set_title;
 use crate::data::live;
 use crate::pages::shared::health_table::{FlowTable, VendorTable};
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 pub fn count() -> Live<u64> {
     live::overview().pick(|overview| triage::troubles(overview).len() as u64)
@@ -34,8 +34,8 @@ pub fn page() -> AnyView {
         <h1 class="unseen">"Overview"</h1>
         <div class="stack triage" node_ref=top style:height=height>
             <Headline />
-            <When is=is_new><FirstProcess /></When>
-            <When is=memo(move || !is_new.get() || !overview.read().attention.is_empty())><AttentionPanel /></When>
+            <Show when=move || is_new.get()><FirstProcess /></Show>
+            <Show when=move || !is_new.get() || !overview.read().attention.is_empty()><AttentionPanel /></Show>
         </div>
         <div class="stack" on:pointerenter=hold on:pointerleave=move |_| held_height.set(None)>
             <FlowTable />

@@ -12,7 +12,7 @@ use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
 use crate::data::links;
-use crate::reactive::{Live, When, by_position, each, when_some};
+use crate::reactive::{Live, by_position, each, when_some};
 use crate::{dialogs, format};
 
 const RELATED: &[Column<Process>] = &[
@@ -43,11 +43,11 @@ pub fn shown(case: Live<Case>) -> AnyView {
 pub fn related(case: Live<Case>) -> AnyView {
     let about = "They share its reference, its order key or a search value. The closest come first.";
     view! {
-        <When is=case.pick(|case| !case.related.is_empty())>
+        <Show when=move || !case.read().related.is_empty()>
             <Panel class="panel flush" title="Related" about=about>
                 {table(case.pick(|case| case.related.clone()), by_id, RELATED)}
             </Panel>
-        </When>
+        </Show>
     }
     .into_any()
 }
@@ -68,16 +68,16 @@ pub fn send_again_or_republish(process: Live<Process>, case: Live<Case>) -> AnyV
     let fact =
         |label: &'static str, text: &'static str| view! { <Fact label=label><Text text=text /></Fact> }.into_any();
     view! {
-        <When is=case.pick(|case| case.send_again.is_some())>
+        <Show when=move || case.read().send_again.is_some()>
             <Panel title="If something never arrived">
                 <dl class="facts">
                     {fact("Send again", "The customer got nothing. A vendor does the work again, as a new process.")}
-                    <When is=publishes>
+                    <Show when=move || publishes.get()>
                         {fact("Republish", "Your own system missed the outcome. It is told again, and the customer gets nothing.")}
-                    </When>
+                    </Show>
                 </dl>
             </Panel>
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -30,7 +30,7 @@ use crate::components::verdict;
 use crate::data::polled::{Polled, polled};
 use crate::data::{clock, links};
 use crate::format;
-use crate::reactive::{Live, When, each, each_held, memo, when_some};
+use crate::reactive::{Live, each, each_held, memo, when_some};
 
 pub fn page() -> AnyView {
     // Keyed by the id, so that nothing revealed or unfolded for one process carries over to the next.
@@ -46,13 +46,13 @@ fn one(id: Live<String>) -> AnyView {
     let case = case.data.pick(|case| case.clone().unwrap_or_default());
     let is_missing = problem.pick(|problem| problem.as_ref().is_some_and(|problem| problem.status == 404));
     view! {
-        <When is=is_missing>
+        <Show when=move || is_missing.get()>
             {not_found::missing("No process has this id", "Finished processes are deleted after a while.".into())}
-        </When>
-        <When is=is_missing.pick(|is_missing| !is_missing)>
+        </Show>
+        <Show when=move || !is_missing.get()>
             {loading_or_failure("This process could not be read", data.pick(Option::is_some), problem)}
             {when_some(data, move |process| found(process, case))}
-        </When>
+        </Show>
     }
     .into_any()
 }
@@ -160,12 +160,12 @@ fn warnings(process: Live<Process>) -> AnyView {
     });
     view! {
         {stuck}
-        <When is=process.pick(|process| process.late_answer)>
+        <Show when=move || process.read().late_answer>
             <Notice status=Status::new(Tone::Warn, Icon::IN, "Late answer")>
                 <Text text="A vendor answered after this process had ended, which changed nothing here." />
                 <Text text="The work may have been done all the same: see the timeline." />
             </Notice>
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -17,7 +17,7 @@ use crate::data::client::{Method, Request};
 use crate::data::{links, live};
 use crate::format;
 use crate::pages::desk::queue::{self, Holder, Leaving};
-use crate::reactive::{Live, When, memo, memo_with_last};
+use crate::reactive::{Live, memo_with_last};
 
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
@@ -31,8 +31,8 @@ pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyV
         view! { <Panel class="panel review" title="This review is over" aside=next.into_any()><Text class="about" text="It no longer waits for a person." /></Panel> }.into_any()
     };
     view! {
-        <When is=in_review>{open(process, case, decider)}</When>
-        <When is=memo(move || was_in_review.get() && !in_review.get())>{moved_on()}</When>
+        <Show when=move || in_review.get()>{open(process, case, decider)}</Show>
+        <Show when=move || was_in_review.get() && !in_review.get()>{moved_on()}</Show>
     }
     .into_any()
 }
@@ -86,7 +86,7 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     };
     view! {
         <Panel class="panel review" title=title about=about aside=aside.into_any()>
-            <When is=case.pick(|case| !case.verdicts.is_empty())>{verdicts(case, decider)}</When>
+            <Show when=move || !case.read().verdicts.is_empty()>{verdicts(case, decider)}</Show>
         </Panel>
     }
     .into_any()

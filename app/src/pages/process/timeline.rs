@@ -9,7 +9,7 @@ use crate::components::layout::Panel;
 use crate::components::status::Tone;
 use crate::components::text::{Moment, Text};
 use crate::format;
-use crate::reactive::{Live, When, by_position, each, memo};
+use crate::reactive::{Live, by_position, each, memo};
 
 /// A shorter gap reads well enough from the times beside the entries.
 const LONG_WAIT_MS: i64 = 30_000;
@@ -31,8 +31,7 @@ pub fn panel(process: Live<Process>) -> AnyView {
     let lines = memo(move || lines(&entries.read(), verdict.read().as_deref(), unfolded.get()));
     let can_fold = entries.pick(|entries| entries.windows(2).any(|pair| is_same_wait(&pair[0], &pair[1])));
     let label = memo(move || if unfolded.get() { "Fold polls" } else { "Show every poll" }.to_owned());
-    let toggle =
-        view! { <When is=can_fold><Button label=label press=move || unfolded.update(|is| *is = !*is) /></When> };
+    let toggle = view! { <Show when=move || can_fold.get()><Button label=label press=move || unfolded.update(|is| *is = !*is) /></Show> };
     view! {
         <Panel title="Timeline" aside=toggle.into_any()>
             <ol class="timeline">{each(lines, by_position, row)}</ol>

@@ -16,7 +16,7 @@ use crate::data::client::{Method, Request};
 use crate::data::polled::{Polled, polled_every};
 use crate::data::{clock, live, session};
 use crate::format;
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 /// An alert changes no process, so no new revision announces it.
 const REFRESH_MS: i64 = 1000;
@@ -60,7 +60,8 @@ fn webhook(alerts: Live<Alerts>) -> AnyView {
     };
     let may_test =
         memo(move || alerts.read().has_webhook && session::identity().is_some_and(|me| me.role == Role::Admin));
-    let button = view! { <When is=may_test><Button label="Send a test" press=send /></When> }.into_any();
+    let button =
+        view! { <Show when=move || may_test.get()><Button label="Send a test" press=send /></Show> }.into_any();
     view! {
         <Panel title="Webhook" aside=button>
             <Notice status=alerts.pick(|alerts| standing(alerts).0)><Text text=alerts.pick(|alerts| standing(alerts).1) /></Notice>

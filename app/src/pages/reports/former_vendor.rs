@@ -11,7 +11,7 @@ use crate::data::links;
 use crate::data::polled::{Polled, polled_every};
 use crate::data::query::Query;
 use crate::pages::not_found;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::Live;
 
 /// Only a restart with another config changes the answer.
 const ASK_EVERY_MS: i64 = 3_600_000;
@@ -24,14 +24,14 @@ pub fn page(name: Live<String>, events: fn(Live<Vec<Mark>>) -> AnyView) -> AnyVi
     let is_unknown = problem.pick(|problem| problem.as_ref().is_some_and(|problem| problem.status == 404));
     let is_known = data.pick(Option::is_some);
     view! {
-        <When is=is_unknown>{not_found::missing("No vendor has this name", "The link may be mistyped.".into())}</When>
-        <When is=memo(move || !is_unknown.get() && !is_known.get())>{parts::progress(is_known, problem)}</When>
-        <When is=is_known>
+        <Show when=move || is_unknown.get()>{not_found::missing("No vendor has this name", "The link may be mistyped.".into())}</Show>
+        <Show when=move || !is_unknown.get() && !is_known.get()>{parts::progress(is_known, problem)}</Show>
+        <Show when=move || is_known.get()>
             <PageHead title=name about="This vendor has been removed from the config. Its history stands.">
                 <Link class="button" to=name.pick(|name| links::audit(name)) text="Audit log" />
             </PageHead>
             {history::view(Query::of_one(path), name, events)}
-        </When>
+        </Show>
     }
     .into_any()
 }

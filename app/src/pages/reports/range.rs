@@ -10,7 +10,7 @@ use crate::data::client::API;
 use crate::data::query::Query;
 use crate::data::{links, live};
 use crate::format;
-use crate::reactive::{Live, When, memo};
+use crate::reactive::{Live, memo};
 
 /// The dashboard's own period, for which the API is given `from` and `to`.
 const CUSTOM: &str = "custom";
@@ -68,10 +68,10 @@ pub fn RangeFilter(query: Query) -> AnyView {
     let period = period(query);
     view! {
         <Select label="Range" options=options value=period change=move |period: String| query.set("period", &period) />
-        <When is=period.pick(|period| period == CUSTOM)>
+        <Show when=move || *period.read() == CUSTOM>
             <TimeFilter query=query name="from" label="From" />
             <TimeFilter query=query name="to" label="Until" />
-        </When>
+        </Show>
     }
     .into_any()
 }

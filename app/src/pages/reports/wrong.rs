@@ -8,7 +8,7 @@ use crate::components::button::Button;
 use crate::components::layout::Panel;
 use crate::data::links;
 use crate::data::polled::polled_every;
-use crate::reactive::{Live, When, when_some};
+use crate::reactive::{Live, when_some};
 use crate::{dialogs, format};
 
 /// A mark changes no process, so no new revision announces it.
@@ -24,7 +24,8 @@ pub fn WrongResult(process: Live<Process>) -> AnyView {
             panel(path, check)
         })
     };
-    view! { <When is=process.pick(|process| matches!(process.state, State::Succeeded | State::Failed))>{check()}</When> }.into_any()
+    view! { <Show when=move || matches!(process.read().state, State::Succeeded | State::Failed)>{check()}</Show> }
+        .into_any()
 }
 
 fn panel(path: Live<String>, check: Live<ResultCheck>) -> AnyView {

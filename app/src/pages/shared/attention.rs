@@ -11,7 +11,7 @@ use crate::components::status::Status;
 use crate::components::text::{Link, Text};
 use crate::data::{links, live};
 use crate::dialogs::{open_for_flow, open_for_vendor, pause, pool, priority};
-use crate::reactive::{Live, When, each, each_held, memo};
+use crate::reactive::{Live, each, each_held, memo};
 
 #[component]
 pub fn AttentionList(items: Live<Vec<Attention>>) -> AnyView {
@@ -22,9 +22,9 @@ pub fn AttentionList(items: Live<Vec<Attention>>) -> AnyView {
 #[component]
 pub fn OtherTroubles(items: Live<Vec<Attention>>) -> AnyView {
     view! {
-        <When is=items.pick(|items| !items.is_empty())>
+        <Show when=move || !items.read().is_empty()>
             <Panel title="Needs attention" class="panel flush"><AttentionList items=items /></Panel>
-        </When>
+        </Show>
     }
     .into_any()
 }

@@ -13,7 +13,7 @@ use crate::components::text::{Link, Text};
 use crate::components::vendor::{self, rate_tone};
 use crate::data::{links, live};
 use crate::format;
-use crate::reactive::{Live, When, memo, when_some};
+use crate::reactive::{Live, memo, when_some};
 
 /// Drawing more at each snapshot would slow the page, and the rest are the ones that are well.
 const ROWS_AT_FIRST: usize = 40;
@@ -75,9 +75,9 @@ fn panel(
     view! {
         <Panel title=title about=about class="panel flush health">
             {table(memo(move || rows(&overview.read(), limit.get())), |_, row| row.name.clone(), columns)}
-            <When is=memo(move || count.get() > limit.get())>
+            <Show when={move || count.get() > limit.get()}>
                 <div class="pager"><Button label=show_all press=move || limit.set(usize::MAX) /></div>
-            </When>
+            </Show>
         </Panel>
     }
     .into_any()
