@@ -57,7 +57,7 @@ pub fn latency(ms: Option<i64>) -> String {
 }
 
 /// A length of time in whole seconds, without the second unit once that would only flicker.
-pub fn span(ms: i64) -> String {
+pub fn duration(ms: i64) -> String {
     match ms {
         ..1000 => "under 1 s".into(),
         1000..600_000 => spoken_duration(ms),
@@ -66,14 +66,14 @@ pub fn span(ms: i64) -> String {
 }
 
 pub fn age(since: Time) -> String {
-    span(clock::now().0 - since.0)
+    duration(clock::now().0 - since.0)
 }
 
 /// "in 20 s", and "now" from then on.
 pub fn countdown(to: Time) -> String {
     match to.0 - clock::now().0 {
         ..=0 => "now".into(),
-        left => format!("in {}", span(left + 999)),
+        left => format!("in {}", duration(left + 999)),
     }
 }
 

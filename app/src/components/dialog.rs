@@ -20,7 +20,7 @@ use super::sending::Sending;
 use super::states::Failure;
 use super::text::Text;
 use super::toast::toast;
-use crate::data::client::Request;
+use crate::data::client::ApiCall;
 use crate::reactive::{Live, memo};
 
 static OPEN: LazyLock<ArcRwSignal<Option<ViewFn>>> = LazyLock::new(ArcRwSignal::default);
@@ -47,7 +47,7 @@ pub struct Confirmed {
 }
 
 /// The request and what to say once it has worked, or what is wrong with the form.
-pub type Prepared = Result<(Request, String), String>;
+pub type Prepared = Result<(ApiCall, String), String>;
 
 #[component]
 pub fn ReasonDialog(

@@ -6,8 +6,8 @@ use super::fields::{Options, Select, named_options};
 use super::icon::{Glyph, Icon};
 use super::text::Link;
 pub use super::time_filter::TimeFilter;
-use crate::data::live;
 use crate::data::query::Query;
+use crate::data::snapshot;
 use crate::reactive::{Live, memo};
 
 #[component]
@@ -32,7 +32,7 @@ pub fn ChoiceFilter(
 
 #[component]
 pub fn FlowFilter(query: Query, #[prop(default = "Any")] any: &'static str) -> AnyView {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let flows = memo(move || named_options(any, overview.read().flows.iter().map(|flow| flow.name.clone()).collect()));
     view! { <ChoiceFilter query=query name="flow" label="Flow" options=flows /> }.into_any()
 }

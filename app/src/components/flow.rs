@@ -8,7 +8,7 @@ use super::layout::{Stat, StatValue};
 use super::status::{Badge, Status, Tone};
 use super::text::{Link, Text, VendorLink};
 use super::vendor;
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, by_position, each, memo, when_some};
 
@@ -47,7 +47,7 @@ pub fn FlowCounts(flow: Live<Flow>) -> AnyView {
 pub fn FlowPace(flow: Live<Flow>) -> AnyView {
     let backlog = flow.pick(|flow| flow.backlog.clone());
     let oldest_wait =
-        backlog.pick(|backlog| StatValue::Text(backlog.oldest_wait_ms.map_or(format::NONE.into(), format::span)));
+        backlog.pick(|backlog| StatValue::Text(backlog.oldest_wait_ms.map_or(format::NONE.into(), format::duration)));
     let drain_tone = flow.pick(|flow| Tone::Warn.only_if(flow.health == FlowHealth::BackedUp));
     view! {
         <dl class="stats four">
@@ -62,7 +62,7 @@ pub fn FlowPace(flow: Live<Flow>) -> AnyView {
 
 fn time_to_drain(flow: &Flow) -> StatValue {
     StatValue::Text(match flow.backlog.drain_ms {
-        Some(ms) => format::span(ms),
+        Some(ms) => format::duration(ms),
         None if flow.backlog.queued > 0 && flow.health != FlowHealth::Ok => "Not draining".into(),
         None => format::NONE.into(),
     })
@@ -86,7 +86,7 @@ fn per_second(rate: f64) -> StatValue {
 /// The status of the vendor with this name.
 #[component]
 pub fn VendorBadge(name: Live<String>) -> AnyView {
-    when_some(live::vendor(name), |vendor| view! { <Badge status=vendor.pick(vendor::status) /> }.into_any())
+    when_some(snapshot::vendor(name), |vendor| view! { <Badge status=vendor.pick(vendor::status) /> }.into_any())
 }
 
 #[component]

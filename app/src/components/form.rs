@@ -7,7 +7,7 @@ use seawall_api::Problem;
 use super::sending::Sending;
 use super::states::Failure;
 use super::toast::toast;
-use crate::data::client::Request;
+use crate::data::client::ApiCall;
 use crate::reactive::memo;
 
 #[component]
@@ -15,7 +15,7 @@ pub fn Form(
     /// The label of its button.
     submit: &'static str,
     /// The request, or what is wrong with the fields.
-    prepare: Callback<(), Result<Request, String>>,
+    prepare: Callback<(), Result<ApiCall, String>>,
     done: Callback<()>,
     children: Children,
 ) -> AnyView {

@@ -20,9 +20,9 @@ pub fn release() {
     RELEASED_UNTIL_MS.store(clock::browser_ms() + RELEASE_MS, Relaxed);
 }
 
-/// Wraps a list, which takes its hold from [`hold`]. Inside another `Steady`, each holds for its own area.
+/// Wraps a list, which takes its hold from [`hold`]. Inside another `HoldStill`, each holds for its own area.
 #[component]
-pub fn Steady(children: Children) -> AnyView {
+pub fn HoldStill(children: Children) -> AnyView {
     let area = NodeRef::<Div>::new();
     let held = RwSignal::new(false);
     let in_use = move || area.get_untracked().is_some_and(|area| is_in_use(&area));

@@ -11,8 +11,8 @@ use super::icon::Icon;
 use super::status::{Notice, Status, Tone};
 use super::text::Text;
 use super::toast::toast;
-use crate::data::client::{self, Request};
-use crate::data::{clock, live};
+use crate::data::client::{self, ApiCall};
+use crate::data::{clock, snapshot};
 use crate::reactive::{Live, memo};
 
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
@@ -30,7 +30,7 @@ pub struct Sending(RwSignal<Progress>);
 struct Progress {
     is_busy: bool,
     /// The request that may or may not have been done.
-    unsettled: Option<Request>,
+    unsettled: Option<ApiCall>,
     /// Seawall has answered a repeat of it, with a refusal that the first may have caused.
     refusal: Option<String>,
 }
@@ -45,39 +45,46 @@ impl Sending {
     }
 
     /// The request to which no answer has come.
-    pub fn unanswered(self) -> Option<Request> {
+    pub fn unanswered(self) -> Option<ApiCall> {
         let progress = self.0.read();
         progress.unsettled.clone().filter(|_| progress.refusal.is_none())
     }
 
-    pub fn send(self, request: Request, settled: Settled) {
-        let earlier = self.0.read_untracked().unsettled.clone().filter(|earlier| earlier.asks_the_same_as(&request));
+    pub fn send(self, request: ApiCall, settled: Settled) {
+        let earlier = self.0.read_untracked().unsettled.clone().filter(|earlier| earlier.is_same_call(&request));
         self.0.set(Progress { is_busy: true, unsettled: earlier.clone(), refusal: None });
         let is_repeat = earlier.is_some();
-        self.ask(earlier.unwrap_or_else(|| request.once(client::new_idempotency_key())), is_repeat, None, settled);
+        self.ask(
+            earlier.unwrap_or_else(|| request.with_idempotency_key(client::new_idempotency_key())),
+            is_repeat,
+            None,
+            settled,
+        );
     }
 
-    fn ask(self, request: Request, is_repeat: bool, give_up_at_ms: Option<i64>, settled: Settled) {
+    fn ask(self, request: ApiCall, is_repeat: bool, give_up_at_ms: Option<i64>, settled: Settled) {
         spawn_local(async move {
             let answer = request.clone().send().await;
-            live::refresh();
+            snapshot::refresh();
             let problem = match answer {
-                Err(problem) if client::leaves_doubt(&problem) || (is_repeat && !refuses_both(&problem)) => problem,
+                Err(problem) if client::outcome_is_unknown(&problem) || (is_repeat && !refuses_both(&problem)) => {
+                    problem
+                }
                 answer => {
                     self.0.try_set(Progress::default());
                     return settled(answer);
                 }
             };
-            let refusal = (!client::leaves_doubt(&problem)).then_some(problem.detail);
+            let refusal = (!client::outcome_is_unknown(&problem)).then_some(problem.detail);
             let give_up_at_ms = give_up_at_ms.unwrap_or(clock::browser_ms() + KEEP_ASKING_MS);
             let is_busy = refusal.is_none() && clock::browser_ms() < give_up_at_ms;
             let is_gone = self.0.try_set(Progress { is_busy, unsettled: Some(request.clone()), refusal }).is_some();
             if is_gone || problem.status == 401 {
-                warn_in_passing();
+                toast_unknown_outcome();
             } else if is_busy {
                 // Somebody who has gone back may no longer want it done.
                 let again = move || match self.0.is_disposed() {
-                    true => warn_in_passing(),
+                    true => toast_unknown_outcome(),
                     false => self.ask(request, true, Some(give_up_at_ms), settled),
                 };
                 set_timeout(again, ASK_AGAIN_AFTER);
@@ -112,6 +119,6 @@ fn refuses_both(problem: &Problem) -> bool {
     problem.status == 422 || problem.code == "stale_version"
 }
 
-fn warn_in_passing() {
+fn toast_unknown_outcome() {
     toast("The answer to your last change was lost, so it may have been done. Check before you repeat it.".into());
 }

@@ -16,15 +16,15 @@ const CONFIRM: &str = "dialog[open] button[aria-keyshortcuts='Control+Enter']";
 /// Longer than the gap between two letters of a word, and shorter than a look at the page.
 const PAUSE_MS: i64 = 600;
 
-static HELD_OFF_AT_MS: AtomicI64 = AtomicI64::new(0);
+static SUSPENDED_AT_MS: AtomicI64 = AtomicI64::new(0);
 
 /// No key presses a button until the keyboard has been still for a moment.
-pub fn hold_off() {
-    HELD_OFF_AT_MS.store(clock::browser_ms(), Relaxed);
+pub fn suspend() {
+    SUSPENDED_AT_MS.store(clock::browser_ms(), Relaxed);
 }
 
-fn is_held_off() -> bool {
-    (0..PAUSE_MS).contains(&(clock::browser_ms() - HELD_OFF_AT_MS.load(Relaxed)))
+fn is_suspended() -> bool {
+    (0..PAUSE_MS).contains(&(clock::browser_ms() - SUSPENDED_AT_MS.load(Relaxed)))
 }
 
 pub fn listen() {
@@ -45,13 +45,13 @@ pub fn listen() {
         if key == "/" {
             event.prevent_default();
             find("[role=search]").inspect(focus_first_input);
-        } else if is_held_off() {
-            hold_off();
+        } else if is_suspended() {
+            suspend();
         } else if let Some(button) = find(&format!("button[aria-keyshortcuts='{key}' i]")) {
             press(button);
         } else if key != " " {
             // This is text meant for somewhere else, and its other letters are no commands.
-            hold_off();
+            suspend();
         }
     });
     on_cleanup(|| listener.remove());

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::hold::{Steady, hold};
+use super::hold::{HoldStill, hold};
 use super::text::Text;
 use crate::reactive::{Live, Value, each_held};
 
@@ -27,7 +27,7 @@ pub fn table<T: Value>(rows: Live<Vec<T>>, key: fn(usize, &T) -> String, columns
 fn frame(heads: Vec<(&'static str, &'static str)>, rows: Children) -> AnyView {
     let head = |(title, width)| view! { <th scope="col" class=width>{title}</th> }.into_any();
     let heads: Vec<_> = heads.into_iter().map(head).collect();
-    view! { <Steady><table><thead><tr>{heads}</tr></thead><tbody>{rows()}</tbody></table></Steady> }.into_any()
+    view! { <HoldStill><table><thead><tr>{heads}</tr></thead><tbody>{rows()}</tbody></table></HoldStill> }.into_any()
 }
 
 fn row(cells: Vec<AnyView>) -> AnyView {

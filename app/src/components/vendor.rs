@@ -112,14 +112,14 @@ pub fn plot(
     events: &[Mark],
     step_ms: i64,
     measure: &'static str,
-    show: Unit,
+    unit: Unit,
     lines: &[Line],
 ) -> Plot {
     let series =
         |&(label, tone, shape, value): &Line| Series { label, tone, shape, values: points.iter().map(value).collect() };
     Plot {
         measure,
-        show,
+        unit,
         times: points.iter().map(|point| point.at).collect(),
         step_ms,
         series: lines.iter().map(series).collect(),
@@ -148,5 +148,5 @@ pub fn wrong_rate(vendor: &VendorFigures) -> String {
 }
 
 pub fn time_down(vendor: &VendorFigures) -> String {
-    if vendor.outages == 0 { "None".into() } else { format::span(vendor.outage_ms) }
+    if vendor.outages == 0 { "None".into() } else { format::duration(vendor.outage_ms) }
 }

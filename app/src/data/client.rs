@@ -17,7 +17,7 @@ const TIMEOUT_MS: u32 = 20_000;
 const SLOW_TIMEOUT_MS: u32 = 300_000;
 
 #[derive(Clone)]
-pub struct Request {
+pub struct ApiCall {
     method: Method,
     path: String,
     body: Option<String>,
@@ -25,7 +25,7 @@ pub struct Request {
     idempotency_key: Option<String>,
 }
 
-impl Request {
+impl ApiCall {
     pub fn new(method: Method, path: String) -> Self {
         Self { method, path, body: None, timeout_ms: TIMEOUT_MS, idempotency_key: None }
     }
@@ -43,11 +43,11 @@ impl Request {
     }
 
     /// Seawall does it once, however often it is sent with this key. A key that it has already stands.
-    pub fn once(self, key: String) -> Self {
+    pub fn with_idempotency_key(self, key: String) -> Self {
         Self { idempotency_key: self.idempotency_key.or(Some(key)), ..self }
     }
 
-    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+    pub fn is_same_call(&self, other: &Self) -> bool {
         self.method == other.method && self.path == other.path && self.body == other.body
     }
 
@@ -94,7 +94,7 @@ pub fn new_idempotency_key() -> String {
 
 /// Whether a change that ended in this problem may have been made. A proxy's 502 or 504 says no more than silence does,
 /// and Seawall's own 503 may follow a commit.
-pub fn leaves_doubt(problem: &Problem) -> bool {
+pub fn outcome_is_unknown(problem: &Problem) -> bool {
     !(400..500).contains(&problem.status)
 }
 

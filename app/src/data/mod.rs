@@ -3,9 +3,9 @@
 pub mod client;
 pub mod clock;
 pub mod links;
-pub mod live;
 pub mod polled;
 pub mod preference;
 pub mod query;
 pub mod session;
+pub mod snapshot;
 pub mod stream;

@@ -5,8 +5,8 @@ use leptos::task::spawn_local;
 use seawall_api::Problem;
 use serde::de::DeserializeOwned;
 
-use super::client::{self, Request};
-use super::live;
+use super::client::{self, ApiCall};
+use super::snapshot;
 use crate::reactive::{Live, Value, memo, memo_with_last};
 
 pub struct Polled<T: Value> {
@@ -16,12 +16,12 @@ pub struct Polled<T: Value> {
 }
 
 pub fn polled<T: Value + DeserializeOwned>(path: Live<String>) -> Polled<T> {
-    parsed(follow(path, live::overview().pick(|overview| overview.revision)))
+    parsed(follow(path, snapshot::overview().pick(|overview| overview.revision)))
 }
 
 /// Reads it again by the server's clock instead, changed or not.
 pub fn polled_every<T: Value + DeserializeOwned>(path: Live<String>, every_ms: i64) -> Polled<T> {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     parsed(follow(path, memo(move || overview.read().at.0 / every_ms)))
 }
 
@@ -32,7 +32,7 @@ fn parsed<T: Value + DeserializeOwned>(Polled { data: json, problem }: Polled<St
 }
 
 fn follow(path: Live<String>, revision: Live<i64>) -> Polled<String> {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let json = RwSignal::new(String::new());
     let problem = RwSignal::new(None::<Problem>);
     let in_flight = RwSignal::new(false);
@@ -55,7 +55,7 @@ fn follow(path: Live<String>, revision: Live<i64>) -> Polled<String> {
         in_flight.set(true);
         let asked_path = wanted.0.clone();
         spawn_local(async move {
-            let answer = Request::get(&asked_path).send().await;
+            let answer = ApiCall::get(&asked_path).send().await;
             let is_on_show = in_flight.try_set(false).is_none();
             if is_on_show && *path.read_untracked() == asked_path {
                 problem.set(answer.map(|text| json.set(text)).err());

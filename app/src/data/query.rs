@@ -18,11 +18,11 @@ pub struct Query {
 
 impl Query {
     pub fn of_page(path: &'static str) -> Self {
-        Self::of_one(path.into())
+        Self::of_detail(path.into())
     }
 
     /// For a page whose path names one thing.
-    pub fn of_one(path: Live<String>) -> Self {
+    pub fn of_detail(path: Live<String>) -> Self {
         let location = use_location();
         let navigate = use_navigate();
         // The address changes a moment before the page does, and the next page's query is not this one's.

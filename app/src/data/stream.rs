@@ -13,9 +13,9 @@ use seawall_api::Identity;
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, EventSource, MessageEvent};
 
-use super::client::{API, Request};
+use super::client::{API, ApiCall};
 use super::session::{self, Session};
-use super::{clock, live};
+use super::{clock, snapshot};
 
 /// How often a leader says that it lives, and tries to reconnect.
 const BEAT: Duration = Duration::from_secs(1);
@@ -58,7 +58,7 @@ pub fn start() {
     window_event_listener_untyped("visibilitychange", |_| catch_up());
     Effect::new(|| {
         if session::identity().is_none() {
-            live::forget();
+            snapshot::forget();
         }
         catch_up();
     });
@@ -72,7 +72,7 @@ pub fn announce_session() {
 
 fn check_session() {
     spawn_local(async {
-        if let Ok(identity) = Request::get("/session").read::<Identity>().await {
+        if let Ok(identity) = ApiCall::get("/session").read::<Identity>().await {
             session::set(Session::SignedIn(identity));
         }
     });
@@ -84,7 +84,7 @@ fn is_watching() -> bool {
 
 fn catch_up() {
     if is_watching() {
-        live::refresh();
+        snapshot::refresh();
     }
     TAB.with_borrow_mut(Tab::take_part);
 }
@@ -101,7 +101,7 @@ fn from_server(snapshot: &str) {
         tab.heard_ms = clock::browser_ms();
         tab.speak(snapshot);
     });
-    live::receive(snapshot);
+    snapshot::receive(snapshot);
 }
 
 /// A stream does not say why it ended, so every tab asks whether the session did.
@@ -116,7 +116,7 @@ fn from_tab(message: &str) {
         Some((rank, snapshot)) => {
             TAB.with_borrow_mut(|tab| tab.hear_leader(rank));
             if !snapshot.is_empty() && is_watching() {
-                live::receive(snapshot);
+                snapshot::receive(snapshot);
             }
         }
         None if message == RESIGNED => TAB.with_borrow_mut(Tab::succeed),

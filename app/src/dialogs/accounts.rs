@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use seawall_api::Role;
 use seawall_api::desk::{Account, AddKey, AddUser, ResetPassword, SetRole};
 
-use super::plain::{self, Plain, because};
+use super::simple::{self, Simple, reason_only};
 use crate::components::fields::{Input, Options, Select, named_options};
-use crate::data::client::{Method, Request};
-use crate::data::{links, live};
+use crate::data::client::{ApiCall, Method};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::memo;
 
@@ -43,93 +43,93 @@ fn user_path(name: &str, verb: &str) -> String {
 }
 
 pub fn add_user() {
-    plain::open(Box::new(|| {
+    simple::open(Box::new(|| {
         let ((name, name_field), (password, password_field)) =
             (text_field("Username", "text", "off"), password_field());
         let (role, role_field) = role_field(Role::Viewer, Role::App);
         let prepare = move |reason| {
             let body = AddUser { reason, name: name.get(), role: role.get(), password: password.get() };
-            Ok((Request::json(Method::POST, "/users".into(), &body), format!("{} can sign in now.", body.name)))
+            Ok((ApiCall::json(Method::POST, "/users".into(), &body), format!("{} can sign in now.", body.name)))
         };
         let consequence = "Give them this password yourself. They can change it once they have signed in.";
         let fields = Some(vec![name_field, role_field, password_field].into_any());
-        Plain { fields, ..Plain::new("Add a user".into(), consequence, "Add the user", Box::new(prepare)) }
+        Simple { fields, ..Simple::new("Add a user".into(), consequence, "Add the user", Box::new(prepare)) }
     }));
 }
 
 pub fn change_role(Account { name, role: held, .. }: Account) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let ((role, field), path, user) = (role_field(held, Role::App), user_path(&name, "role"), name.clone());
         let prepare = move |reason| {
             let chosen = format::role(role.get());
             if role.get() == held {
                 return Err(format!("{user} has the role {chosen} already. Choose another, or go back."));
             }
-            let request = Request::json(Method::PUT, path.clone(), &SetRole { reason, role: role.get() });
+            let request = ApiCall::json(Method::PUT, path.clone(), &SetRole { reason, role: role.get() });
             // A colleague may have given the same role a moment ago, so this claims no change.
             Ok((request, format!("{user} has the role {chosen}.")))
         };
         let consequence = "They are signed out at once, and have the new role when they sign in again.";
         let title = format!("Change the role of {name}?");
-        Plain { fields: Some(field), ..Plain::new(title, consequence, "Change the role", Box::new(prepare)) }
+        Simple { fields: Some(field), ..Simple::new(title, consequence, "Change the role", Box::new(prepare)) }
     }));
 }
 
 pub fn reset_password(Account { name, .. }: Account) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let ((password, field), path) = (password_field(), user_path(&name, "password"));
         let prepare = move |reason| {
-            let request = Request::json(Method::PUT, path.clone(), &ResetPassword { reason, password: password.get() });
+            let request = ApiCall::json(Method::PUT, path.clone(), &ResetPassword { reason, password: password.get() });
             Ok((request, "The password is set.".to_owned()))
         };
         let consequence = "They are signed out at once, and their old password stops working.";
         let title = format!("Set a new password for {name}?");
-        Plain { fields: Some(field), ..Plain::new(title, consequence, "Set the password", Box::new(prepare)) }
+        Simple { fields: Some(field), ..Simple::new(title, consequence, "Set the password", Box::new(prepare)) }
     }));
 }
 
 pub fn enable_or_disable(Account { name, active, .. }: Account) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         if active {
-            let prepare = because(user_path(&name, "disable"), format!("{name} is disabled."));
+            let prepare = reason_only(user_path(&name, "disable"), format!("{name} is disabled."));
             let consequence = "They are signed out at once, and cannot sign in until enabled.";
-            Plain { danger: true, ..Plain::new(format!("Disable {name}?"), consequence, "Disable the user", prepare) }
+            Simple { danger: true, ..Simple::new(format!("Disable {name}?"), consequence, "Disable the user", prepare) }
         } else {
-            let prepare = because(user_path(&name, "enable"), format!("{name} is enabled."));
+            let prepare = reason_only(user_path(&name, "enable"), format!("{name} is enabled."));
             let consequence = "They can sign in again, with the password that they had.";
-            Plain::new(format!("Enable {name}?"), consequence, "Enable the user", prepare)
+            Simple::new(format!("Enable {name}?"), consequence, "Enable the user", prepare)
         }
     }));
 }
 
 /// `then` is given the answer, which holds the key.
 pub fn add_key(then: Callback<String>) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let ((name, name_field), (role, role_field)) =
             (text_field("Name", "text", "off"), role_field(Role::App, Role::Admin));
         let (flow, is_app) = (RwSignal::new(String::new()), memo(move || role.get() == Role::App));
-        let flows = live::overview()
+        let flows = snapshot::overview()
             .pick(|all| named_options("Every flow", all.flows.iter().map(|flow| flow.name.clone()).collect()));
         let change = move |name: String| flow.set(name);
         let flow_field = view! { <Show when=move || is_app.get()><Select label="May use" options=flows value=flow change=change /></Show> };
         let prepare = move |reason| {
             let flows = Vec::from_iter(Some(flow.get()).filter(|flow| is_app.get() && !flow.is_empty()));
             let body = AddKey { reason, name: name.get(), role: role.get(), flows };
-            Ok((Request::json(Method::POST, "/keys".into(), &body), "The key is ready to copy.".to_owned()))
+            Ok((ApiCall::json(Method::POST, "/keys".into(), &body), "The key is ready to copy.".to_owned()))
         };
         let consequence = "A key lets a program in. You see it once, so have the place for it ready.";
-        Plain {
+        Simple {
             fields: Some(vec![name_field, role_field, flow_field.into_any()].into_any()),
             then: Some(then),
-            ..Plain::new("Add an API key".into(), consequence, "Add the key", Box::new(prepare))
+            ..Simple::new("Add an API key".into(), consequence, "Add the key", Box::new(prepare))
         }
     }));
 }
 
 pub fn revoke_key(Account { name, .. }: Account) {
     let consequence = "Every program that uses it is refused at once. This cannot be undone.";
-    plain::open(Box::new(move || {
-        let prepare = because(format!("/keys/{}/revoke", links::escape(&name)), format!("{name} is revoked."));
-        Plain { danger: true, ..Plain::new(format!("Revoke {name}?"), consequence, "Revoke the key", prepare) }
+    simple::open(Box::new(move || {
+        let prepare = reason_only(format!("/keys/{}/revoke", links::escape(&name)), format!("{name} is revoked."));
+        Simple { danger: true, ..Simple::new(format!("Revoke {name}?"), consequence, "Revoke the key", prepare) }
     }));
 }

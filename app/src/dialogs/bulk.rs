@@ -7,10 +7,10 @@ use seawall_api::Action;
 use seawall_api::desk::{Bulk, ConfirmBulk, SkipCount};
 
 use super::filter_words;
-use super::plain::{self, Plain, because};
+use super::simple::{self, Simple, reason_only};
 use crate::components::fields::Check;
 use crate::components::text::Text;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::links;
 use crate::format::{count, plural};
 
@@ -45,7 +45,7 @@ fn consequence(job: &Bulk) -> String {
 }
 
 /// What would become of the set, with the commonest reasons for a skip.
-fn fates(job: &Bulk) -> AnyView {
+fn forecast(job: &Bulk) -> AnyView {
     let line = |class, text: String| view! { <Text class=class text=text /> }.into_any();
     let [skipped, claimed, forced] = [job.would_skip, job.claimed, job.needs_force].map(count);
     let mut lines = vec![line("strong", format!("Ready: {}", count(job.count - job.would_skip - job.needs_force)))];
@@ -68,7 +68,7 @@ fn fates(job: &Bulk) -> AnyView {
 }
 
 pub fn confirm(job: Bulk) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let (forced, navigate) = (RwSignal::new(false), use_navigate());
         let (path, page) = (format!("/bulk/{}/confirm", job.id), links::bulk(&job.id));
         let (ready, needs_force) = (job.count - job.would_skip - job.needs_force, job.needs_force);
@@ -77,23 +77,23 @@ pub fn confirm(job: Bulk) {
                 return Err("Every one would be skipped, so there is nothing to start.".to_owned());
             }
             let body = ConfirmBulk { reason, force: forced.get() };
-            Ok((Request::json(Method::POST, path.clone(), &body), "The job has started.".to_owned()))
+            Ok((ApiCall::json(Method::POST, path.clone(), &body), "The job has started.".to_owned()))
         };
         let label = "Force those too, although a vendor may have done them.";
         let force = (job.needs_force > 0).then(|| view! { <Check label=label checked=forced /> });
-        Plain {
+        Simple {
             danger: job.action == Action::Cancel,
-            fields: Some(vec![fates(&job), force.into_any()].into_any()),
+            fields: Some(vec![forecast(&job), force.into_any()].into_any()),
             then: Some(Callback::new(move |_| navigate(&page, NavigateOptions::default()))),
-            ..Plain::new(title(&job) + "?", &consequence(&job), "Start the job", Box::new(prepare))
+            ..Simple::new(title(&job) + "?", &consequence(&job), "Start the job", Box::new(prepare))
         }
     }));
 }
 
 pub fn stop(id: String) {
     let consequence = "What it has done stands. The rest is left untouched, and the job cannot be resumed.";
-    plain::open(Box::new(move || {
-        let prepare = because(format!("/bulk/{id}/stop"), "The job is stopped.".into());
-        Plain { danger: true, ..Plain::new("Stop this job?".into(), consequence, "Stop the job", prepare) }
+    simple::open(Box::new(move || {
+        let prepare = reason_only(format!("/bulk/{id}/stop"), "The job is stopped.".into());
+        Simple { danger: true, ..Simple::new("Stop this job?".into(), consequence, "Stop the job", prepare) }
     }));
 }

@@ -6,8 +6,8 @@ use crate::components::button::Button;
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::text::Text;
 use crate::components::vendor::{condition, status};
-use crate::data::client::{Method, Request};
-use crate::data::{links, live};
+use crate::data::client::{ApiCall, Method};
+use crate::data::{links, snapshot};
 use crate::reactive::{Live, memo};
 
 /// "Pause" or "Resume", whichever applies.
@@ -26,12 +26,12 @@ fn now(vendor: &Vendor) -> String {
 }
 
 pub fn pause(vendor: Live<Vendor>) -> AnyView {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let expiry = Expiry::default();
     let prepare = move |Confirmed { reason, version }| {
         let name = &vendor.read().name;
         let body = Pause { reason, version, until: expiry.until() };
-        Ok((Request::json(Method::POST, links::vendor(name) + "/pause", &body), format!("{name} is paused.")))
+        Ok((ApiCall::json(Method::POST, links::vendor(name) + "/pause", &body), format!("{name} is paused.")))
     };
     let would_lengthen = memo(move || {
         vendor.read().pause.as_ref().is_none_or(|pause| pause.until.is_some() && !expiry.ends_before(pause))
@@ -77,7 +77,7 @@ fn pause_consequence(vendor: &Vendor, overview: &Overview) -> String {
 pub fn resume(vendor: Live<Vendor>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
         let name = &vendor.read().name;
-        let request = Request::json(Method::POST, links::vendor(name) + "/resume", &Restore { reason, version });
+        let request = ApiCall::json(Method::POST, links::vendor(name) + "/resume", &Restore { reason, version });
         Ok((request, format!("{name} is resumed.")))
     };
     let consequence = vendor.pick(|vendor| {

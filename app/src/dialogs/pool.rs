@@ -4,7 +4,7 @@ use seawall_api::{MAX_POOL_CALLS, Override, Pool, Restore, SetPool, Vendor};
 use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::fields::Input;
 use crate::components::text::Text;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::links;
 use crate::format;
 use crate::reactive::Live;
@@ -49,7 +49,7 @@ fn form(vendor: Live<Vendor>, core: u32, max: u32, basis: String, reason: &str) 
         }
         let name = &vendor.read().name;
         let request =
-            Request::json(Method::PUT, links::vendor(name) + "/pool", &SetPool { reason, core, max, version });
+            ApiCall::json(Method::PUT, links::vendor(name) + "/pool", &SetPool { reason, core, max, version });
         Ok((request, format!("The pool of {name} now starts at {core} and grows to {max}.")))
     };
     let consequence = vendor.pick(|vendor| {
@@ -84,7 +84,7 @@ fn form(vendor: Live<Vendor>, core: u32, max: u32, basis: String, reason: &str) 
 pub fn restore(vendor: Live<Vendor>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
         let name = &vendor.read().name;
-        let request = Request::json(Method::DELETE, links::vendor(name) + "/pool", &Restore { reason, version });
+        let request = ApiCall::json(Method::DELETE, links::vendor(name) + "/pool", &Restore { reason, version });
         Ok((request, format!("The pool of {name} follows the config again.")))
     };
     let consequence = vendor.pick(|vendor| {

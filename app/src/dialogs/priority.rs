@@ -9,7 +9,7 @@ use crate::components::flow::{VendorBadge, order};
 use crate::components::icon::Icon;
 use crate::components::text::Text;
 use crate::components::vendor::wrong_rate;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::links;
 use crate::data::polled::polled_every;
 use crate::format;
@@ -71,7 +71,7 @@ fn when_and_why(Override { at, until, reason, .. }: &Override) -> String {
 }
 
 /// What becomes of the orders that people have set, if a new one lasts as long as `expiry` says.
-fn fate_of_earlier(flow: &Flow, expiry: Expiry) -> String {
+fn effect_on_earlier(flow: &Flow, expiry: Expiry) -> String {
     let covered = flow.covered_priorities.iter().map(|covered| (&covered.vendors, &covered.overridden));
     let mut lines = Vec::new();
     for (vendors, earlier) in flow.priority_override.iter().map(|change| (&flow.vendors, change)).chain(covered) {
@@ -100,7 +100,7 @@ pub fn switch(flow: Live<Flow>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
         let name = &flow.read().name;
         let body = SetPriority { reason, version, vendors: draft.get(), until: expiry.until() };
-        let request = Request::json(Method::PUT, links::flow(name) + "/priority", &body);
+        let request = ApiCall::json(Method::PUT, links::flow(name) + "/priority", &body);
         Ok((request, format!("{name} now tries {} first.", name_at(0))))
     };
     let record =
@@ -150,7 +150,7 @@ pub fn switch(flow: Live<Flow>) -> AnyView {
                 <ol class="priority draft">{(0..places).map(row).collect::<Vec<_>>()}</ol>
             </div>
             {expiry.view()}
-            <Text class="consequence strong" text=memo(move || fate_of_earlier(&flow.read(), expiry)) />
+            <Text class="consequence strong" text=memo(move || effect_on_earlier(&flow.read(), expiry)) />
         </ReasonDialog>
     }
     .into_any()
@@ -159,7 +159,7 @@ pub fn switch(flow: Live<Flow>) -> AnyView {
 pub fn restore(flow: Live<Flow>) -> AnyView {
     let prepare = move |Confirmed { reason, version }| {
         let (flow, body) = (flow.read(), RestorePriority { reason, version, only_latest: true });
-        let request = Request::json(Method::DELETE, links::flow(&flow.name) + "/priority", &body);
+        let request = ApiCall::json(Method::DELETE, links::flow(&flow.name) + "/priority", &body);
         let done = match flow.covered_priorities.first() {
             Some(next) => format!("{} follows {}’s order again.", flow.name, next.overridden.by),
             None => format!("{} follows the configured order again.", flow.name),

@@ -12,15 +12,15 @@ use crate::components::fields::{Check, Input, Options, Select, named_options};
 use crate::components::process_columns::name;
 use crate::components::status::Status;
 use crate::components::text::Text;
-use crate::data::client::{Method, Request};
-use crate::data::{links, live};
+use crate::data::client::{ApiCall, Method};
+use crate::data::{links, snapshot};
 use crate::reactive::{Live, memo, memo_with_last};
 
 pub(super) const UNFORCED: &str = "Tick the box to accept the risk, or go back.";
 
 /// What goes with a decision on a review. Each text is empty where there is none.
 #[derive(Clone, Default)]
-pub struct Review {
+pub struct ReviewContext {
     /// Who else has claimed it.
     pub colleague: Option<String>,
     /// Typed on the page, and not yet added.
@@ -30,12 +30,12 @@ pub struct Review {
 }
 
 /// A `verdict` fills in a resolve.
-pub fn open(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: Review) {
+pub fn open(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: ReviewContext) {
     dialog::open(move || view(process, action, verdict.clone(), review.clone()));
 }
 
 #[derive(Clone, Copy, Default)]
-struct Form {
+struct Fields {
     forced: RwSignal<bool>,
     /// Where a retry goes. Empty leaves it to the flow's priority.
     vendor: RwSignal<String>,
@@ -46,9 +46,9 @@ struct Form {
     label: RwSignal<String>,
 }
 
-fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: Review) -> AnyView {
-    let Review { colleague, note, note_mistake, then } = review;
-    let (form, name) = (Form::default(), name(&process.read()));
+fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: ReviewContext) -> AnyView {
+    let ReviewContext { colleague, note, note_mistake, then } = review;
+    let (form, name) = (Fields::default(), name(&process.read()));
     let (title, confirm) = match (action, &verdict) {
         (_, Some(Verdict { label, .. })) => (format!("Mark {name} as “{label}”?"), "Give this verdict"),
         (Action::Cancel, None) => (format!("Cancel {name}?"), "Cancel process"),
@@ -108,7 +108,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
             <Text class="consequence" text=consequence />
             {caution.map(|text| view! { <Text class="strong" text=text /> })}
             <Text class="typed-note" text=note />
-            {form.fields(process, action)}
+            {form.view(process, action)}
             <Show when=move || needs_force.get()>
                 <Check
                     label="Force it, although the vendor may have done this work."
@@ -128,7 +128,7 @@ fn now(process: &Process) -> String {
 }
 
 fn caution(process: Live<Process>, action: Action, colleague: Option<String>) -> Option<String> {
-    let flow = live::flow(process.pick(|process| process.flow.clone())).get_untracked();
+    let flow = snapshot::flow(process.pick(|process| process.flow.clone())).get_untracked();
     if let Some(colleague) = colleague {
         Some(format!("{colleague} has taken this review, and may be working on it."))
     } else if action == Action::Retry && flow.is_some_and(|flow| flow.serving.is_none()) {
@@ -138,13 +138,13 @@ fn caution(process: Live<Process>, action: Action, colleague: Option<String>) ->
     }
 }
 
-impl Form {
-    fn fields(self, process: Live<Process>, action: Action) -> Option<AnyView> {
+impl Fields {
+    fn view(self, process: Live<Process>, action: Action) -> Option<AnyView> {
         match action {
             Action::Cancel | Action::Republish => None,
             Action::Resolve if !self.label.read().is_empty() => None,
             Action::Retry => {
-                let flow = live::flow(process.pick(|process| process.flow.clone()));
+                let flow = snapshot::flow(process.pick(|process| process.flow.clone()));
                 let vendors = flow.get_untracked().map(|flow| flow.vendors).unwrap_or_default();
                 let options = named_options("Whichever vendor Seawall chooses", vendors);
                 let change = move |vendor: String| self.vendor.set(vendor);
@@ -170,11 +170,11 @@ impl Form {
         let path = format!("{}/{}", links::process(&process.id), action.as_str());
         let request = match action {
             Action::Cancel | Action::Republish => {
-                Request::json(Method::POST, path, &Intervene { reason, version, force })
+                ApiCall::json(Method::POST, path, &Intervene { reason, version, force })
             }
             Action::Retry => {
                 let vendor = Some(self.vendor.get()).filter(|vendor| !vendor.is_empty());
-                Request::json(Method::POST, path, &Retry { reason, version, force, vendor })
+                ApiCall::json(Method::POST, path, &Retry { reason, version, force, vendor })
             }
             Action::Resolve if !self.label.read().is_empty() => {
                 // Digits pick verdicts, so these were most likely meant to pick another.
@@ -185,7 +185,7 @@ impl Form {
                 }
                 let body = GiveVerdict { reason, version, force, verdict: self.label.get() };
                 let done = format!("{name} is marked as “{}”.", body.verdict);
-                return Ok((Request::json(Method::POST, links::process(&process.id) + "/verdict", &body), done));
+                return Ok((ApiCall::json(Method::POST, links::process(&process.id) + "/verdict", &body), done));
             }
             Action::Resolve => {
                 let state = State::iter().find(|state| *self.verdict.read() == state.as_str());
@@ -194,7 +194,7 @@ impl Form {
                 let result = result.map(RawJson::parse).transpose().map_err(|error| {
                     format!(r#"The result is not JSON ({error}). Write it like {{"paid": true}}, or leave it empty."#)
                 })?;
-                Request::json(Method::POST, path, &Resolve { reason, version, force, state, result })
+                ApiCall::json(Method::POST, path, &Resolve { reason, version, force, state, result })
             }
         };
         let done = match action {

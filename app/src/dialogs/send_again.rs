@@ -4,21 +4,21 @@ use leptos_router::hooks::use_navigate;
 use seawall_api::desk::SendAgainOffer;
 use seawall_api::{Intervene, Process};
 
-use super::plain::{self, Plain};
 use super::process::UNFORCED;
+use super::simple::{self, Simple};
 use crate::components::fields::Check;
-use crate::data::client::{self, Method, Request};
+use crate::data::client::{self, ApiCall, Method};
 use crate::data::links;
 
 pub fn open(id: String, name: String, offer: SendAgainOffer) {
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let (forced, force) = (RwSignal::new(false), offer.needs_force);
         let path = links::process(&id) + "/send-again";
         let prepare = move |reason| {
             if force && !forced.get() {
                 return Err(UNFORCED.to_owned());
             }
-            let request = Request::json(Method::POST, path.clone(), &Intervene { reason, version: None, force });
+            let request = ApiCall::json(Method::POST, path.clone(), &Intervene { reason, version: None, force });
             Ok((request, "Sent again. This is the new process.".to_owned()))
         };
         let navigate = use_navigate();
@@ -28,10 +28,10 @@ pub fn open(id: String, name: String, offer: SendAgainOffer) {
             }
         };
         let label = "Force it, although this work is not safe to repeat.";
-        Plain {
+        Simple {
             fields: force.then(|| view! { <Check label=label checked=forced /> }.into_any()),
             then: Some(Callback::new(show_new)),
-            ..Plain::new(format!("Send {name} again?"), &offer.consequence, "Send it again", Box::new(prepare))
+            ..Simple::new(format!("Send {name} again?"), &offer.consequence, "Send it again", Box::new(prepare))
         }
     }));
 }

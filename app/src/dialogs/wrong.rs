@@ -2,8 +2,8 @@
 
 use seawall_api::reports::MarkResult;
 
-use super::plain::{self, Plain};
-use crate::data::client::{Method, Request};
+use super::simple::{self, Simple};
+use crate::data::client::{ApiCall, Method};
 
 pub fn mark(path: String, vendor: &str) {
     let effect = format!("It counts against {vendor} when vendors are compared.");
@@ -17,10 +17,10 @@ pub fn unmark(path: String, vendor: &str) {
 
 fn open(method: Method, path: String, effect: String, [title, confirm, done]: [&'static str; 3]) {
     let consequence = effect + " The process keeps its state, and neither your application nor the vendor is told.";
-    plain::open(Box::new(move || {
+    simple::open(Box::new(move || {
         let (method, path) = (method.clone(), path.clone());
         let prepare =
-            move |reason| Ok((Request::json(method.clone(), path.clone(), &MarkResult { reason }), done.into()));
-        Plain::new(title.into(), &consequence, confirm, Box::new(prepare))
+            move |reason| Ok((ApiCall::json(method.clone(), path.clone(), &MarkResult { reason }), done.into()));
+        Simple::new(title.into(), &consequence, confirm, Box::new(prepare))
     }));
 }

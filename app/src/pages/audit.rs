@@ -37,12 +37,16 @@ const COLUMNS: &[Column<AuditEntry>] = &[
         width: "rest wrap",
         cell: |entry| text(entry, "", |entry| or_none(&Some(entry.reason.clone()))),
     },
-    Column { title: "Before", width: "w-m wrap", cell: |entry| text(entry, "muted", |entry| standing(&entry.before)) },
-    Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| standing(&entry.after)) },
+    Column {
+        title: "Before",
+        width: "w-m wrap",
+        cell: |entry| text(entry, "muted", |entry| with_local_time(&entry.before)),
+    },
+    Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| with_local_time(&entry.after)) },
 ];
 
 /// The log keeps the end of a timed override in UTC.
-fn standing(value: &Option<String>) -> String {
+fn with_local_time(value: &Option<String>) -> String {
     let text = or_none(value);
     let timed = text.rsplit_once(", until ").and_then(|(what, end)| Some((what, end.parse().ok()?)));
     timed.map_or(text.clone(), |(what, end)| format!("{what}, until {}", format::full_time(end)))

@@ -11,7 +11,7 @@ use crate::components::layout::{PageHead, Panel};
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::{Link, Text};
 use crate::components::vendor;
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::dialogs::priority::{PriorityButton, PriorityOverride};
 use crate::format;
 use crate::pages::shared::attention::{OtherTroubles, Remedies};
@@ -21,7 +21,7 @@ use crate::reactive::{Live, memo, when_some};
 const MIN_RATE_MS: i64 = 3000;
 
 pub fn page() -> AnyView {
-    let flow = live::flow(named());
+    let flow = snapshot::flow(named());
     view! {
         {when_some(flow, found)}
         <Show when=move || flow.read().is_none()>
@@ -32,7 +32,7 @@ pub fn page() -> AnyView {
 }
 
 fn found(flow: Live<Flow>) -> AnyView {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let about = flow.pick(|flow| match flow.safe_to_repeat {
         true => "Safe to repeat: work in doubt is sent again.".to_owned(),
         false => "Not safe to repeat: work in doubt waits for an answer or for a person.".to_owned(),
@@ -114,7 +114,7 @@ fn plot(flow: &Flow, overview: &Overview) -> Plot {
     }
     Plot {
         measure: "Processes per second",
-        show: Unit::Number,
+        unit: Unit::Number,
         times: flow.chart.iter().map(|point| point.at).collect(),
         step_ms: CHART_STEP_MS,
         series: vec![

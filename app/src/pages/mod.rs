@@ -56,7 +56,7 @@ impl Page {
         Self { path, takes_name: false, view, nav: None }
     }
 
-    pub const fn of_one(path: &'static str, view: fn() -> AnyView) -> Self {
+    pub const fn detail(path: &'static str, view: fn() -> AnyView) -> Self {
         Self { path, takes_name: true, view, nav: None }
     }
 }
@@ -70,11 +70,11 @@ const PAGES: &[Page] = &[
         NavItem { count: Some(desk::reviews::count), ..NavItem::new("Reviews", Icon::PERSON) },
     ),
     Page::listed("/processes", processes::page, NavItem::new("Processes", Icon::LIST)),
-    Page::of_one("/processes", process::page),
+    Page::detail("/processes", process::page),
     Page::unlisted("/line", line::page),
     Page::listed("/vendors", vendors::page, NavItem::new("Vendors", Icon::PLUG)),
-    Page::of_one("/vendors", vendor::page),
-    Page::of_one("/flows", flow::page),
+    Page::detail("/vendors", vendor::page),
+    Page::detail("/flows", flow::page),
 ];
 const AUDIT: &[Page] = &[Page::listed("/audit", audit::page, NavItem::new("Audit log", Icon::BOOK))];
 

@@ -13,16 +13,16 @@ use crate::components::states::Empty;
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::Column;
 use crate::components::text::{Link, Text};
-use crate::data::live;
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
+use crate::data::snapshot;
 use crate::reactive::{Live, memo};
 
 const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, ATTEMPTS, ACCEPTED];
 
 pub fn page() -> AnyView {
     let query = Query::of_page("/processes");
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let vendors = overview.pick(|all| named_options("Any", all.vendors.iter().map(|one| one.name.clone()).collect()));
     let states = options(&Vec::from_iter(State::iter().map(|state| (state.as_str(), Status::of_state(state).word))));
     let causes = Cause::iter().filter(|cause| *cause != Cause::NoVendor);

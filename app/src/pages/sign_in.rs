@@ -10,7 +10,7 @@ use crate::components::layout::set_title;
 use crate::components::states::Failure;
 use crate::components::text::Text;
 use crate::components::toast::Toasts;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::session::{self, Session};
 use crate::data::stream;
 use crate::reactive::memo;
@@ -31,7 +31,7 @@ pub fn page() -> AnyView {
         }
         sending.set(true);
         spawn_local(async move {
-            match Request::json(Method::POST, "/session".into(), &body).read().await {
+            match ApiCall::json(Method::POST, "/session".into(), &body).read().await {
                 Ok(identity) => {
                     session::set(Session::SignedIn(identity));
                     stream::announce_session();

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use seawall_api::{Process, StuckCount};
 
 use crate::components::filters::FlowFilter;
-use crate::components::hold::{Steady, hold};
+use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::list::List;
@@ -13,7 +13,7 @@ use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::Link;
 use crate::data::query::Query;
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, each_held, memo};
 
@@ -24,13 +24,13 @@ const COLUMNS: &[Column<Process>] =
     &[Column { width: "lead rest", ..REFERENCE }, STATE, FLOW, VENDOR, ATTEMPTS, AGE, DEADLINE];
 
 pub fn count() -> Live<u64> {
-    live::overview().pick(|overview| overview.stuck.iter().map(|stuck| stuck.count).sum())
+    snapshot::overview().pick(|overview| overview.stuck.iter().map(|stuck| stuck.count).sum())
 }
 
 pub fn page() -> AnyView {
-    let (query, overview) = (Query::of_page("/stuck"), live::overview());
+    let (query, overview) = (Query::of_page("/stuck"), snapshot::overview());
     let name = query.value("flow");
-    let flow = live::flow(name);
+    let flow = snapshot::flow(name);
     let causes = memo(move || match name.read().is_empty() {
         true => overview.read().stuck.clone(),
         false => flow.read().iter().flat_map(|flow| flow.stuck_causes.clone()).collect(),
@@ -44,11 +44,11 @@ pub fn page() -> AnyView {
     view! {
         <PageHead title=title about="Work that needs a person or is taking too long, by cause and oldest first." />
         <div class="filters"><FlowFilter query=query /></div>
-        <Steady>
+        <HoldStill>
             <div class="stack">
                 {each_held(causes, |_, stuck| stuck.cause.as_str().into(), hold(), Box::new(move |stuck| group(stuck, name)))}
             </div>
-        </Steady>
+        </HoldStill>
         <Show when=move || is_unknown.get()>
             <div class="panel">
                 <Empty icon=Icon::SEARCH title="No flow has this name" text="Choose one above." />

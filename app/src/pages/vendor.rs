@@ -14,7 +14,7 @@ use crate::components::table::{Column, table, text};
 use crate::components::text::{Link, Moment, Text};
 use crate::components::vendor::{self, VendorStats};
 use crate::data::query::Query;
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::dialogs::pause::PauseButton;
 use crate::dialogs::{open_for_vendor, pool};
 use crate::format;
@@ -22,7 +22,7 @@ use crate::pages::shared::attention::{OtherTroubles, Remedies};
 use crate::reactive::{Live, memo, when_some};
 
 pub fn page() -> AnyView {
-    let vendor = live::vendor(named());
+    let vendor = snapshot::vendor(named());
     view! {
         {when_some(vendor, found)}
         <Show when=move || vendor.read().is_none()>{former_vendor::page(named(), events_panel)}</Show>
@@ -36,7 +36,7 @@ fn found(vendor: Live<Vendor>) -> AnyView {
         flows => format!("Vendor for {}", flows.join(", ")),
     });
     let name = vendor.pick(|vendor| vendor.name.clone());
-    let query = Query::of_one(name.pick(|name| links::vendor(name)));
+    let query = Query::of_detail(name.pick(|name| links::vendor(name)));
     let shows_history = query.value("period").pick(|period| !period.is_empty());
     let tab = move |label: &'static str, period: &'static str| {
         let is_current = memo(move || (shows_history.get() != period.is_empty()).to_string());
@@ -74,7 +74,7 @@ fn found(vendor: Live<Vendor>) -> AnyView {
 }
 
 fn troubles(vendor: Live<String>) -> Live<Vec<Attention>> {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     memo(move || overview.read().attention.iter().filter(|item| item.vendor == Some(vendor.get())).cloned().collect())
 }
 
@@ -85,7 +85,7 @@ fn is_of_callbacks(item: &Attention) -> bool {
 fn breaker_and_ping(vendor: &Vendor) -> String {
     let Some(ping) = &vendor.ping else { return vendor::condition(vendor) };
     let ping = match (ping.last_at.map(format::moment), &ping.error) {
-        (None, _) => format!("pinged every {} while it has no calls", format::span(ping.every_ms)),
+        (None, _) => format!("pinged every {} while it has no calls", format::duration(ping.every_ms)),
         (Some(at), None) => format!("the ping at {at} was good"),
         (Some(at), Some(error)) if ping.outweighed => format!("the ping at {at} failed ({error}), but real calls work"),
         (Some(at), Some(error)) => format!("the ping at {at} failed: {error}"),

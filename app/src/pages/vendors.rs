@@ -2,12 +2,12 @@ use leptos::prelude::*;
 
 use crate::components::button::ViewOnlyHint;
 use crate::components::layout::PageHead;
-use crate::data::live;
+use crate::data::snapshot;
 use crate::pages::shared::attention::OtherTroubles;
 use crate::pages::shared::health_table::VendorTable;
 
 pub fn page() -> AnyView {
-    let troubles = live::overview().pick(|overview| {
+    let troubles = snapshot::overview().pick(|overview| {
         overview.attention.iter().filter(|item| item.vendor.is_some() && item.flow.is_none()).cloned().collect()
     });
     view! {

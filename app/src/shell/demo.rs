@@ -10,7 +10,7 @@ use crate::components::icon::{Glyph, Icon};
 use crate::components::states::{Failure, detail};
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::polled::{Polled, polled};
 use crate::data::{links, preference, session};
 use crate::reactive::{Live, each, memo, when_some};
@@ -51,7 +51,7 @@ fn controls(demo: Live<Demo>) -> AnyView {
     });
     let rush = demo.pick(|demo| demo.rush);
     let toggle_rush =
-        move || send(Request::json(Method::PUT, "/demo/rush".into(), &SetDemoRush { rush: !rush.get_untracked() }));
+        move || send(ApiCall::json(Method::PUT, "/demo/rush".into(), &SetDemoRush { rush: !rush.get_untracked() }));
     view! {
         <Text class="small" text=script />
         <fieldset disabled=memo(|| !session::may_act())>
@@ -74,7 +74,7 @@ fn controls(demo: Live<Demo>) -> AnyView {
 fn vendor(vendor: Live<DemoVendor>) -> AnyView {
     let change = move |mode: String| {
         let path = format!("/demo{}", links::vendor(&vendor.read_untracked().name));
-        send(Request::json(Method::PUT, path, &SetDemoMode { mode }));
+        send(ApiCall::json(Method::PUT, path, &SetDemoMode { mode }));
     };
     let modes: Live<Options> =
         vendor.pick(|vendor| vendor.modes.iter().map(|mode| (mode.id.clone(), mode.label.clone())).collect());
@@ -100,7 +100,7 @@ fn vendor(vendor: Live<DemoVendor>) -> AnyView {
 }
 
 /// The demo's traffic changes the revision many times a second, so the panel reads the new state by itself.
-fn send(request: Request) {
+fn send(request: ApiCall) {
     spawn_local(async {
         if let Err(problem) = request.send().await {
             toast(format!("Not changed. {}", problem.detail));

@@ -5,13 +5,13 @@ use leptos::prelude::*;
 use crate::components::icon::Icon;
 use crate::components::status::{Badge, Status, Tone};
 use crate::components::text::Text;
-use crate::data::live;
+use crate::data::snapshot;
 use crate::format;
 use crate::reactive::memo;
 
 #[component]
 pub fn Freshness() -> AnyView {
-    let status = memo(|| match live::stale_since() {
+    let status = memo(|| match snapshot::stale_since() {
         None => Status::new(Tone::Calm, Icon::CHECK, "Live"),
         Some(_) => Status::new(Tone::Bad, Icon::WARNING, "Stale"),
     });
@@ -21,7 +21,7 @@ pub fn Freshness() -> AnyView {
 #[component]
 pub fn StaleBanner() -> AnyView {
     let text = memo(|| {
-        let since = live::stale_since().map(format::moment);
+        let since = snapshot::stale_since().map(format::moment);
         since
             .map(|at| format!("Not connected. This page shows how things stood at {at}. Reconnecting…"))
             .unwrap_or_default()

@@ -25,7 +25,7 @@ use crate::components::dialog::DialogHost;
 use crate::components::shortcuts;
 use crate::components::toast::Toasts;
 use crate::data::session::{self, Session};
-use crate::data::{clock, live, preference, stream};
+use crate::data::{clock, preference, snapshot, stream};
 use crate::pages::{self, Page};
 use crate::reactive::{Live, memo, when_some};
 
@@ -38,12 +38,12 @@ pub fn App() -> AnyView {
     clock::start();
     stream::start();
     let signed_out = memo(|| matches!(session::current(), Session::SignedOut | Session::Ended));
-    let snapshot = live::snapshot();
+    let latest = snapshot::latest();
     view! {
         <Router>
             <Show when=move || signed_out.get()>{pages::sign_in::page()}</Show>
-            <Show when=move || !signed_out.get() && snapshot.read().is_none()>{connecting()}</Show>
-            {when_some(snapshot, shell)}
+            <Show when=move || !signed_out.get() && latest.read().is_none()>{connecting()}</Show>
+            {when_some(latest, shell)}
         </Router>
     }
     .into_any()
@@ -65,7 +65,7 @@ fn shell(overview: Live<Overview>) -> AnyView {
     shortcuts::listen();
     let is_demo = overview.pick(|overview| overview.demo);
     let demo_open = RwSignal::new(preference::get("demo").as_deref() == Some("open"));
-    let class = memo(|| if live::stale_since().is_some() { "shell stale" } else { "shell" }.to_owned());
+    let class = memo(|| if snapshot::stale_since().is_some() { "shell stale" } else { "shell" }.to_owned());
     view! {
         <div class=class>
             <a class="skip button" href="#content" rel="external">"Skip to content"</a>

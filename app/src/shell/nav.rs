@@ -4,21 +4,21 @@ use leptos_router::hooks::use_location;
 use seawall_api::FlowHealth;
 
 use crate::components::button::Button;
-use crate::components::hold::{Steady, hold};
+use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::{Glyph, Icon};
 use crate::components::status::Status;
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::session::{self, Session};
-use crate::data::{clock, links, live, stream};
+use crate::data::{clock, links, snapshot, stream};
 use crate::format;
 use crate::pages::{self, Page};
 use crate::reactive::{Live, each_held, memo};
 
 #[component]
 pub fn Nav() -> AnyView {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let flows = overview.pick(|overview| {
         let mut flows = Vec::from_iter(overview.flows.iter().map(|flow| (flow.health, flow.name.clone())));
         flows.sort_by_key(|(health, _)| *health);
@@ -44,9 +44,9 @@ pub fn Nav() -> AnyView {
                 <div class="nav-items">{pages::all().filter_map(page).collect::<Vec<_>>()}</div>
                 <div class="nav-flows">
                     <span class="small">"Flows"</span>
-                    <Steady>
+                    <HoldStill>
                         <div class="nav-items">{each_held(flows, |_, flow| flow.1.clone(), hold(), Box::new(flow))}</div>
-                    </Steady>
+                    </HoldStill>
                 </div>
             </div>
             {account()}
@@ -103,7 +103,7 @@ fn account() -> AnyView {
 
 fn sign_out() {
     spawn_local(async {
-        match Request::new(Method::DELETE, "/session".into()).send().await {
+        match ApiCall::new(Method::DELETE, "/session".into()).send().await {
             Ok(_) => {
                 session::set(Session::SignedOut);
                 stream::announce_session();

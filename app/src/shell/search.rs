@@ -9,7 +9,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 use seawall_api::ProcessPage;
 
 use crate::components::icon::{Glyph, Icon};
-use crate::data::client::Request;
+use crate::data::client::ApiCall;
 use crate::data::links;
 use crate::reactive::memo;
 
@@ -43,7 +43,7 @@ pub fn Search() -> AnyView {
         awaited.set(asked.clone());
         let (list, navigate) = (links::processes(&[("q", &asked)]), navigate.clone());
         spawn_local(async move {
-            let found = Request::get(&format!("{list}&limit=1")).read::<ProcessPage>().await;
+            let found = ApiCall::get(&format!("{list}&limit=1")).read::<ProcessPage>().await;
             if awaited.try_get_untracked() != Some(asked) {
                 return;
             }

@@ -2,7 +2,7 @@
 
 mod plot;
 mod recent;
-mod spark;
+mod sparkline;
 mod time_axis;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
@@ -11,7 +11,7 @@ use leptos::prelude::*;
 pub use plot::{Plot, PlotMark, Series, Shape, Unit};
 pub use recent::{RecentChart, recent_start};
 use seawall_api::reports::Spell;
-pub use spark::{Spark, spark};
+pub use sparkline::{Sparkline, sparkline};
 
 use super::text::Text;
 use crate::reactive::{Live, by_position, each, memo};
@@ -108,7 +108,7 @@ fn legend(plot: &Plot, has_outage: bool) -> Vec<Pair> {
 
 fn y_axis(plot: &Plot) -> Vec<Pair> {
     let top = plot.top();
-    [plot.show.format(top), plot.show.format(top / 2.0), "0".into()].map(|label| (String::new(), label)).into()
+    [plot.unit.format(top), plot.unit.format(top / 2.0), "0".into()].map(|label| (String::new(), label)).into()
 }
 
 /// A span for each class and text.

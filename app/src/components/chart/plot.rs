@@ -22,7 +22,7 @@ const ROUND_MINUTES: [i64; 12] = [1, 2, 4, 10, 20, 30, 60, 120, 240, 480, 720, 1
 pub struct Plot {
     /// What the vertical axis measures, with its unit.
     pub measure: &'static str,
-    pub show: Unit,
+    pub unit: Unit,
     /// The start of each step, oldest first, with no gaps.
     pub times: Vec<Time>,
     /// A step's usual length. Months differ, and the first step may be part of one; all are drawn equally wide.
@@ -154,7 +154,7 @@ impl Plot {
         let stacks = steps().map(|step| self.stacked_below(self.series.len(), step));
         let values = self.series.iter().flat_map(|series| steps().filter_map(|step| series.value(step)));
         let highest = stacks.chain(values).fold(0.0, f64::max);
-        if self.show == Unit::Milliseconds && highest > 40_000.0 {
+        if self.unit == Unit::Milliseconds && highest > 40_000.0 {
             let mut round = ROUND_MINUTES.iter().map(|minutes| (minutes * MINUTE_MS) as f64);
             let days = || (highest / (2 * DAY_MS) as f64).ceil() * (2 * DAY_MS) as f64;
             return round.find(|top| *top >= highest).unwrap_or_else(days);
@@ -197,7 +197,7 @@ impl Plot {
         let when = if self.step_ms == 7 * DAY_MS { format!("Week from {name}") } else { name };
         let mut lines = vec![("when".to_owned(), when)];
         for series in &self.series {
-            let value = series.value(step).map_or(format::NONE.into(), |value| self.show.format(value));
+            let value = series.value(step).map_or(format::NONE.into(), |value| self.unit.format(value));
             lines.push((format!("key {}", series.class()), format!("{}: {value}", series.label)));
         }
         for mark in self.marks.iter().filter(|mark| mark.at >= *start && self.step_at(mark.at) == step) {

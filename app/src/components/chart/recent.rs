@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use seawall_api::{CHART_STEP_MS, Overview, Time};
 
 use super::{Chart, Plot};
-use crate::data::live;
+use crate::data::snapshot;
 use crate::reactive::{Live, memo};
 
 /// With less, a few steps would be drawn as great blocks.
@@ -12,7 +12,7 @@ const MIN_RANGE_MS: i64 = 180_000;
 /// first minutes are not squeezed into a corner.
 #[component]
 pub fn RecentChart(plot: Live<Plot>, #[prop(default = "chart")] class: &'static str) -> AnyView {
-    let start = live::overview().pick(recent_start);
+    let start = snapshot::overview().pick(recent_start);
     view! { <Chart class=class plot=memo(move || plot.get().since(start.get())) /> }.into_any()
 }
 

@@ -31,7 +31,7 @@ const ROLE: Column<Account> = Column { title: "Role", width: "w-xl", cell: |acco
 
 const USERS: &[Column<Account>] = &[
     NAME,
-    Column { title: "Status", width: "w-m", cell: |user| badge(user.pick(|user| standing(user, "Disabled"))) },
+    Column { title: "Status", width: "w-m", cell: |user| badge(user.pick(|user| status(user, "Disabled"))) },
     ROLE,
     Column {
         title: "Change",
@@ -51,7 +51,7 @@ const USERS: &[Column<Account>] = &[
 
 const KEYS: &[Column<Account>] = &[
     NAME,
-    Column { title: "Status", width: "w-m", cell: |key| badge(key.pick(|key| standing(key, "Revoked"))) },
+    Column { title: "Status", width: "w-m", cell: |key| badge(key.pick(|key| status(key, "Revoked"))) },
     ROLE,
     Column {
         title: "Change",
@@ -67,7 +67,7 @@ fn role(account: &Account) -> String {
     account.flows.as_ref().map_or(format::role(account.role).into(), |flows| format!("App for {}", flows.join(", ")))
 }
 
-fn standing(account: &Account, ended: &'static str) -> Status {
+fn status(account: &Account, ended: &'static str) -> Status {
     if account.active {
         Status::new(Tone::Calm, Icon::CHECK, "Active")
     } else {

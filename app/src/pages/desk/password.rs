@@ -7,7 +7,7 @@ use crate::components::fields::Input;
 use crate::components::form::Form;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::stream;
 
 pub fn page() -> AnyView {
@@ -17,7 +17,7 @@ pub fn page() -> AnyView {
             return Err("The two new passwords differ.".to_owned());
         }
         let body = ChangePassword { current: current.get(), password: new.get() };
-        Ok(Request::json(Method::PUT, "/session/password".into(), &body))
+        Ok(ApiCall::json(Method::PUT, "/session/password".into(), &body))
     });
     let done = Callback::new(move |()| {
         fields.iter().for_each(|field| field.set(String::new()));

@@ -10,7 +10,7 @@ use leptos_router::hooks::use_navigate;
 use seawall_api::desk::{Claim, MAX_SKIPPED_REVIEWS, TakeNext, Taken};
 
 use crate::components::toast::{add_to_toast, toast};
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::{clock, links, session};
 use crate::reactive::Live;
 
@@ -41,7 +41,7 @@ pub enum Leaving {
 }
 
 #[derive(Default)]
-struct Run {
+struct ReviewRun {
     /// The item that was handed out last.
     current: String,
     follows_decision: bool,
@@ -49,7 +49,7 @@ struct Run {
 }
 
 thread_local! {
-    static RUN: RefCell<Run> = RefCell::default();
+    static RUN: RefCell<ReviewRun> = RefCell::default();
 }
 
 /// Whether this item opened by itself, when the one before it was decided. It says so once.
@@ -67,10 +67,10 @@ pub fn take_next(flow: Live<String>) -> Callback<Leaving> {
         let flow = Some(flow.get_untracked()).filter(|flow| !flow.is_empty());
         let (body, navigate) = (TakeNext { flow, skip: to_skip(leaving) }, navigate.clone());
         spawn_local(async move {
-            let to = match Request::json(Method::POST, "/reviews/next".into(), &body).read::<Taken>().await {
+            let to = match ApiCall::json(Method::POST, "/reviews/next".into(), &body).read::<Taken>().await {
                 Ok(Taken { id: Some(id) }) => {
                     let page = links::process(&id);
-                    RUN.set(Run { current: id, follows_decision, skipped: body.skip });
+                    RUN.set(ReviewRun { current: id, follows_decision, skipped: body.skip });
                     body.flow.map_or(page.clone(), |flow| links::with_query(&page, &[("flow", &flow)]))
                 }
                 Ok(Taken { id: None }) => {

@@ -15,7 +15,7 @@ use crate::components::states::Empty;
 use crate::components::table::{Column, text};
 use crate::components::text::Link;
 use crate::data::query::Query;
-use crate::data::{clock, links, live};
+use crate::data::{clock, links, snapshot};
 use crate::format;
 use crate::reactive::{Live, memo};
 
@@ -54,7 +54,7 @@ fn who_has_it(item: &Review) -> String {
 }
 
 fn in_review(flow: Live<String>) -> Live<u64> {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     memo(move || {
         let (overview, name) = (overview.read(), flow.read());
         let flows = overview.flows.iter().filter(|flow| name.is_empty() || flow.name == *name);

@@ -10,7 +10,7 @@ use crate::components::process_columns::{self, name};
 use crate::components::table::Column;
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{self, Method, Request};
+use crate::data::client::{self, ApiCall, Method};
 use crate::data::query::Query;
 use crate::data::session;
 use crate::reactive::{Live, memo};
@@ -112,7 +112,7 @@ fn preview(action: Action, choice: &Choice, query: Query, counting: RwSignal<boo
         true => PreviewBulk { action, filter: RawJson::parse(query.filters_as_json()).ok(), ids: None },
         false => PreviewBulk { action, filter: None, ids: Some(choice.ids()) },
     };
-    let request = Request::json(Method::POST, "/bulk".into(), &body).slow();
+    let request = ApiCall::json(Method::POST, "/bulk".into(), &body).slow();
     counting.set(true);
     spawn_local(async move {
         let answer = request.read::<Bulk>().await;
@@ -121,7 +121,7 @@ fn preview(action: Action, choice: &Choice, query: Query, counting: RwSignal<boo
             Ok(job) if is_on_show => dialogs::bulk::confirm(job),
             Ok(_) => {}
             // A preview acts on nothing, whether or not it was stored.
-            Err(problem) if client::leaves_doubt(&problem) => {
+            Err(problem) if client::outcome_is_unknown(&problem) => {
                 toast("Nothing was changed: no preview came. Try again.".into())
             }
             Err(problem) => toast(format!("Nothing was changed. {}", problem.detail)),

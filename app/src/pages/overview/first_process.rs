@@ -1,12 +1,12 @@
 use leptos::prelude::*;
 
 use crate::components::layout::Panel;
-use crate::data::live;
+use crate::data::snapshot;
 
 /// What an installation with no processes shows.
 #[component]
 pub fn FirstProcess() -> AnyView {
-    let commands = live::overview().pick(|overview| {
+    let commands = snapshot::overview().pick(|overview| {
         let flow = overview.flows.first().map_or("FLOW", |flow| &flow.name);
         let url = overview.public_url.trim_end_matches('/');
         [
@@ -20,7 +20,7 @@ pub fn FirstProcess() -> AnyView {
     view! {
         <Panel
             title="Submit your first process"
-            about="Run this beside seawall.toml, with the fields that your vendor's request uses in “input”."
+            about="ReviewRun this beside seawall.toml, with the fields that your vendor's request uses in “input”."
         >
             <pre>{commands}</pre>
         </Panel>

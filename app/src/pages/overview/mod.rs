@@ -9,17 +9,17 @@ use leptos::prelude::*;
 use self::first_process::FirstProcess;
 use self::triage::{AttentionPanel, Headline};
 use crate::components::layout::set_title;
-use crate::data::live;
+use crate::data::snapshot;
 use crate::pages::shared::health_table::{FlowTable, VendorTable};
 use crate::reactive::{Live, memo};
 
 pub fn count() -> Live<u64> {
-    live::overview().pick(|overview| triage::troubles(overview).len() as u64)
+    snapshot::overview().pick(|overview| triage::troubles(overview).len() as u64)
 }
 
 pub fn page() -> AnyView {
     set_title("Overview".into());
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let is_new =
         overview.pick(|overview| overview.flows.iter().all(|flow| flow.counts.values().all(|count| *count == 0)));
     // The top keeps its height while a mouse is in the tables, or a new trouble would move the row that it is on.

@@ -11,7 +11,7 @@ use crate::components::flow;
 use crate::components::layout::{Panel, Stat, StatValue};
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::Text;
-use crate::data::live;
+use crate::data::snapshot;
 use crate::pages::shared::attention::AttentionList;
 use crate::pages::stuck;
 use crate::reactive::Live;
@@ -23,7 +23,7 @@ pub fn troubles(overview: &Overview) -> Vec<Attention> {
 
 #[component]
 pub fn Headline() -> AnyView {
-    let (overview, stuck) = (live::overview(), stuck::count());
+    let (overview, stuck) = (snapshot::overview(), stuck::count());
     let in_review = overview.pick(|overview| total(overview, |state| state == State::Review));
     let under_way = overview.pick(|overview| total(overview, |state| !state.is_final()));
     let figure = |count: Live<u64>| count.pick(|count| StatValue::Count(*count));
@@ -62,7 +62,7 @@ fn total(overview: &Overview, counts: fn(State) -> bool) -> u64 {
 
 #[component]
 pub fn AttentionPanel() -> AnyView {
-    let overview = live::overview();
+    let overview = snapshot::overview();
     let items = overview.pick(troubles);
     let title = items.pick(|items| match items.len() {
         0 => "Nothing needs attention".to_owned(),
@@ -94,7 +94,7 @@ fn results(overview: &Overview) -> Plot {
     ];
     Plot {
         measure: "Results of all flows, per 15 s",
-        show: Unit::Number,
+        unit: Unit::Number,
         times,
         step_ms: CHART_STEP_MS,
         series,

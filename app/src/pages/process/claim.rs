@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::desk::{Case, TakeClaim};
 
-use crate::data::client::{Method, Request};
-use crate::data::{clock, live, session};
+use crate::data::client::{ApiCall, Method};
+use crate::data::{clock, session, snapshot};
 use crate::reactive::Live;
 
 const SIGNS_OF_LIFE: [&str; 6] = ["keydown", "input", "pointermove", "pointerdown", "wheel", "focus"];
@@ -30,14 +30,14 @@ pub fn renew_while_in_use(case: Live<Case>, path: Live<String>) {
         }
         let retry_at = now + RETRY_AFTER_MS;
         renew_at.set_value(Some(retry_at));
-        let request = Request::json(Method::PUT, path.get_untracked(), &TakeClaim { force: false, renew: true });
+        let request = ApiCall::json(Method::PUT, path.get_untracked(), &TakeClaim { force: false, renew: true });
         // A refusal needs no message: the panel shows who has the review now.
         spawn_local(async move {
             if request.send().await.is_err_and(|problem| problem.status == 409) {
                 // The reader may have taken it afresh meanwhile.
                 renew_at.try_update_value(|at| at.take_if(|at| *at == retry_at));
             }
-            live::refresh();
+            snapshot::refresh();
         });
     };
     for sign in SIGNS_OF_LIFE {

@@ -11,7 +11,7 @@ use super::draft::Draft;
 use crate::components::toast::add_to_toast;
 use crate::data::links;
 use crate::data::query::Query;
-use crate::dialogs::process::{self as dialog, Review};
+use crate::dialogs::process::{self as dialog, ReviewContext};
 use crate::pages::desk::queue::{self, Holder, Leaving};
 use crate::reactive::Live;
 
@@ -29,7 +29,7 @@ pub struct Decider {
 impl Decider {
     pub fn new(process: Live<Process>, case: Live<Case>) -> Self {
         let id = process.read_untracked().id.clone();
-        let query = Query::of_one(links::process(&id).into());
+        let query = Query::of_detail(links::process(&id).into());
         Self { process, case, draft: Draft::of(&id), query, take_next: queue::take_next(query.value("flow")) }
     }
 
@@ -37,11 +37,11 @@ impl Decider {
         let review = untrack(|| {
             let process = self.process.read();
             if process.state != State::Review || action == Action::Republish {
-                return Review::default();
+                return ReviewContext::default();
             }
             let holder = Holder::of(&self.case.read().claim);
             let to_leave = (holder == Holder::You).then(|| process.id.clone());
-            Review {
+            ReviewContext {
                 colleague: if let Holder::Colleague(claim) = holder { Some(claim.by) } else { None },
                 note: self.draft.note(),
                 note_mistake: self.draft.mistake(),

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use seawall_api::desk::AddNote;
 use seawall_api::{MAX_NOTE_BYTES, check_writing};
 
-use crate::data::client::{Method, Request, new_idempotency_key};
+use crate::data::client::{ApiCall, Method, new_idempotency_key};
 use crate::data::{links, session};
 use crate::reactive::Live;
 
@@ -56,12 +56,12 @@ impl Draft {
         check_writing("note", &self.note(), MAX_NOTE_BYTES).err().unwrap_or_default()
     }
 
-    pub fn request(self) -> Request {
+    pub fn request(self) -> ApiCall {
         // Other words are another note, which needs another key.
         let (text, mut words) = (self.note(), DefaultHasher::new());
         words.write(text.as_bytes());
         let key = format!("{}-{}", self.nonce.read(), words.finish());
-        Request::json(Method::POST, self.path.get(), &AddNote { text }).once(key)
+        ApiCall::json(Method::POST, self.path.get(), &AddNote { text }).with_idempotency_key(key)
     }
 
     pub fn clear(self) {

@@ -19,7 +19,7 @@ use self::decide::Decider;
 use super::reports::wrong::WrongResult;
 use super::{named, not_found};
 use crate::components::button::{Button, ViewOnlyHint};
-use crate::components::hold::{Steady, hold};
+use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::process_columns::name;
@@ -61,7 +61,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
     let decider = Decider::new(process, case);
     view! {
         <PageHead title=process.pick(name) about=process.pick(|process| format!("Process in {}", process.flow))>
-            <Steady>{buttons(process, case, decider)}</Steady>
+            <HoldStill>{buttons(process, case, decider)}</HoldStill>
         </PageHead>
         <ViewOnlyHint />
         {story(process)}

@@ -9,7 +9,7 @@ use crate::components::button::Button;
 use crate::components::icon::Icon;
 use crate::components::layout::Panel;
 use crate::components::states::Failure;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::links;
 use crate::format;
 use crate::reactive::{Live, by_position, each, memo};
@@ -35,7 +35,7 @@ pub fn panel(process: Live<Process>) -> AnyView {
             window().scroll_to_with_x_and_y(0.0, came_from.get_value());
             return revealed.set(Vec::new());
         }
-        let request = Request::new(Method::POST, links::process(&process.read_untracked().id) + "/reveal");
+        let request = ApiCall::new(Method::POST, links::process(&process.read_untracked().id) + "/reveal");
         spawn_local(async move {
             let answer = request.read::<Process>().await;
             failure.try_set(answer.as_ref().err().map(|problem| problem.detail.clone()).unwrap_or_default());

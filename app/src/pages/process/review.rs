@@ -13,8 +13,8 @@ use crate::components::layout::Panel;
 use crate::components::shortcuts;
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
-use crate::data::{links, live};
+use crate::data::client::{ApiCall, Method};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::pages::desk::queue::{self, Holder, Leaving};
 use crate::reactive::{Live, memo_with_last};
@@ -45,10 +45,10 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let id = process.read_untracked().id.clone();
     // Keys that arrive now were meant for the item before this one.
     if queue::follows_decision(&id) {
-        shortcuts::hold_off();
+        shortcuts::suspend();
     }
     let path: Live<String> = (links::process(&id) + "/claim").into();
-    let claim = move |force| send(Request::json(Method::PUT, path.get_untracked(), &TakeClaim { force, renew: false }));
+    let claim = move |force| send(ApiCall::json(Method::PUT, path.get_untracked(), &TakeClaim { force, renew: false }));
     renew_while_in_use(case, path);
 
     let holder = case.pick(|case| Holder::of(&case.claim));
@@ -71,7 +71,7 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     });
     let toggle = move || match holder.get_untracked() {
         Holder::Nobody => claim(false),
-        Holder::You => send(Request::new(Method::DELETE, path.get_untracked())),
+        Holder::You => send(ApiCall::new(Method::DELETE, path.get_untracked())),
         Holder::Colleague(_) => claim(true),
     };
     let next_label = holder.pick(|holder| if *holder == Holder::You { "Skip" } else { "Take next" }.to_owned());
@@ -102,10 +102,10 @@ fn verdicts(case: Live<Case>, decider: Decider) -> AnyView {
     view! { <div class="actions">{buttons}</div> }.into_any()
 }
 
-fn send(request: Request) {
+fn send(request: ApiCall) {
     spawn_local(async move {
         match request.send().await {
-            Ok(_) => live::refresh(),
+            Ok(_) => snapshot::refresh(),
             Err(problem) => toast(problem.detail),
         }
     });

@@ -67,7 +67,7 @@ fn lines(entries: &[TimelineEntry], verdict: Option<&str>, unfolded: bool) -> Ve
     for run in entries.chunk_by(|one, next| !unfolded && is_same_wait(one, next)) {
         let (first, last) = (&run[0], &run[run.len() - 1]);
         if let Some(since) = previous.filter(|since| first.at.0 - since.0 >= LONG_WAIT_MS) {
-            let text = format!("{} later", format::span(first.at.0 - since.0));
+            let text = format!("{} later", format::duration(first.at.0 - since.0));
             lines.push(Line {
                 at: since,
                 class: "gap".into(),

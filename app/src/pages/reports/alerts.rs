@@ -12,9 +12,9 @@ use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::Column;
 use crate::components::text::Text;
 use crate::components::toast::toast;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 use crate::data::polled::{Polled, polled_every};
-use crate::data::{clock, live, session};
+use crate::data::{clock, session, snapshot};
 use crate::format;
 use crate::reactive::{Live, memo, when_some};
 
@@ -22,14 +22,14 @@ use crate::reactive::{Live, memo, when_some};
 const REFRESH_MS: i64 = 1000;
 
 pub fn count() -> Live<u64> {
-    live::overview().pick(|overview| overview.alerts.len() as u64)
+    snapshot::overview().pick(|overview| overview.alerts.len() as u64)
 }
 
 pub fn page() -> AnyView {
     let Polled { data, problem } = polled_every::<Alerts>("/alerts".into(), REFRESH_MS);
     view! {
         <PageHead title="Alerts" about="Each is sent once when it begins, and once when it ends." />
-        {parts::progress(data.pick(Option::is_some), problem)}
+        {parts::loading(data.pick(Option::is_some), problem)}
         {when_some(data, found)}
     }
     .into_any()
@@ -52,7 +52,7 @@ fn webhook(alerts: Live<Alerts>) -> AnyView {
     let send = move || {
         failure.set(String::new());
         spawn_local(async move {
-            match Request::new(Method::POST, "/alerts/test".into()).send().await {
+            match ApiCall::new(Method::POST, "/alerts/test".into()).send().await {
                 Ok(_) => toast("The webhook took the test.".into()),
                 Err(problem) => _ = failure.try_set(problem.detail),
             }
@@ -64,14 +64,14 @@ fn webhook(alerts: Live<Alerts>) -> AnyView {
         view! { <Show when=move || may_test.get()><Button label="Send a test" press=send /></Show> }.into_any();
     view! {
         <Panel title="Webhook" aside=button>
-            <Notice status=alerts.pick(|alerts| standing(alerts).0)><Text text=alerts.pick(|alerts| standing(alerts).1) /></Notice>
+            <Notice status=alerts.pick(|alerts| webhook_status(alerts).0)><Text text=alerts.pick(|alerts| webhook_status(alerts).1) /></Notice>
             <Failure word="The test failed" detail=failure.into() />
         </Panel>
     }
     .into_any()
 }
 
-fn standing(alerts: &Alerts) -> (Status, String) {
+fn webhook_status(alerts: &Alerts) -> (Status, String) {
     match &alerts.delivery_error {
         _ if !alerts.has_webhook => (
             Status::new(Tone::Calm, Icon::INFO, "Not set up"),
@@ -129,7 +129,7 @@ fn row(alert: &Alert) -> Row {
             alert.ending.as_ref().map_or(alert.text.clone(), |ending| format!("{} It ended: {ending}", alert.text)),
         ),
         Cell::Text(format::moment(alert.began_at)),
-        Cell::Text(format::span(alert.ended_at.unwrap_or_else(clock::now).0 - alert.began_at.0)),
+        Cell::Text(format::duration(alert.ended_at.unwrap_or_else(clock::now).0 - alert.began_at.0)),
     ];
     Row { key: alert.id.clone(), cells }
 }

@@ -20,7 +20,7 @@ const MAX_VERDICTS: usize = 3;
 #[component]
 pub fn SideBySide(flow: Live<String>) -> AnyView {
     let page = flow.pick(|flow| links::flow(flow));
-    let query = Query::of_one(page);
+    let query = Query::of_detail(page);
     let range = range::parameters(query);
     let Polled { data, problem } =
         polled_every::<Comparison>(memo(move || format!("{}/vendors{}", page.read(), range.read())), REFRESH_MS);
@@ -37,7 +37,7 @@ pub fn SideBySide(flow: Live<String>) -> AnyView {
             </div>
             <RangeFilter query=query />
         </div>
-        {parts::progress(data.pick(Option::is_some), problem)}
+        {parts::loading(data.pick(Option::is_some), problem)}
         <div class="bleed">{parts::rows(rows, COLUMNS)}</div>
     }
     .into_any()

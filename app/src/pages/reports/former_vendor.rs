@@ -25,12 +25,12 @@ pub fn page(name: Live<String>, events: fn(Live<Vec<Mark>>) -> AnyView) -> AnyVi
     let is_known = data.pick(Option::is_some);
     view! {
         <Show when=move || is_unknown.get()>{not_found::missing("No vendor has this name", "The link may be mistyped.".into())}</Show>
-        <Show when=move || !is_unknown.get() && !is_known.get()>{parts::progress(is_known, problem)}</Show>
+        <Show when=move || !is_unknown.get() && !is_known.get()>{parts::loading(is_known, problem)}</Show>
         <Show when=move || is_known.get()>
             <PageHead title=name about="This vendor has been removed from the config. Its history stands.">
                 <Link class="button" to=name.pick(|name| links::audit(name)) text="Audit log" />
             </PageHead>
-            {history::view(Query::of_one(path), name, events)}
+            {history::view(Query::of_detail(path), name, events)}
         </Show>
     }
     .into_any()

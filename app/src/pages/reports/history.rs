@@ -32,7 +32,7 @@ pub fn view(query: Query, name: Live<String>, events: fn(Live<Vec<Mark>>) -> Any
             <Button label="Print" press=|| drop(window().print()) />
         </div>
         {when_some(data.pick(|report| report.as_ref()?.attempts_kept_from), partial_export)}
-        {parts::progress(data.pick(Option::is_some), problem)}
+        {parts::loading(data.pick(Option::is_some), problem)}
         {when_some(data, move |report| (record(report), events(report.pick(|report| report.marks.clone()))).into_any())}
     }
     .into_any()
@@ -68,11 +68,11 @@ fn summary(VendorReport { total, points, .. }: &VendorReport) -> String {
 
 fn record(report: Live<VendorReport>) -> AnyView {
     let downtime = report.pick(|report| report.downtime.clone());
-    let chart = move |class: &'static str, measure: Option<&'static str>, show: Unit, lines: &'static [Line]| {
+    let chart = move |class: &'static str, measure: Option<&'static str>, unit: Unit, lines: &'static [Line]| {
         let plot = memo(move || {
             let report = report.read();
             let (step_ms, _, calls) = range::describe_step(report.range.step);
-            vendor::plot(&report.points, &report.marks, step_ms, measure.unwrap_or(calls), show, lines)
+            vendor::plot(&report.points, &report.marks, step_ms, measure.unwrap_or(calls), unit, lines)
         });
         view! { <Chart class=class plot=plot downtime=downtime /> }.into_any()
     };

@@ -16,7 +16,7 @@ pub const OUTAGE_COLUMNS: &[Column<Row>] = &[
 ];
 
 pub fn outage_row(outage: &Outage) -> Row {
-    let length = format::span(outage.length_ms);
+    let length = format::duration(outage.length_ms);
     let lasted = match (outage.ended_at, outage.trips) {
         (Some(_), ..=1) => length,
         (None, ..=1) => format!("{length} so far"),

@@ -12,7 +12,7 @@ use crate::format;
 use crate::reactive::{Live, by_position, each, memo};
 
 /// What stands in for a report until it is read, or above it when reading fails.
-pub fn progress(is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView {
+pub fn loading(is_read: Live<bool>, problem: Live<Option<Problem>>) -> AnyView {
     loading_or_failure("This report could not be read", is_read, problem)
 }
 

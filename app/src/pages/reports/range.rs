@@ -8,7 +8,7 @@ use crate::components::filters::TimeFilter;
 use crate::components::icon::{Glyph, Icon};
 use crate::data::client::API;
 use crate::data::query::Query;
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, memo};
 
@@ -33,7 +33,7 @@ pub const REFRESH_MS: i64 = 3000;
 
 /// The demo is minutes old, so a day of it would be a single bar.
 pub fn default_period() -> &'static str {
-    if live::overview().get_untracked().demo { "1h" } else { "24h" }
+    if snapshot::overview().get_untracked().demo { "1h" } else { "24h" }
 }
 
 fn period(query: Query) -> Live<String> {

@@ -39,7 +39,7 @@ pub fn page() -> AnyView {
             <FlowFilter query=query any="All" />
             <RangeFilter query=query />
         </div>
-        {parts::progress(data.pick(Option::is_some), problem)}
+        {parts::loading(data.pick(Option::is_some), problem)}
         {when_some(data, report)}
     }
     .into_any()
@@ -70,8 +70,8 @@ fn status(standing: Standing) -> Status {
 
 fn panel(flow: Live<FlowSla>, range: Live<Covered>) -> AnyView {
     let badge = view! { <Badge status=flow.pick(|flow| status(flow.standing)) /> }.into_any();
-    let chart = move |class: &'static str, measure: Option<&'static str>, show: Unit, lines: &'static [Line]| {
-        view! { <Chart class=class plot=memo(move || plot(&flow.read(), &range.read(), measure, show, lines)) /> }
+    let chart = move |class: &'static str, measure: Option<&'static str>, unit: Unit, lines: &'static [Line]| {
+        view! { <Chart class=class plot=memo(move || plot(&flow.read(), &range.read(), measure, unit, lines)) /> }
             .into_any()
     };
     view! {
@@ -153,7 +153,7 @@ const TIMES: [Line; 3] = [
     ("p99", Tone::Person, Shape::Dashes, |point| point.p99_ms),
 ];
 
-fn plot(flow: &FlowSla, range: &Covered, measure: Option<&'static str>, show: Unit, lines: &[Line]) -> Plot {
+fn plot(flow: &FlowSla, range: &Covered, measure: Option<&'static str>, unit: Unit, lines: &[Line]) -> Plot {
     let (step_ms, accepted, _) = range::describe_step(range.step);
     let series = |&(label, tone, shape, value): &Line| {
         let values = flow.points.iter().map(|point| value(point).map(|value| value as f64)).collect();
@@ -161,7 +161,7 @@ fn plot(flow: &FlowSla, range: &Covered, measure: Option<&'static str>, show: Un
     };
     Plot {
         measure: measure.unwrap_or(accepted),
-        show,
+        unit,
         times: flow.points.iter().map(|point| point.at).collect(),
         step_ms,
         series: lines.iter().map(series).collect(),

@@ -4,18 +4,18 @@ use leptos::prelude::*;
 use seawall_api::{Attention, AttentionKind, Remedy, RemedyAction};
 
 use crate::components::button::Button;
-use crate::components::hold::{Steady, hold};
+use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::{Glyph, Icon};
 use crate::components::layout::Panel;
 use crate::components::status::Status;
 use crate::components::text::{Link, Text};
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::dialogs::{open_for_flow, open_for_vendor, pause, pool, priority};
 use crate::reactive::{Live, each, each_held, memo};
 
 #[component]
 pub fn AttentionList(items: Live<Vec<Attention>>) -> AnyView {
-    view! { <Steady><ul class="troubles">{each_held(items, key, hold(), Box::new(row))}</ul></Steady> }.into_any()
+    view! { <HoldStill><ul class="troubles">{each_held(items, key, hold(), Box::new(row))}</ul></HoldStill> }.into_any()
 }
 
 /// For a flow's or a vendor's page, whose headline has the worst already.
@@ -92,7 +92,8 @@ pub fn Remedies(remedies: Live<Vec<Remedy>>) -> AnyView {
 }
 
 fn button(remedy: Live<Remedy>) -> AnyView {
-    let (action, vendor) = (remedy.read_untracked().action, live::vendor(remedy.pick(|remedy| remedy.target.clone())));
+    let (action, vendor) =
+        (remedy.read_untracked().action, snapshot::vendor(remedy.pick(|remedy| remedy.target.clone())));
     let size = vendor.pick(|vendor| Some(vendor.as_ref()?.pool.suggestion.as_ref()?.max));
     let text = memo(move || match size.get().filter(|_| action == RemedyAction::EnlargePool) {
         Some(size) => format!("Enlarge pool to {size}"),

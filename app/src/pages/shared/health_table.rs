@@ -5,13 +5,13 @@ use seawall_api::{Breaker, Flow, Overview, Remedy, RemedyAction, Time, Vendor, V
 
 use super::attention;
 use crate::components::button::Button;
-use crate::components::chart::{Spark, recent_start, spark};
+use crate::components::chart::{Sparkline, recent_start, sparkline};
 use crate::components::layout::Panel;
 use crate::components::status::{Badge, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
 use crate::components::vendor::{self, rate_tone};
-use crate::data::{links, live};
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, memo, when_some};
 
@@ -27,12 +27,12 @@ struct Row {
     status: Status,
     reason: String,
     route: String,
-    strip: Spark,
+    strip: Sparkline,
     /// Success, errors and retries.
     rates: [Option<f64>; 3],
     /// When the rates are of, if that is not now.
     as_of: Option<Time>,
-    bars: Spark,
+    bars: Sparkline,
     action: Option<Remedy>,
 }
 
@@ -44,7 +44,7 @@ pub fn FlowTable() -> AnyView {
         flows.sort_by_key(|flow| flow.health);
         flows.into_iter().take(limit).map(|flow| flow_row(overview, flow, start)).collect()
     };
-    let count = live::overview().pick(|overview| overview.flows.len());
+    let count = snapshot::overview().pick(|overview| overview.flows.len());
     panel("Flows", "Rates are of the latest results. The strip is the first vendor's breaker.", count, rows, COLUMNS)
 }
 
@@ -59,7 +59,7 @@ pub fn VendorTable(title: &'static str) -> AnyView {
         });
         vendors.into_iter().take(limit).map(|vendor| vendor_row(overview, vendor, start)).collect()
     };
-    let count = live::overview().pick(|overview| overview.vendors.len());
+    let count = snapshot::overview().pick(|overview| overview.vendors.len());
     panel(title, "Rates are of the last minute's calls. The strip is the breaker.", count, rows, COLUMNS)
 }
 
@@ -70,7 +70,7 @@ fn panel(
     rows: fn(&Overview, usize) -> Vec<Row>,
     columns: &'static [Column<Row>],
 ) -> AnyView {
-    let (overview, limit) = (live::overview(), RwSignal::new(ROWS_AT_FIRST));
+    let (overview, limit) = (snapshot::overview(), RwSignal::new(ROWS_AT_FIRST));
     let show_all = count.pick(|count| format!("Show all {}", format::count(*count as u64)));
     view! {
         <Panel title=title about=about class="panel flush health">
@@ -103,10 +103,10 @@ fn flow_row(overview: &Overview, flow: &Flow, start: Time) -> Row {
         status: Status::of_flow(flow.health),
         reason: flow.reason.clone(),
         route,
-        strip: first.map(|first| Spark::strip(&first.breaker_history, overview.at)).unwrap_or_default(),
+        strip: first.map(|first| Sparkline::strip(&first.breaker_history, overview.at)).unwrap_or_default(),
         rates: [flow.latest.success_percent, flow.latest.error_percent, flow.latest.retry_percent],
         as_of: flow.latest.last_at.filter(|at| overview.at.0 - at.0 > FRESH_MS),
-        bars: Spark::bars(
+        bars: Sparkline::bars(
             &steps,
             format!("In the last 15 minutes {succeeded} succeeded, and {failed} failed or went to review"),
         ),
@@ -130,10 +130,10 @@ fn vendor_row(overview: &Overview, vendor: &Vendor, start: Time) -> Row {
             (None, Some(_)) if vendor.breaker == Breaker::Closed => "Closed · last ping failed".into(),
             (None, _) => vendor::breaker(vendor),
         },
-        strip: Spark::strip(&vendor.breaker_history, overview.at),
+        strip: Sparkline::strip(&vendor.breaker_history, overview.at),
         rates: [vendor.success_percent, vendor.error_percent, vendor.retry_percent],
         as_of: None,
-        bars: Spark::bars(
+        bars: Sparkline::bars(
             &steps,
             format!("Calls in the last 15 minutes: {good} good, {rejected} rejected, {errors} in error"),
         ),
@@ -153,12 +153,12 @@ const fn columns(name: &'static str, route: &'static str, chart: &'static str) -
         Column {
             title: "Last 15 min",
             width: "c-strip",
-            cell: |row| spark("strip", row.pick(|row| row.strip.clone())),
+            cell: |row| sparkline("strip", row.pick(|row| row.strip.clone())),
         },
         Column { title: "Success", width: "c-rate", cell: |row| rate_cell(row, 0) },
         Column { title: "Errors", width: "c-rate", cell: |row| rate_cell(row, 1) },
         Column { title: "Retries", width: "c-rate", cell: |row| rate_cell(row, 2) },
-        Column { title: chart, width: "c-chart", cell: |row| spark("spark", row.pick(|row| row.bars.clone())) },
+        Column { title: chart, width: "c-chart", cell: |row| sparkline("spark", row.pick(|row| row.bars.clone())) },
         Column { title: "Action", width: "c-action", cell: action_cell },
     ]
 }

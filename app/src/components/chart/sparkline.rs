@@ -16,12 +16,12 @@ const LEAST_SPAN: i64 = 15;
 
 /// Three paths, for what is calm, worrying and bad, and the same in words.
 #[derive(Clone, Default, PartialEq)]
-pub struct Spark {
+pub struct Sparkline {
     paths: [String; 3],
     label: String,
 }
 
-impl Spark {
+impl Sparkline {
     /// Stacked bars, from three counts for each step.
     pub fn bars(steps: &[[u64; 3]], label: String) -> Self {
         let top = steps.iter().map(|counts| counts.iter().sum::<u64>()).max().unwrap_or(0).max(1);
@@ -62,7 +62,7 @@ impl Spark {
     }
 }
 
-pub fn spark(class: &'static str, drawing: Live<Spark>) -> AnyView {
+pub fn sparkline(class: &'static str, drawing: Live<Sparkline>) -> AnyView {
     let path = move |place: usize, class: &'static str| {
         view! { <path class=class d=memo(move || drawing.read().paths[place].clone()) /> }.into_any()
     };

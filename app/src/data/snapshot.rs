@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::{Flow, Overview, Time, Vendor};
 
-use super::client::{self, Request};
+use super::client::{self, ApiCall};
 use super::{clock, session};
 use crate::reactive::{Live, memo};
 
@@ -17,7 +17,7 @@ const STALE_AFTER_MS: i64 = 5000;
 static SNAPSHOT: LazyLock<ArcRwSignal<Option<Overview>>> = LazyLock::new(ArcRwSignal::default);
 static RECEIVED_MS: AtomicI64 = AtomicI64::new(0);
 
-pub fn snapshot() -> Live<Option<Overview>> {
+pub fn latest() -> Live<Option<Overview>> {
     memo(|| SNAPSHOT.get())
 }
 
@@ -58,7 +58,7 @@ pub fn receive(json: &str) {
 /// Fetches a snapshot now, without waiting for the stream.
 pub fn refresh() {
     spawn_local(async {
-        if let Ok(json) = Request::get("/overview").send().await {
+        if let Ok(json) = ApiCall::get("/overview").send().await {
             receive(&json);
         }
     });

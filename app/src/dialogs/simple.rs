@@ -5,12 +5,12 @@ use seawall_api::desk::Because;
 
 use crate::components::dialog::{self, Confirmed, Prepared, ReasonDialog};
 use crate::components::text::Text;
-use crate::data::client::{Method, Request};
+use crate::data::client::{ApiCall, Method};
 
 /// Takes the reason.
 pub type Prepare = Box<dyn Fn(String) -> Prepared + Send + Sync>;
 
-pub struct Plain {
+pub struct Simple {
     pub title: String,
     pub consequence: String,
     pub confirm: &'static str,
@@ -21,7 +21,7 @@ pub struct Plain {
     pub then: Option<Callback<String>>,
 }
 
-impl Plain {
+impl Simple {
     pub fn new(title: String, consequence: &str, confirm: &'static str, prepare: Prepare) -> Self {
         Self { title, consequence: consequence.into(), confirm, danger: false, fields: None, prepare, then: None }
     }
@@ -41,11 +41,11 @@ impl Plain {
 }
 
 /// `describe` runs inside the dialog, which so owns the signals of its fields.
-pub fn open(describe: Box<dyn Fn() -> Plain + Send + Sync>) {
+pub fn open(describe: Box<dyn Fn() -> Simple + Send + Sync>) {
     dialog::open(move || describe().view());
 }
 
 /// For a request that takes nothing but a reason.
-pub fn because(path: String, done: String) -> Prepare {
-    Box::new(move |reason| Ok((Request::json(Method::POST, path.clone(), &Because { reason }), done.clone())))
+pub fn reason_only(path: String, done: String) -> Prepare {
+    Box::new(move |reason| Ok((ApiCall::json(Method::POST, path.clone(), &Because { reason }), done.clone())))
 }
