@@ -26,7 +26,7 @@ pub fn HoldStill(children: Children) -> AnyView {
     let area = NodeRef::<Div>::new();
     let held = RwSignal::new(false);
     let in_use = move || area.get_untracked().is_some_and(|area| is_in_use(&area));
-    let hold: Hold = Callback::new(move |()| {
+    let hold = Callback::new(move |()| {
         clock::track();
         let holds = in_use() && clock::browser_ms() > RELEASED_UNTIL_MS.load(Relaxed);
         held.set(holds);
@@ -38,18 +38,15 @@ pub fn HoldStill(children: Children) -> AnyView {
     });
     view! {
         <div class="steady" node_ref=area>
-            <Provider value=Holder(hold)>{children()}</Provider>
+            <Provider value=Hold(hold)>{children()}</Provider>
             <Text class="held" text=note />
         </div>
     }
     .into_any()
 }
 
-#[derive(Clone)]
-struct Holder(Hold);
-
 pub fn hold() -> Option<Hold> {
-    use_context().map(|Holder(hold)| hold)
+    use_context()
 }
 
 fn is_in_use(area: &web_sys::Element) -> bool {

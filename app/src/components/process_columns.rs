@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use seawall_api::desk::Shown;
 use seawall_api::{Match, Process, PublicationState, State};
 
-use super::table::{Column, text};
+use super::table::{Column, text, time};
 use super::text::{Link, Moment, Text};
 use crate::data::{clock, links};
 use crate::format;
@@ -63,11 +63,8 @@ pub const ATTEMPTS: Column<Process> = Column {
     cell: |process| text(process, "", |process| process.attempts.to_string()),
 };
 
-pub const ACCEPTED: Column<Process> = Column {
-    title: "Accepted",
-    width: "w-m",
-    cell: |process| view! { <Moment at=process.pick(|process| process.created_at) /> }.into_any(),
-};
+pub const ACCEPTED: Column<Process> =
+    Column { title: "Accepted", width: "w-m", cell: |process| time(process, |process| process.created_at) };
 
 pub const AGE: Column<Process> = Column {
     title: "Age",

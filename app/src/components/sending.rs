@@ -7,18 +7,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::Problem;
 
-use super::icon::Icon;
-use super::status::{Notice, Status, Tone};
-use super::text::Text;
+use super::states::Failure;
+use super::status::Tone;
 use super::toast::toast;
 use crate::data::client::{self, ApiCall};
 use crate::data::{clock, snapshot};
-use crate::reactive::{Live, memo};
+use crate::reactive::memo;
 
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 /// Enough for a restart or a dropped connection. After that the person decides when to ask again.
 const KEEP_ASKING_MS: i64 = 4000;
-const UNKNOWN: &str = "Not known whether it was done";
 
 /// Takes the answer or the refusal. It is not called while the outcome is unknown.
 pub type Settled = Box<dyn FnOnce(Result<String, Problem>)>;
@@ -94,7 +92,7 @@ impl Sending {
 
     /// Says so while the outcome is unknown. `advice` tells how to ask again.
     pub fn doubt(self, advice: &'static str) -> AnyView {
-        let text: Live<String> = memo(move || match &*self.0.read() {
+        let text = memo(move || match &*self.0.read() {
             Progress { unsettled: None, .. } => String::new(),
             Progress { refusal: Some(refusal), .. } => {
                 format!("The first answer was lost, so it may have been. Asked again, Seawall says: {refusal}")
@@ -102,14 +100,7 @@ impl Sending {
             Progress { is_busy: true, .. } => "No answer came. Asking Seawall again…".to_owned(),
             Progress { .. } => format!("Seawall did not answer. {advice} A repeat does no harm."),
         });
-        view! {
-            <Show when=move || !text.read().is_empty()>
-                <div role="alert">
-                    <Notice status=Status::new(Tone::Warn, Icon::WARNING, UNKNOWN)><Text text=text /></Notice>
-                </div>
-            </Show>
-        }
-        .into_any()
+        view! { <Failure word="Not known whether it was done" tone=Tone::Warn detail=text /> }.into_any()
     }
 }
 

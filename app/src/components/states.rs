@@ -43,11 +43,11 @@ pub fn detail(problem: &Option<Problem>) -> String {
 
 /// Shows `detail` under `word`, unless it is empty.
 #[component]
-pub fn Failure(word: &'static str, detail: Live<String>) -> AnyView {
+pub fn Failure(word: &'static str, detail: Live<String>, #[prop(default = Tone::Bad)] tone: Tone) -> AnyView {
     view! {
         <Show when=move || !detail.read().is_empty()>
             <div role="alert">
-                <Notice status=Status::new(Tone::Bad, Icon::WARNING, word)><Text text=detail /></Notice>
+                <Notice status=Status::new(tone, Icon::WARNING, word)><Text text=detail /></Notice>
             </div>
         </Show>
     }

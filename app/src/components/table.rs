@@ -1,7 +1,9 @@
 use leptos::prelude::*;
+use seawall_api::Time;
 
 use super::hold::{HoldStill, hold};
-use super::text::Text;
+use super::status::{Badge, Status};
+use super::text::{Link, Moment, Text};
 use crate::reactive::{Live, Value, each_held};
 
 pub struct Column<T: Value> {
@@ -11,9 +13,22 @@ pub struct Column<T: Value> {
     pub cell: fn(Live<T>) -> AnyView,
 }
 
-/// The content of a cell that shows one part of its row as text.
+// The usual contents of a cell, each of which shows a part of its row.
+
 pub fn text<T: Value>(row: Live<T>, class: &'static str, part: fn(&T) -> String) -> AnyView {
     view! { <Text class=class text=row.pick(part) /> }.into_any()
+}
+
+pub fn link<T: Value>(row: Live<T>, to: fn(&T) -> String, text: fn(&T) -> String) -> AnyView {
+    view! { <Link to=row.pick(to) text=row.pick(text) /> }.into_any()
+}
+
+pub fn time<T: Value>(row: Live<T>, at: fn(&T) -> Time) -> AnyView {
+    view! { <Moment at=row.pick(at) /> }.into_any()
+}
+
+pub fn badge<T: Value>(row: Live<T>, status: fn(&T) -> Status) -> AnyView {
+    view! { <Badge status=row.pick(status) /> }.into_any()
 }
 
 /// A live table. At phone width each row becomes a card.

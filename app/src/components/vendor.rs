@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use seawall_api::reports::VendorFigures;
-use seawall_api::{Breaker, CHART_STEP_MS, Mark, MarkKind, Override, Vendor, VendorPoint};
+use seawall_api::{Breaker, Mark, MarkKind, Override, Vendor, VendorPoint};
 
 use super::chart::{Plot, PlotMark, Series, Shape, Unit};
 use super::icon::Icon;
@@ -125,18 +125,6 @@ pub fn plot(
         series: lines.iter().map(series).collect(),
         marks: marks(events),
     }
-}
-
-pub fn calls_plot(vendor: &Vendor) -> Plot {
-    plot(&vendor.chart, &vendor.marks, CHART_STEP_MS, "Calls per 15 s", Unit::Number, &CALLS)
-}
-
-pub fn retries_plot(vendor: &Vendor) -> Plot {
-    plot(&vendor.chart, &vendor.marks, CHART_STEP_MS, "Retry rate", Unit::Percent, &RETRY_RATE)
-}
-
-pub fn latency_plot(vendor: &Vendor) -> Plot {
-    plot(&vendor.chart, &vendor.marks, CHART_STEP_MS, "Time to reply", Unit::Milliseconds, &LATENCY)
 }
 
 /// "2.14% (3 of 140)": a rate means little without its sample.

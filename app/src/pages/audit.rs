@@ -9,19 +9,15 @@ use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::states::Empty;
-use crate::components::table::{Column, text};
-use crate::components::text::{Link, Moment, Text};
+use crate::components::table::{Column, text, time};
+use crate::components::text::{Link, Text};
 use crate::data::links;
 use crate::data::query::Query;
 use crate::format;
 use crate::reactive::{Live, memo};
 
 const COLUMNS: &[Column<AuditEntry>] = &[
-    Column {
-        title: "Time",
-        width: "w-m",
-        cell: |entry| view! { <Moment at=entry.pick(|entry| entry.at) /> }.into_any(),
-    },
+    Column { title: "Time", width: "w-m", cell: |entry| time(entry, |entry| entry.at) },
     Column { title: "Who", width: "w-m wrap", cell: |entry| text(entry, "", |entry| entry.actor.clone()) },
     Column {
         title: "Action",
@@ -32,11 +28,7 @@ const COLUMNS: &[Column<AuditEntry>] = &[
         },
     },
     Column { title: "Target", width: "rest wrap", cell: target },
-    Column {
-        title: "Reason",
-        width: "rest wrap",
-        cell: |entry| text(entry, "", |entry| or_none(&Some(entry.reason.clone()))),
-    },
+    Column { title: "Reason", width: "rest wrap", cell: |entry| text(entry, "", |entry| or_none(&entry.reason)) },
     Column {
         title: "Before",
         width: "w-m wrap",
@@ -47,13 +39,13 @@ const COLUMNS: &[Column<AuditEntry>] = &[
 
 /// The log keeps the end of a timed override in UTC.
 fn with_local_time(value: &Option<String>) -> String {
-    let text = or_none(value);
+    let text = or_none(value.as_deref().unwrap_or_default());
     let timed = text.rsplit_once(", until ").and_then(|(what, end)| Some((what, end.parse().ok()?)));
     timed.map_or(text.clone(), |(what, end)| format!("{what}, until {}", format::full_time(end)))
 }
 
-fn or_none(value: &Option<String>) -> String {
-    value.clone().filter(|value| !value.is_empty()).unwrap_or(format::NONE.into())
+fn or_none(value: &str) -> String {
+    if value.is_empty() { format::NONE } else { value }.to_owned()
 }
 
 fn target(entry: Live<AuditEntry>) -> AnyView {

@@ -1,18 +1,18 @@
 use leptos::prelude::*;
-use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, Mark, Override, RemedyAction, Vendor};
+use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, CHART_STEP_MS, Mark, Override, RemedyAction, Vendor};
 
 use super::named;
 use super::reports::range::default_period;
 use super::reports::{former_vendor, history};
 use crate::components::button::{Button, ViewOnlyHint};
-use crate::components::chart::RecentChart;
+use crate::components::chart::{RecentChart, Unit};
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel, Stat, StatValue};
 use crate::components::states::Empty;
-use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::{Column, table, text};
-use crate::components::text::{Link, Moment, Text};
-use crate::components::vendor::{self, VendorStats};
+use crate::components::status::{Notice, Status, Tone};
+use crate::components::table::{Column, badge, table, text, time};
+use crate::components::text::{Link, Text};
+use crate::components::vendor::{self, CALLS, LATENCY, Line, RETRY_RATE, VendorStats};
 use crate::data::query::Query;
 use crate::data::{links, snapshot};
 use crate::dialogs::pause::PauseButton;
@@ -94,13 +94,16 @@ fn breaker_and_ping(vendor: &Vendor) -> String {
 }
 
 fn now(vendor: Live<Vendor>) -> AnyView {
+    let plot = move |measure: &'static str, unit: Unit, lines: &'static [Line]| {
+        memo(move || vendor::plot(&vendor.read().chart, &vendor.read().marks, CHART_STEP_MS, measure, unit, lines))
+    };
     view! {
         <Panel title="Calls" about="Figures cover the last minute, and charts the last 15 minutes.">
             <VendorStats vendor=vendor />
-            <RecentChart plot=vendor.pick(vendor::calls_plot) />
+            <RecentChart plot=plot("Calls per 15 s", Unit::Number, &CALLS) />
             <div class="halves">
-                <RecentChart class="chart low" plot=vendor.pick(vendor::latency_plot) />
-                <RecentChart class="chart low" plot=vendor.pick(vendor::retries_plot) />
+                <RecentChart class="chart low" plot=plot("Time to reply", Unit::Milliseconds, &LATENCY) />
+                <RecentChart class="chart low" plot=plot("Retry rate", Unit::Percent, &RETRY_RATE) />
             </div>
         </Panel>
         {pool_panel(vendor)}
@@ -239,12 +242,8 @@ fn if_used(used: bool, count: u64) -> StatValue {
 }
 
 const EVENT_COLUMNS: &[Column<Mark>] = &[
-    Column { title: "Time", width: "w-m", cell: |mark| view! { <Moment at=mark.pick(|mark| mark.at) /> }.into_any() },
-    Column {
-        title: "Event",
-        width: "w-m",
-        cell: |mark| view! { <Badge status=mark.pick(|mark| vendor::mark_status(mark.kind)) /> }.into_any(),
-    },
+    Column { title: "Time", width: "w-m", cell: |mark| time(mark, |mark| mark.at) },
+    Column { title: "Event", width: "w-m", cell: |mark| badge(mark, |mark| vendor::mark_status(mark.kind)) },
     Column { title: "What happened", width: "rest wrap", cell: |mark| text(mark, "", |mark| mark.text.clone()) },
 ];
 

@@ -30,7 +30,8 @@ fn while_found(find: Box<dyn Fn() -> Option<Erased> + Send + Sync>, view: Build)
 }
 
 /// Says whether a list must keep its rows where they are for now.
-pub type Hold = Callback<(), bool>;
+#[derive(Clone, Copy)]
+pub struct Hold(pub Callback<(), bool>);
 
 /// One `row` for each item, kept for as long as its key is listed.
 pub fn each<T: Value>(
@@ -73,7 +74,7 @@ fn keyed_rows(
     let shown = memo_with_last(move |shown: Option<&Vec<String>>| {
         let keys = keys.get();
         match (shown, hold) {
-            (Some(shown), Some(hold)) if !shown.is_empty() && *shown != keys && hold.run(()) => shown.clone(),
+            (Some(shown), Some(Hold(hold))) if !shown.is_empty() && *shown != keys && hold.run(()) => shown.clone(),
             _ => keys,
         }
     });

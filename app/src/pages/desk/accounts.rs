@@ -10,9 +10,8 @@ use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::list::List;
 use crate::components::states::Empty;
-use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::{Column, text};
-use crate::components::text::Link;
+use crate::components::status::{Notice, Status, Tone};
+use crate::components::table::{Column, badge, link, text};
 use crate::data::{client, links, session};
 use crate::dialogs::accounts;
 use crate::format;
@@ -21,17 +20,14 @@ use crate::reactive::Live;
 const NAME: Column<Account> = Column {
     title: "Name",
     width: "lead w-xl",
-    cell: |account| {
-        let name = account.pick(|account| account.name.clone());
-        view! { <Link to=name.pick(|name| links::audit(name)) text=name /> }.into_any()
-    },
+    cell: |account| link(account, |account| links::audit(&account.name), |account| account.name.clone()),
 };
 
 const ROLE: Column<Account> = Column { title: "Role", width: "w-xl", cell: |account| text(account, "", role) };
 
 const USERS: &[Column<Account>] = &[
     NAME,
-    Column { title: "Status", width: "w-m", cell: |user| badge(user.pick(|user| status(user, "Disabled"))) },
+    Column { title: "Status", width: "w-m", cell: |user| badge(user, |user| status(user, "Disabled")) },
     ROLE,
     Column {
         title: "Change",
@@ -51,7 +47,7 @@ const USERS: &[Column<Account>] = &[
 
 const KEYS: &[Column<Account>] = &[
     NAME,
-    Column { title: "Status", width: "w-m", cell: |key| badge(key.pick(|key| status(key, "Revoked"))) },
+    Column { title: "Status", width: "w-m", cell: |key| badge(key, |key| status(key, "Revoked")) },
     ROLE,
     Column {
         title: "Change",
@@ -73,10 +69,6 @@ fn status(account: &Account, ended: &'static str) -> Status {
     } else {
         Status::new(Tone::Warn, Icon::BARRED, ended)
     }
-}
-
-fn badge(status: Live<Status>) -> AnyView {
-    view! { <Badge status=status /> }.into_any()
 }
 
 fn button(account: Live<Account>, label: Live<String>, open: fn(Account)) -> AnyView {

@@ -9,9 +9,8 @@ use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::states::{Empty, Failure, detail};
-use crate::components::status::{Badge, Notice, Status, Tone};
-use crate::components::table::{Column, text};
-use crate::components::text::{Link, Moment};
+use crate::components::status::{Notice, Status, Tone};
+use crate::components::table::{Column, badge, link, text, time};
 use crate::data::links;
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
@@ -20,19 +19,11 @@ use crate::format::count;
 use crate::reactive::{Live, when_some};
 
 const JOBS: &[Column<Bulk>] = &[
-    Column {
-        title: "Job",
-        width: "lead w-xl",
-        cell: |job| view! { <Link to=job.pick(|job| links::bulk(&job.id)) text=job.pick(title) /> }.into_any(),
-    },
-    Column { title: "State", width: "w-m", cell: |job| view! { <Badge status=job.pick(status) /> }.into_any() },
+    Column { title: "Job", width: "lead w-xl", cell: |job| link(job, |job| links::bulk(&job.id), title) },
+    Column { title: "State", width: "w-m", cell: |job| badge(job, status) },
     Column { title: "Why", width: "rest", cell: |job| text(job, "", why) },
     Column { title: "Progress", width: "w-xl", cell: |job| text(job, "", tally) },
-    Column {
-        title: "Previewed",
-        width: "w-m",
-        cell: |job| view! { <Moment at=job.pick(|job| job.created_at) /> }.into_any(),
-    },
+    Column { title: "Previewed", width: "w-m", cell: |job| time(job, |job| job.created_at) },
 ];
 
 fn status(job: &Bulk) -> Status {

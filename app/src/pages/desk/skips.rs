@@ -8,8 +8,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::Panel;
 use crate::components::list::List;
 use crate::components::states::Empty;
-use crate::components::table::{Column, table, text};
-use crate::components::text::Link;
+use crate::components::table::{Column, link, table, text};
 use crate::data::links;
 use crate::data::query::Query;
 use crate::format::{count, plural};
@@ -23,8 +22,7 @@ const GROUPS: &[Column<Group>] = &[
         title: "How many",
         width: "lead w-xl",
         cell: |group| {
-            let number = group.pick(|(skips, _)| plural(skips.count, "{n} process", "{n} processes"));
-            view! { <Link to=group.pick(|(_, to)| to.clone()) text=number /> }.into_any()
+            link(group, |(_, to)| to.clone(), |(skips, _)| plural(skips.count, "{n} process", "{n} processes"))
         },
     },
     Column { title: "Why", width: "rest wrap", cell: |group| text(group, "", |(skips, _)| skips.reason.clone()) },
@@ -35,8 +33,7 @@ const SKIPS: &[Column<Skip>] = &[
         title: "Reference",
         width: "lead w-xl",
         cell: |skip| {
-            let name = skip.pick(|skip| skip.reference.as_ref().unwrap_or(&skip.id).clone());
-            view! { <Link to=skip.pick(|skip| links::process(&skip.id)) text=name /> }.into_any()
+            link(skip, |skip| links::process(&skip.id), |skip| skip.reference.clone().unwrap_or(skip.id.clone()))
         },
     },
     Column { title: "Why it was skipped", width: "rest wrap", cell: |skip| text(skip, "", |skip| skip.reason.clone()) },

@@ -12,7 +12,7 @@ mod timeline;
 
 use leptos::prelude::*;
 use seawall_api::desk::Case;
-use seawall_api::{Action, Process, State};
+use seawall_api::{Action, Process, State, Story};
 use strum::IntoEnumIterator;
 
 use self::decide::Decider;
@@ -64,7 +64,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
             <HoldStill>{buttons(process, case, decider)}</HoldStill>
         </PageHead>
         <ViewOnlyHint />
-        {story(process)}
+        {when_some(process.pick(|process| process.story.clone()), move |told| story(process, told))}
         {case::shown(case)}
         {review::panel(process, case, decider)}
         {case::sent_again(case)}
@@ -106,12 +106,9 @@ fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyVie
     view! { <div class="actions">{buttons}{case::send_again_button(process, case)}</div> }.into_any()
 }
 
-fn story(process: Live<Process>) -> AnyView {
-    let story = process.pick(|process| process.story.clone());
-    let due = story.pick(|story| match story.as_ref().and_then(|story| story.next_at) {
-        Some(at) if story.as_ref().is_some_and(|story| story.next_is_estimate) => {
-            format!("Around {}", format::hour_minute(at))
-        }
+fn story(process: Live<Process>, story: Live<Story>) -> AnyView {
+    let due = story.pick(|story| match story.next_at {
+        Some(at) if story.next_is_estimate => format!("Around {}", format::hour_minute(at)),
         Some(at) if at > clock::now() => format!("Next step {}, at {}", format::countdown(at), format::moment(at)),
         Some(_) => "The next step is due now".to_owned(),
         None => String::new(),
@@ -132,12 +129,9 @@ fn story(process: Live<Process>) -> AnyView {
     });
     view! {
         <Notice look="headline" status=process.pick(verdict::status) word=process.pick(verdict::word)>
-            <Text
-                class="sentence"
-                text=story.pick(|story| story.clone().map(|story| story.happened).unwrap_or_default())
-            />
+            <Text class="sentence" text=story.pick(|story| story.happened.clone()) />
             <p class="next">
-                <Text text=story.pick(|story| story.clone().map(|story| story.next).unwrap_or_default()) />
+                <Text text=story.pick(|story| story.next.clone()) />
                 <Text class="due" text=due />
             </p>
             {blocked}

@@ -105,7 +105,7 @@ fn record(report: Live<VendorReport>) -> AnyView {
         {parts::listing("Outages", about_outages, "No outage in this range.", outages, OUTAGE_COLUMNS)}
         <div class="thirds">
             {counts("Outcomes", outcomes, "No calls in this range.")}
-            {counts("Commonest errors", errors, "No errors in this range.")}
+            {counts("Commonest errors", |report| named(&report.errors, |error| error), "No errors in this range.")}
             {counts("Verdicts", verdicts, "No result in this range has a label. A rule's label gives it one.")}
         </div>
         {parts::listing("Wrong results", about_wrong, "None is marked as wrong.", wrong, WRONG_COLUMNS)}
@@ -152,10 +152,6 @@ fn outcomes(report: &VendorReport) -> Vec<Count> {
         "unknown" => "Unclear whether done",
         other => other,
     })
-}
-
-fn errors(report: &VendorReport) -> Vec<Count> {
-    named(&report.errors, |error| error)
 }
 
 fn named(all: &[Occurrences], name: fn(&str) -> &str) -> Vec<Count> {
