@@ -1,5 +1,5 @@
-//! The dashboard. Imports run one way: `shell` → `pages` → `dialogs` → `components` → `format` → `data` →
-//! `reactive`. A module may use any that comes after it. `format` comes before `data` because it reads the server's clock.
+//! The dashboard. Imports run one way: `shell` → `pages` → `dialogs` → `components` → `format` → `data` → `reactive`.
+//! A module may use any that comes after it. `format` stands before `data` because it reads the server's clock.
 
 mod components;
 mod data;

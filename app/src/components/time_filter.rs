@@ -6,6 +6,7 @@
 use leptos::html::Input;
 use leptos::prelude::*;
 use seawall_api::Time;
+use web_sys::HtmlInputElement;
 
 use super::text::Text;
 use crate::data::clock;
@@ -88,15 +89,11 @@ pub fn TimeFilter(query: Query, name: &'static str, label: &'static str) -> AnyV
 }
 
 /// A year passes through 0002 and 0020 on its way to 2026, which `min` makes invalid too.
-fn is_half_typed(date: &web_sys::HtmlInputElement) -> bool {
+fn is_half_typed(date: &HtmlInputElement) -> bool {
     date.matches(":invalid") == Ok(true)
 }
 
-fn read(
-    date: &web_sys::HtmlInputElement,
-    time: &web_sys::HtmlInputElement,
-    is_end: bool,
-) -> Result<Option<Time>, &'static str> {
+fn read(date: &HtmlInputElement, time: &HtmlInputElement, is_end: bool) -> Result<Option<Time>, &'static str> {
     if is_half_typed(date) {
         return Err("Not applied: finish the date.");
     } else if date.value().is_empty() {

@@ -111,7 +111,9 @@ pub fn add_key(then: Callback<String>) {
         let flows = snapshot::overview()
             .pick(|all| named_options("Every flow", all.flows.iter().map(|flow| flow.name.clone()).collect()));
         let change = move |name: String| flow.set(name);
-        let flow_field = view! { <Show when=move || is_app.get()><Select label="May use" options=flows value=flow change=change /></Show> };
+        let flow_field = view! {
+            <Show when=move || is_app.get()><Select label="May use" options=flows value=flow change=change /></Show>
+        };
         let prepare = move |reason| {
             let flows = Vec::from_iter(Some(flow.get()).filter(|flow| is_app.get() && !flow.is_empty()));
             let body = AddKey { reason, name: name.get(), role: role.get(), flows };

@@ -21,8 +21,15 @@ pub fn title(job: &Bulk) -> String {
     match job.action {
         Action::Cancel => plural(job.count, "Cancel {n} process", "Cancel {n} processes"),
         Action::Republish => plural(job.count, "Republish {n} process", "Republish {n} processes"),
-        Action::Retry => plural(job.count, "Retry {n} process", "Retry {n} processes"),
-        Action::Resolve => plural(job.count, "Resolve {n} process", "Resolve {n} processes"),
+        Action::Retry | Action::Resolve => plural(job.count, "Retry {n} process", "Retry {n} processes"),
+    }
+}
+
+fn question(job: &Bulk) -> String {
+    match job.action {
+        Action::Cancel => plural(job.count, "Cancel {n} process?", "Cancel {n} processes?"),
+        Action::Republish => plural(job.count, "Republish {n} process?", "Republish {n} processes?"),
+        Action::Retry | Action::Resolve => plural(job.count, "Retry {n} process?", "Retry {n} processes?"),
     }
 }
 
@@ -85,7 +92,7 @@ pub fn confirm(job: Bulk) {
             danger: job.action == Action::Cancel,
             fields: Some(vec![forecast(&job), force.into_any()].into_any()),
             then: Some(Callback::new(move |_| navigate(&page, NavigateOptions::default()))),
-            ..Simple::new(title(&job) + "?", &consequence(&job), "Start the job", Box::new(prepare))
+            ..Simple::new(question(&job), &consequence(&job), "Start the job", Box::new(prepare))
         }
     }));
 }

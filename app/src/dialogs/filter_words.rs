@@ -11,18 +11,17 @@ use crate::format;
 /// "Flow: notice · State: In review". Empty if nothing in `query` narrows the list.
 pub fn describe(query: &str) -> String {
     let parameters = UrlSearchParams::new_with_str(query).unwrap_throw();
-    let names = query.split('&').filter_map(|pair| pair.split('=').next());
-    let parts = names.filter_map(|name| part(name, &parameters.get(name).filter(|value| !value.is_empty())?));
+    let names = query.split('&').filter_map(|pair| pair.split('=').next()).filter(|name| *name != "order");
+    let parts = names.filter_map(|name| Some(label(name, &parameters.get(name).filter(|value| !value.is_empty())?)));
     parts.collect::<Vec<_>>().join(" · ")
 }
 
-fn part(name: &str, value: &str) -> Option<String> {
+pub fn label(name: &str, value: &str) -> String {
     let either = |yes: &str, no: &str| if value == "true" { yes } else { no }.to_owned();
     let cause = Cause::iter().find(|cause| cause.as_str() == value);
     let state = State::iter().find(|state| state.as_str() == value);
     let time = || value.parse::<Time>().map_or(value.to_owned(), format::full_time);
-    Some(match name {
-        "order" => return None,
+    match name {
         "q" => format!("Search: “{value}”"),
         "state" => format!("State: {}", state.map_or(value, |state| Status::of_state(state).word)),
         "cause" => format!("Stuck because: {}", cause.map_or(value, |cause| cause.title())),
@@ -34,5 +33,5 @@ fn part(name: &str, value: &str) -> Option<String> {
         "from" => format!("Accepted from {}", time()),
         "to" => format!("Accepted before {}", time()),
         _ => format!("{}: {value}", format::capitalised(name)),
-    })
+    }
 }

@@ -3,7 +3,7 @@
 pub mod accounts;
 pub mod bulk;
 mod expiry;
-mod filter_words;
+pub mod filter_words;
 pub mod pause;
 pub mod pool;
 pub mod priority;

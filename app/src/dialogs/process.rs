@@ -110,10 +110,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
             <Text class="typed-note" text=note />
             {form.view(process, action)}
             <Show when=move || needs_force.get()>
-                <Check
-                    label="Force it, although the vendor may have done this work."
-                    checked=form.forced
-                />
+                <Check label="Force it, although the vendor may have done this work." checked=form.forced />
             </Show>
         </ReasonDialog>
     }

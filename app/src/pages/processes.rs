@@ -16,6 +16,7 @@ use crate::components::text::{Link, Text};
 use crate::data::polled::{Polled, polled};
 use crate::data::query::Query;
 use crate::data::snapshot;
+use crate::dialogs::filter_words;
 use crate::reactive::{Live, memo};
 
 const COLUMNS: &[Column<Process>] = &[REFERENCE, STATE, PROGRESS, FLOW, VENDOR, ATTEMPTS, ACCEPTED];
@@ -48,11 +49,11 @@ pub fn page() -> AnyView {
     view! {
         <PageHead title="Processes" about="Each piece of work that your application handed over.">
             <FilterChip query=query name="q" describe=|text| format!("Search: {text}") />
-            <FilterChip query=query name="loose" describe=|is| either(is, "With loose matches", "Exact matches only") />
+            <FilterChip query=query name="loose" describe=|is| filter_words::label("loose", is) />
             <FilterChip query=query name="order_key" describe=|key| format!("Order key: {key}") />
-            <FilterChip query=query name="open" describe=|is| either(is, "Still open", "Finished") />
-            <FilterChip query=query name="stuck" describe=|is| either(is, "Stuck", "Not stuck") />
-            <FilterChip query=query name="late" describe=|is| either(is, "With a late answer", "No late answer") />
+            <FilterChip query=query name="open" describe=|is| filter_words::label("open", is) />
+            <FilterChip query=query name="stuck" describe=|is| filter_words::label("stuck", is) />
+            <FilterChip query=query name="late" describe=|is| filter_words::label("late", is) />
             <FilterChip query=query name="missed" describe=missed />
             <ClearFilters query=query />
         </PageHead>
@@ -117,10 +118,6 @@ fn options(choices: &[(&str, &str)]) -> Options {
 fn missed(code: &str) -> String {
     let cause = Cause::iter().find(|cause| cause.as_str() == code);
     format!("Missed the SLA: {}", cause.map_or(code, |cause| cause.as_miss()))
-}
-
-fn either(value: &str, yes: &str, no: &str) -> String {
-    if value == "true" { yes } else { no }.to_owned()
 }
 
 fn empty(query: Query) -> AnyView {

@@ -1,5 +1,6 @@
-//! [`Live`] is a Leptos memo with its type erased. `Signal<T>` brings its own copy of the reactive machinery for each
-//! `T`, which for this app's forty types was a tenth of the download.
+//! [`Live`] is Leptos's `Memo` with its type erased, so that all types share one copy of the reactive machinery. With a
+//! memo of each type's own, a first visit measured 7,735 bytes more with Brotli and 12,825 more with gzip, which is
+//! most of the room under its gzip limit of 500 kB. Props that take constants would need `Signal` on top of that.
 
 use std::any::Any;
 use std::marker::PhantomData;

@@ -1,6 +1,9 @@
-//! A snapshot changes text and attributes in place and never rebuilds a subtree, so that focus, selection, hover and
-//! typed text survive it. These helpers take function pointers and erased views: every distinct closure type in a
-//! view would add its own copy of the rendering code to the download.
+//! What Leptos lacks for one rule: a snapshot changes text and attributes in place and never rebuilds a subtree, so
+//! that focus, selection, hover and typed text survive it.
+//!
+//! Use Leptos's `Show` for a condition. It rebuilds when its children read a signal while they are made, so read only
+//! untracked there. `ShowLet` rebuilds whenever its value changes, and `For` never updates a row whose key stays, so
+//! [`when_some`] and [`each`] wrap `Show` and `For`, and hand the view a [`Live`] value.
 
 mod live;
 

@@ -81,12 +81,8 @@ fn results(overview: &Overview) -> Plot {
     let times = Vec::from_iter(overview.flows.first().into_iter().flat_map(|flow| &flow.chart).map(|point| point.at));
     let series = |label, tone, count: fn(&FlowPoint) -> u64| {
         let sum = |step: usize| overview.flows.iter().filter_map(|flow| flow.chart.get(step)).map(count).sum::<u64>();
-        Series {
-            label,
-            tone,
-            shape: Shape::Bars,
-            values: (0..times.len()).map(|step| Some(sum(step) as f64)).collect(),
-        }
+        let values = (0..times.len()).map(|step| Some(sum(step) as f64)).collect();
+        Series { label, tone, shape: Shape::Bars, values }
     };
     let series = vec![
         series("Succeeded", Tone::Calm, |point| point.succeeded),

@@ -31,7 +31,8 @@ pub fn panel(process: Live<Process>) -> AnyView {
     let lines = memo(move || lines(&entries.read(), verdict.read().as_deref(), unfolded.get()));
     let can_fold = entries.pick(|entries| entries.windows(2).any(|pair| is_same_wait(&pair[0], &pair[1])));
     let label = memo(move || if unfolded.get() { "Fold polls" } else { "Show every poll" }.to_owned());
-    let toggle = view! { <Show when=move || can_fold.get()><Button label=label press=move || unfolded.update(|is| *is = !*is) /></Show> };
+    let press = move || unfolded.update(|is| *is = !*is);
+    let toggle = view! { <Show when=move || can_fold.get()><Button label=label press=press /></Show> };
     view! {
         <Panel title="Timeline" aside=toggle.into_any()>
             <ol class="timeline">{each(lines, by_position, row)}</ol>
