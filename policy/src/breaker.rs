@@ -1,5 +1,11 @@
-//! The three-state breaker. Every permit that it gives is reported back exactly once, and a report from
-//! before the latest transition changes nothing.
+//! A breaker stops requests to a vendor or receiver that is failing, and finds out when it works again.
+//!
+//! While it is closed, requests go out and their failures are counted. Too many open it, and nothing goes out for
+//! `open_for`. It is then half-open: a few requests, the probes, go out. One failure opens it again, and enough
+//! successes close it.
+//!
+//! Each request takes a permit, which is reported back exactly once. A permit belongs to the state in which it was
+//! given, so a report from before the latest transition changes nothing.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{AuditAction, AuditEntry};
+use seawall_api::{AuditAction, AuditEntry, Time};
 use strum::IntoEnumIterator;
 
 use super::reports::range::AuditExport;
@@ -40,8 +40,9 @@ const COLUMNS: &[Column<AuditEntry>] = &[
 /// The log keeps the end of a timed override in UTC.
 fn with_local_time(value: &Option<String>) -> String {
     let text = or_none(value.as_deref().unwrap_or_default());
-    let timed = text.rsplit_once(", until ").and_then(|(what, end)| Some((what, end.parse().ok()?)));
-    timed.map_or(text.clone(), |(what, end)| format!("{what}, until {}", format::full_time(end)))
+    // A browser would read a bare number as a date too.
+    let time = |word: &str| word.parse::<Time>().ok().filter(|time| time.to_string() == word);
+    Vec::from_iter(text.split(' ').map(|word| time(word).map_or(word.to_owned(), format::full_time))).join(" ")
 }
 
 fn or_none(value: &str) -> String {

@@ -54,7 +54,7 @@ pub fn page() -> AnyView {
             <FilterChip query=query name="open" describe=|is| filter_words::label("open", is) />
             <FilterChip query=query name="stuck" describe=|is| filter_words::label("stuck", is) />
             <FilterChip query=query name="late" describe=|is| filter_words::label("late", is) />
-            <FilterChip query=query name="missed" describe=missed />
+            <FilterChip query=query name="missed" describe=|code| filter_words::label("missed", code) />
             <ClearFilters query=query />
         </PageHead>
         <div class="filters many">
@@ -113,11 +113,6 @@ fn loose_notice(query: Query, found: Live<Option<ProcessPage>>, are_listed: Live
 
 fn options(choices: &[(&str, &str)]) -> Options {
     [("", "Any")].iter().chain(choices).map(|(value, label)| ((*value).to_owned(), (*label).to_owned())).collect()
-}
-
-fn missed(code: &str) -> String {
-    let cause = Cause::iter().find(|cause| cause.as_str() == code);
-    format!("Missed the SLA: {}", cause.map_or(code, |cause| cause.as_miss()))
 }
 
 fn empty(query: Query) -> AnyView {

@@ -1,8 +1,10 @@
 use seawall_api::{Outcome, State};
-use seawall_policy::lifecycle::ActionRequest;
+use seawall_policy::answer::Answer;
+use seawall_policy::lifecycle::{ActionRequest, Intervention};
 use seawall_policy::settings::OrderUntil;
 
 use super::bench::*;
+use crate::support::node::{Event, Target};
 
 #[test]
 fn a_thousand_behind_one_key_cost_another_key_nothing() {
@@ -50,4 +52,38 @@ fn a_full_queue_does_not_count_reviews() {
     assert_eq!(accepted.len(), 2);
     bench.reply(accepted[0], Outcome::Unknown);
     assert_eq!(bench.submit_many(3, None).len(), 1);
+}
+
+#[test]
+fn all_that_the_events_name_is_read_at_once() {
+    let mut bench = Bench::new(SAFE, |_, a| a.callback = CALLBACK);
+    let sent = bench.submit_many(3, None);
+    bench.reply_with(sent[0], Answer { vendor_ref: Some("r".into()), ..Answer::new(Outcome::Pending) });
+    let done = bench.batch(&[
+        submission(Some("A")),
+        Event::Callback(Target::Ref { vendor: "a".into(), vendor_ref: "r".into() }, Answer::new(Outcome::Succeeded)),
+        Event::Callback(Target::Call(sent[1], 0), Answer::new(Outcome::Succeeded)),
+        Event::Reply(bench.latest_attempt(sent[2]), Answer::new(Outcome::Succeeded), 1),
+    ]);
+    assert_eq!((done.reads, done.sends.len()), (1, 1));
+    assert!(sent.iter().all(|id| bench.state(*id) == State::Succeeded));
+}
+
+#[test]
+fn a_key_passes_over_any_number_that_one_batch_ends() {
+    for cancelled in [1, 2, 3, 7, 8] {
+        let mut bench = Bench::new(UNSAFE, |_, _| ());
+        let line = bench.submit_many(9, Some("A"));
+        bench.reply(line[0], Outcome::Unknown);
+        let cancel = Intervention {
+            request: ActionRequest::Cancel,
+            actor: "kim".into(),
+            reason: "asked".into(),
+            version: None,
+            force: true,
+        };
+        let cancels = line[..cancelled].iter().map(|id| Event::Intervene(*id, cancel.clone()));
+        let done = bench.batch(&Vec::from_iter(cancels.chain([submission(Some("A"))])));
+        assert_eq!((bench.state(line[cancelled]), done.sends.len()), (State::Calling, 1));
+    }
 }

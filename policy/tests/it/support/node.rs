@@ -47,6 +47,8 @@ pub struct Done {
     pub pings: Vec<PingTicket>,
     pub outages: Vec<(String, OutageEdge)>,
     pub rows_read: usize,
+    /// The reads that asked for anything.
+    pub reads: usize,
     pub wake_at: Option<Ms>,
 }
 
@@ -154,6 +156,9 @@ impl Host for Node<'_> {
     type Notice = Answer;
 
     async fn read(&mut self, query: Query) -> Result<Found<Answer>, Infallible> {
+        let Query { processes, timers, refs, lanes, lines, early, .. } = &query;
+        let sizes = [processes.len(), timers.iter().len(), refs.len(), lanes.len(), lines.len(), early.len()];
+        self.done.reads += usize::from(sizes != [0; 6]);
         let (store, Indexes { holders, refs, early }) = (self.store, &mut self.indexes);
         let due = match query.timers {
             Some(Timers::Oldest { until, limit }) => Vec::from_iter(store.due(until).take(limit)),

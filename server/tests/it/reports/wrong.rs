@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{items, read};
 use crate::engine::Setup;
-use crate::harness::Reply;
+use crate::harness::{Reply, eventually};
 
 const LABELLED: &str = "submit.rules = [{ when = 'status == 200', then = 'succeeded', label = 'body.verdict' }]";
 
@@ -51,4 +51,21 @@ async fn what_no_vendor_decided_cannot_be_held_against_one() {
     world.act(&id, "wrong", json!({})).await.assert_problem(409, "no result to mark");
     world.act(&id, "resolve", json!({"state": "succeeded"})).await.expect(200);
     world.act(&id, "wrong", json!({})).await.assert_problem(409, "no result to mark");
+}
+
+#[tokio::test]
+async fn a_mark_and_a_change_from_the_command_line_tell_open_pages() {
+    let world = Setup::default().start().await;
+    let id = world.submit(1).await;
+    world.published(&id).await;
+    let db = world.app.db().await;
+    let global = async || seawall::store::shared::global(&mut db.read().await.unwrap()).await.unwrap();
+    // Rolling the tallies up moves the revision too.
+    eventually("the server to come to rest", async || global().await.tallies.is_empty().then_some(())).await;
+
+    let before = global().await.revision;
+    world.act(&id, "wrong", json!({})).await.expect(200);
+    let after_mark = global().await.revision;
+    world.app.add_user("kim", "viewer").await;
+    assert_eq!([after_mark > before, global().await.revision > after_mark], [true, true]);
 }

@@ -17,6 +17,8 @@ impl Released {
         }
 
         self.read_reports(app).await;
+        let stale = app.operator.post("/vendors/second/resume", json!({"reason": "too late", "version": 0})).await;
+        stale.assert_problem(409, "operator paused second");
 
         let anonymous = app.anonymous();
         anonymous.sign_in("JOE", PASSWORD).await.expect(200);
