@@ -14,7 +14,8 @@ const faults = JSON.parse(readFileSync(join(root, "policy/tests/planted-faults.j
 const chosen = faults.filter(({ promise, fault }) => `${promise} ${fault}`.includes(process.argv[2] ?? ""));
 
 rmSync(copy, { recursive: true, force: true });
-for (const file of execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "utf8" }).split("\0").slice(0, -1)) {
+const listed = execFileSync("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: root, encoding: "utf8" });
+for (const file of listed.split("\0").slice(0, -1)) {
   cpSync(join(root, file), join(copy, file));
 }
 

@@ -49,7 +49,8 @@ async fn the_outage_of_a_standby_ends_at_its_last_evidence_and_leaves_it_unteste
     let report = read(&world.stage.operator, "/vendors/b/report").await;
     assert_eq!([&report["total"]["outages"], &report["total"]["outage_ms"]], [1, 45 * SECOND]);
     let alerts = read(&world.stage.operator, "/alerts").await;
-    assert_says(text(&alerts["ended"][0]["ending"]), &["b is untested"]);
+    let of_b = items(&alerts["ended"]).iter().find(|alert| alert["subject"] == "b").unwrap();
+    assert_says(text(&of_b["ending"]), &["b is untested"]);
 
     let history = named(&world.see("the present", |_| true).await, "vendors", "b")["breaker_history"].clone();
     let states = Vec::from_iter(items(&history).iter().map(|span| text(&span["breaker"])));
