@@ -8,8 +8,11 @@ pub const MAX_NOTE_BYTES: usize = 4000;
 pub fn check_writing(name: &str, text: &str, max_bytes: usize) -> Result<(), String> {
     if text.len() > max_bytes {
         let (length, fit) = (text.chars().count(), text[..text.floor_char_boundary(max_bytes)].chars().count());
-        let why_fewer = if fit < max_bytes { " for text like this" } else { "" };
-        Err(format!("The {name} is too long. It has {length} characters, and the limit is {fit}{why_fewer}."))
+        let limit = match fit < max_bytes {
+            true => format!("It has {length} characters, and the limit is {fit} for text like this."),
+            false => format!("It has {length} characters, and the limit is {fit}."),
+        };
+        Err(format!("The {name} is too long. {limit}"))
     } else if text.contains('\0') {
         Err(format!("The {name} holds an invisible NUL character. Type it instead of pasting it."))
     } else {

@@ -2,8 +2,8 @@
 //! only under its write lock, so each message is written once however many nodes there are and however they restart.
 
 mod deliver;
+mod message;
 mod watch;
-mod words;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 pub use deliver::post;
-pub use words::test_message;
+pub use message::test_message;
 
 use crate::config::Config;
 use crate::store::Db;

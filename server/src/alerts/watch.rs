@@ -4,10 +4,11 @@ use seawall_api::reports::AlertKind;
 use seawall_policy::alert::{Moved, Transition, Watcher};
 use seawall_policy::health;
 
-use super::words;
+use super::message::{message, page};
 use crate::config::Config;
 use crate::store::reports::{alerts, outbox};
 use crate::store::{self, Db, Tx};
+use crate::view::alerts::{beginning, ending};
 use crate::view::health::Judged;
 
 pub(super) async fn look(db: &Db, config: &Config) -> sqlx::Result<()> {
@@ -45,19 +46,19 @@ async fn record(tx: &mut Tx, config: &Config, judged: Judged<'_>, moved: Moved<'
     alerts::save_watch(tx, &watched, &watch).await?;
     let alert = match change {
         Some(Transition::Began) => {
-            let text = words::beginning(judged, name, condition);
-            Some(alerts::begin(tx, &watched, &text, &words::page(kind, name), judged.now).await?)
+            let text = beginning(judged, name, condition);
+            Some(alerts::begin(tx, &watched, &text, &page(kind, name), judged.now).await?)
         }
         Some(Transition::Ended { well_since, spells }) => {
             let vendor = judged.shared.vendor(name);
             let untested = vendor.outage.filter(|_| kind == AlertKind::BreakerOpen && vendor.is_out());
             let at = untested.map_or(well_since, |outage| outage.evidence_at);
-            alerts::end(tx, &watched, at, &words::ending(judged, kind, name, spells)).await?
+            alerts::end(tx, &watched, at, &ending(judged, kind, name, spells)).await?
         }
         None => None,
     };
     match alert.filter(|_| config.alerts.is_some()) {
-        Some(alert) => outbox::push(tx, &words::message(&alert, &config.public_url), judged.now).await,
+        Some(alert) => outbox::push(tx, &message(&alert, &config.public_url), judged.now).await,
         None => Ok(()),
     }
 }

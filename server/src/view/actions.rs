@@ -8,41 +8,34 @@ use strum::IntoEnumIterator;
 
 pub(super) fn allowed(settings: &Settings, process: &Process) -> Vec<AllowedAction> {
     let flow = settings.flow(&process.flow);
-    let allowed = Action::iter().filter(|action| permits(process, flow, *action).is_ok());
-    allowed
-        .map(|action| AllowedAction {
-            action,
-            consequence: consequence(process, flow, action),
-            needs_force: needs_force(process, flow, action, false),
-            forced_outcomes: [State::Succeeded, State::Failed]
-                .into_iter()
-                .filter(|outcome| {
-                    action == Action::Resolve && needs_force(process, flow, action, *outcome == State::Succeeded)
-                })
-                .collect(),
-        })
-        .collect()
+    let forced_outcomes = |action| {
+        let is_forced = |outcome: &State| needs_force(process, flow, action, *outcome == State::Succeeded);
+        [State::Succeeded, State::Failed].into_iter().filter(is_forced).collect()
+    };
+    let offer = |action| AllowedAction {
+        action,
+        consequence: consequence(process, flow, action),
+        needs_force: needs_force(process, flow, action, false),
+        forced_outcomes: if action == Action::Resolve { forced_outcomes(action) } else { Vec::new() },
+    };
+    Action::iter().filter(|action| permits(process, flow, *action).is_ok()).map(offer).collect()
 }
 
 fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String {
-    let (vendor, may_be_done) = (process.vendor().unwrap_or("The vendor"), process.may_be_done());
     let mut text = String::from(match action {
         Action::Cancel => "Seawall stops working on it for good.",
         Action::Republish => "Tells your application the outcome again. It does not contact a vendor or the customer.",
         Action::Retry => "Sends it to a vendor again now, with a fresh deadline and fresh attempts.",
         Action::Resolve => "Records your decision as its final outcome. Nothing is sent to a vendor.",
     });
-    match action {
-        Action::Cancel if may_be_done => {
-            text.extend([" ", vendor, " may have done it already, and cancelling does not undo that."])
-        }
-        Action::Retry if may_be_done => {
-            text.extend([" ", vendor, " may have done it already, so it could be done twice."])
-        }
-        Action::Resolve if may_be_done => {
-            text.extend([" ", vendor, " may have done it, so ask them before you call it failed."])
-        }
-        Action::Cancel | Action::Retry | Action::Resolve | Action::Republish => {}
+    if process.may_be_done() {
+        let vendor = process.vendor().unwrap_or("The vendor");
+        text += &match action {
+            Action::Cancel => format!(" {vendor} may have done it already, and cancelling does not undo that."),
+            Action::Retry => format!(" {vendor} may have done it already, so it could be done twice."),
+            Action::Resolve => format!(" {vendor} may have done it, so ask them before you call it failed."),
+            Action::Republish => String::new(),
+        };
     }
     if matches!(action, Action::Cancel | Action::Resolve) {
         if flow.receiver.is_some() {
@@ -55,45 +48,50 @@ fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String
     text
 }
 
-pub(super) fn past_tense(action: Action) -> &'static str {
-    match action {
-        Action::Cancel => "cancelled",
-        Action::Republish => "republished",
-        Action::Retry => "retried",
-        Action::Resolve => "resolved",
+fn position(now: &Position) -> String {
+    String::from(match now {
+        Position::Verdict(verdict) => return format!("It already has the verdict “{verdict}”."),
+        Position::State(State::Queued) => "It is queued.",
+        Position::State(State::Calling) => "It is being sent to a vendor.",
+        Position::State(State::Retrying) => "It is waiting to be retried.",
+        Position::State(State::Waiting) => "It is waiting for a vendor's answer.",
+        Position::State(State::Review) => "It is in review.",
+        Position::State(State::Succeeded) => "It has already succeeded.",
+        Position::State(State::Failed) => "It has already failed.",
+        Position::State(State::Cancelled) => "It is already cancelled.",
+    })
+}
+
+fn wrong_state(action: Action, now: &Position) -> String {
+    match (action, now) {
+        (Action::Cancel, Position::State(State::Succeeded)) => {
+            "It has already succeeded, so it cannot be cancelled.".to_owned()
+        }
+        (Action::Cancel, _) => position(now) + " So it cannot be cancelled.",
+        (Action::Republish, _) => position(now) + " So it cannot be republished.",
+        (Action::Retry, _) => position(now) + " So it cannot be retried.",
+        (Action::Resolve, _) => position(now) + " So it cannot be resolved.",
     }
 }
 
-fn state_phrase(state: State) -> &'static str {
-    match state {
-        State::Queued => "is queued",
-        State::Calling => "is being sent to a vendor",
-        State::Retrying => "is waiting to be retried",
-        State::Waiting => "is waiting for a vendor's answer",
-        State::Review => "is in review",
-        State::Succeeded => "has already succeeded",
-        State::Failed => "has already failed",
-        State::Cancelled => "is already cancelled",
+fn who_was_first((actor, action): &(String, Action)) -> String {
+    match action {
+        Action::Cancel => format!("{actor} cancelled it first."),
+        Action::Republish => format!("{actor} republished it first."),
+        Action::Retry => format!("{actor} retried it first."),
+        Action::Resolve => format!("{actor} resolved it first."),
     }
 }
 
 pub fn refusal(action: Action, refusal: &Refusal) -> String {
-    let phrase = |now: &Position| match now {
-        Position::Verdict(verdict) => format!("already has the verdict “{verdict}”"),
-        Position::State(state) => state_phrase(*state).to_owned(),
-    };
-    let who_was_first = |(actor, action): &(String, Action)| format!("{actor} {} it first.", past_tense(*action));
     match refusal {
         Refusal::Stale { now, first, in_doubt_at } => {
             let first = first.as_ref().map_or("Seawall has moved it on since you looked.".to_owned(), who_was_first);
-            let doubt =
-                in_doubt_at.as_ref().map_or_else(String::new, |vendor| format!(", and {vendor} may have done it"));
-            format!("{first} It {}{doubt}.", phrase(now))
+            let doubt = in_doubt_at.as_ref().map(|vendor| format!(" {vendor} may have done it."));
+            format!("{first} {}{}", position(now), doubt.unwrap_or_default())
         }
-        Refusal::WrongState { now, first } => {
-            let first = first.as_ref().map_or_else(String::new, |first| format!(" {}", who_was_first(first)));
-            format!("It {}, so it cannot be {}.{first}", phrase(now), past_tense(action))
-        }
+        Refusal::WrongState { now, first: None } => wrong_state(action, now),
+        Refusal::WrongState { now, first: Some(first) } => wrong_state(action, now) + " " + &who_was_first(first),
         Refusal::DoesNotPublish { flow } => format!("The flow {flow} has no address to publish to."),
         Refusal::TooManyPublications => {
             "Many publications of it are still waiting for the application to take them.".to_owned()

@@ -1,6 +1,6 @@
 //! Damaged rows in plain words.
 
-use super::counted;
+use super::plural;
 use crate::store::damage::Damage;
 
 pub(super) fn sentence(count: u64, first: &[Damage]) -> String {
@@ -10,15 +10,11 @@ pub(super) fn sentence(count: u64, first: &[Damage]) -> String {
         true => " A damaged process is set aside, and later work on its order key waits.",
         false => "",
     };
-    format!(
-        "{} damaged: {}.{waiting} Ask whoever runs Seawall to run “seawall recount”.",
-        counted(count, "stored row is", "stored rows are"),
-        names.join(", ")
-    )
+    let names = names.join(", ");
+    let damaged = plural!(count, "1 stored row is damaged: {names}.", "{} stored rows are damaged: {names}.");
+    format!("{damaged}{waiting} Ask whoever runs Seawall to run “seawall recount”.")
 }
 
 pub fn set_aside(name: &str, why: &str) -> String {
-    format!(
-        "The process {name} is set aside, because {why}. Whoever runs Seawall can repair it: see “seawall recount”."
-    )
+    format!("The process {name} is set aside: {why}. Whoever runs Seawall can repair it: see “seawall recount”.")
 }

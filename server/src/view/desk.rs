@@ -64,7 +64,7 @@ pub fn send_again_offer(process: &Process, flow: &FlowSettings) -> SendAgainOffe
     } else if process.state == State::Succeeded {
         consequence += " It has succeeded once already.";
     } else if process.may_be_done() {
-        consequence.extend([" ", vendor, " may have done it already."]);
+        consequence += &format!(" {vendor} may have done it already.");
     }
     SendAgainOffer { consequence, needs_force: send_again::needs_force(flow) }
 }

@@ -1,6 +1,6 @@
 //! What has been done to vendors, flows and accounts: marks on charts, and the audit log's before and after.
 
-use seawall_api::{AuditEntry, Mark, Time};
+use seawall_api::{Action, AuditEntry, Mark, Time};
 use seawall_policy::effects::Marked;
 use seawall_policy::lifecycle::Position;
 use seawall_policy::overrides::{Changed, Revision, Setting};
@@ -62,7 +62,10 @@ fn fact(fact: Fact) -> String {
             format!("{}, until {}", vendors.join(", "), Time(at))
         }
         Fact::Preview => "preview".to_owned(),
-        Fact::Running { action, count } => format!("{} {}", action.as_str(), processes(count)),
+        Fact::Running { action: Action::Cancel, count } => format!("cancel {}", processes(count)),
+        Fact::Running { action: Action::Republish, count } => format!("republish {}", processes(count)),
+        Fact::Running { action: Action::Retry, count } => format!("retry {}", processes(count)),
+        Fact::Running { action: Action::Resolve, count } => format!("resolve {}", processes(count)),
         Fact::Ended { done, skipped, count } => format!("{done} done and {skipped} skipped of {}", processes(count)),
         Fact::Account { role, is_disabled: false } => role.as_str().to_owned(),
         Fact::Account { role, is_disabled: true } => format!("{}, disabled", role.as_str()),

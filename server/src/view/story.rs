@@ -27,103 +27,87 @@ pub struct QueueWait {
 
 pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait: Option<QueueWait>) -> Story {
     let vendor = process.vendor().unwrap_or("The vendor");
-    let tries = counted(process.attempts().into(), "try", "tries");
     let (happened, (next, next_at)) = match process.state {
         State::Queued if process.is_blocked() => (
             "It has not been sent yet, because an earlier request in the same line must finish first.".to_owned(),
             ("It goes out by itself as soon as those ahead of it are done.".to_owned(), None),
         ),
-        State::Queued => queued(settings, shared, process, &tries, wait),
-        State::Calling if process.attempts() == 1 => {
-            (format!("It is being sent to {vendor} right now."), ("The reply is due in a moment.".to_owned(), None))
+        State::Queued => queued(settings, shared, process, wait),
+        State::Calling => {
+            let happened = match process.attempts() {
+                1 => format!("It is being sent to {vendor} right now."),
+                _ => format!("It did not go through at first, and is being sent to {vendor} right now."),
+            };
+            (happened, ("The reply is due in a moment.".to_owned(), None))
         }
-        State::Calling => (
-            format!("It did not go through at first, and is being sent to {vendor} right now."),
-            ("The reply is due in a moment.".to_owned(), None),
-        ),
-        State::Retrying if process.resend_until().is_some() => (
-            format!("It was sent to {vendor}, but no clear reply came back."),
-            (
-                format!("Seawall sends it again, in a way that {vendor} will not carry out twice."),
-                process.retry_at.map(Time),
-            ),
-        ),
-        State::Retrying => (
-            format!("It has not gone through yet after {tries}, because {} having trouble.", tried(process)),
-            ("Seawall tries again by itself.".to_owned(), process.retry_at.map(Time)),
-        ),
+        State::Retrying => retrying(process, vendor),
         State::Waiting => awaited(settings, process, vendor),
-        State::Review => {
-            let cause = process.ended_by.unwrap_or(Cause::Deadline);
-            (
-                format!("{} It is waiting for a person to decide.", ending(process, cause, vendor, &tries)),
-                in_review(process, cause),
-            )
-        }
-        State::Succeeded | State::Failed | State::Cancelled => (outcome(process, vendor, &tries), aftermath(process)),
+        State::Review => in_review(process, vendor),
+        State::Succeeded | State::Failed | State::Cancelled => (outcome(process, vendor), aftermath(process)),
     };
     Story { happened, next, next_at, next_is_estimate: wait.is_some() && next_at.is_some() }
 }
 
 type Next = (String, Option<Time>);
 
-/// "a is", or "a and b are".
-fn tried(process: &Process) -> String {
-    let tried = BTreeSet::from_iter(process.calls.iter().map(|call| call.vendor.as_str()));
-    format!("{} {}", listed(&Vec::from_iter(tried.iter().copied())), if tried.len() == 1 { "is" } else { "are" })
+fn tries(process: &Process) -> String {
+    counted(process.attempts().into(), "try", "tries")
 }
 
-fn in_review(process: &Process, cause: Cause) -> Next {
+fn retrying(process: &Process, vendor: &str) -> (String, Next) {
+    if process.resend_until().is_some() {
+        let next = format!("Seawall sends it again, in a way that {vendor} will not carry out twice.");
+        return (format!("It was sent to {vendor}, but no clear reply came back."), (next, process.retry_at.map(Time)));
+    }
+    let tried = Vec::from_iter(BTreeSet::from_iter(process.calls.iter().map(|call| call.vendor.as_str())));
+    let tries = tries(process);
+    let happened = match tried[..] {
+        [only] => format!("It has not gone through yet after {tries}, because {only} is having trouble."),
+        _ => format!("It has not gone through yet after {tries}, because {} are having trouble.", listed(&tried)),
+    };
+    (happened, ("Seawall tries again by itself.".to_owned(), process.retry_at.map(Time)))
+}
+
+fn in_review(process: &Process, vendor: &str) -> (String, Next) {
+    let cause = process.ended_by.unwrap_or(Cause::Deadline);
     let next_poll = process.calls.iter().find_map(|call| match call.poll {
         Poll::None => None,
         Poll::At(at) => Some((&call.vendor, Some(Time(at)))),
         Poll::Due(_) | Poll::Out { .. } => Some((&call.vendor, None)),
     });
-    match next_poll {
-        Some((vendor, at)) => (format!("{} Meanwhile Seawall keeps asking {vendor}.", cause.next_step()), at),
+    let next = match next_poll {
+        Some((polled, at)) => (format!("{} Meanwhile Seawall keeps asking {polled}.", cause.next_step()), at),
         None => (cause.next_step().to_owned(), None),
-    }
+    };
+    (ending(process, cause, vendor) + " It is waiting for a person to decide.", next)
 }
 
-fn queued(
-    settings: &Settings,
-    shared: &Shared,
-    process: &Process,
-    tries: &str,
-    wait: Option<QueueWait>,
-) -> (String, Next) {
-    let so_far = if process.attempts() == 0 {
-        "It has not been sent yet".to_owned()
-    } else {
-        format!("It has not gone through after {tries}")
+fn queued(settings: &Settings, shared: &Shared, process: &Process, wait: Option<QueueWait>) -> (String, Next) {
+    let so_far = match process.attempts() {
+        0 => "It has not been sent yet.".to_owned(),
+        _ => format!("It has not gone through after {}.", tries(process)),
     };
     let lane = SubmitLane::of(process);
     if let Some(vendor) = route(shared, settings, &lane).vendor() {
-        let happened = match lanes_to(shared, settings, vendor).map(|(_, length)| length).sum() {
-            0 | 1 => format!("{so_far}, and is waiting its turn at {vendor}."),
-            all => format!(
-                "{so_far}, because it is one of {} in a queue for {vendor}.",
-                counted(all, "request", "requests")
-            ),
+        let place = match lanes_to(shared, settings, vendor).map(|(_, length)| length).sum() {
+            0 | 1 => format!("It is waiting its turn at {vendor}."),
+            all => format!("It is one of {} in a queue for {vendor}.", counted(all, "request", "requests")),
         };
-        return (happened, its_turn(process, wait));
+        return (format!("{so_far} {place}"), its_turn(process, wait));
     }
     let left = allowed(shared, settings, &lane);
     let is_paused = |vendor: &str| unusable(shared, settings, vendor) == Some(Unusable::Paused);
-    let why: Vec<String> = left
-        .iter()
-        .map(|vendor| format!("{vendor} is {}", if is_paused(vendor) { "paused" } else { "not working" }))
-        .collect();
-    let next_test = left
-        .iter()
-        .filter(|vendor| !is_paused(vendor))
-        .filter_map(|vendor| shared.vendor(vendor).gate.breaker.next_test_at())
-        .min();
-    let next = match left.iter().all(|vendor| is_paused(vendor)) {
+    let why = Vec::from_iter(left.iter().map(|vendor| match is_paused(vendor) {
+        true => format!("{vendor} is paused"),
+        false => format!("{vendor} is not working"),
+    }));
+    let stopped = Vec::from_iter(left.iter().filter(|vendor| !is_paused(vendor)));
+    let next_test = stopped.iter().filter_map(|vendor| shared.vendor(vendor).gate.breaker.next_test_at()).min();
+    let next = match stopped.is_empty() {
         true => "It goes out as soon as somebody resumes a vendor.",
         false => "Seawall tests the vendor again, and sends it as soon as that works.",
     };
-    (format!("{so_far}. It is on hold because {}.", why.join(" and ")), (next.to_owned(), next_test.map(Time)))
+    (format!("{so_far} It is on hold: {}.", why.join(" and ")), (next.to_owned(), next_test.map(Time)))
 }
 
 fn its_turn(process: &Process, wait: Option<QueueWait>) -> Next {
@@ -137,15 +121,13 @@ fn its_turn(process: &Process, wait: Option<QueueWait>) -> Next {
         _ => 600_000,
     };
     let about = spoken_duration(((wait + unit / 2) / unit).max(1) * unit);
-    match (is_exact, sent_at > process.deadline_at) {
-        (true, true) => {
-            (format!("At the present pace its turn comes in about {about}, which is after its deadline."), None)
-        }
-        (true, false) => (format!("At the present pace it goes out by itself in about {about}."), Some(Time(sent_at))),
-        (false, _) => {
-            (format!("It goes out by itself. At the present pace the whole queue takes about {about}."), None)
-        }
-    }
+    let is_in_time = sent_at <= process.deadline_at;
+    let next = match (is_exact, is_in_time) {
+        (true, true) => format!("At the present pace it goes out by itself in about {about}."),
+        (true, false) => format!("At the present pace its turn comes in about {about}, which is after its deadline."),
+        (false, _) => format!("It goes out by itself. At the present pace the whole queue takes about {about}."),
+    };
+    (next, (is_exact && is_in_time).then_some(Time(sent_at)))
 }
 
 fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Next) {
@@ -162,44 +144,44 @@ fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Nex
         let next = format!("Unless {vendor} reports a failure first, it counts as done.");
         return (format!("{vendor} has done its part, but has not confirmed the result."), (next, until));
     }
-    let otherwise = match after_silence(process, flow, vendor, until.is_none_or(|until| until.0 >= process.deadline_at))
-    {
-        AfterSilence::NextVendor => "it goes to the next vendor",
-        AfterSilence::KeepWaiting => "it counts as late, and Seawall keeps waiting",
-        AfterSilence::Fail => "it fails",
-        AfterSilence::Review => "a person takes over",
+    let is_at_deadline = until.is_none_or(|until| until.0 >= process.deadline_at);
+    let otherwise = match after_silence(process, flow, vendor, is_at_deadline) {
+        AfterSilence::NextVendor => "With no answer in time, it goes to the next vendor.",
+        AfterSilence::KeepWaiting => "With no answer in time, it counts as late, and Seawall keeps waiting.",
+        AfterSilence::Fail => "With no answer in time, it fails.",
+        AfterSilence::Review => "With no answer in time, a person takes over.",
     };
-    (happened, (format!("It finishes as soon as {vendor} answers. With no answer in time, {otherwise}."), until))
+    (happened, (format!("It finishes as soon as {vendor} answers. {otherwise}"), until))
 }
 
-fn ending(process: &Process, cause: Cause, vendor: &str, tries: &str) -> String {
+fn ending(process: &Process, cause: Cause, vendor: &str) -> String {
     match cause {
         Cause::UnknownOutcome => format!("It was sent to {vendor}, but we could not tell whether they carried it out."),
-        Cause::Exhausted => format!("No vendor could complete it, after {tries}."),
+        Cause::Exhausted => format!("No vendor could complete it, after {}.", tries(process)),
         _ if process.attempts() == 0 => "It could not be sent before its deadline.".to_owned(),
         _ if process.may_be_done() => format!("{vendor} did not answer before the deadline."),
-        _ => format!("It had not gone through by its deadline, after {tries}."),
+        _ => format!("It had not gone through by its deadline, after {}.", tries(process)),
     }
 }
 
-fn outcome(process: &Process, vendor: &str, tries: &str) -> String {
+fn outcome(process: &Process, vendor: &str) -> String {
     let took = spoken_duration(process.finished_at.unwrap_or(process.created_at) - process.started_at());
     let reason = process.reason.as_ref().map(super::process::reason).unwrap_or_default();
     let reason = reason.trim_end_matches('.');
     let verdict = process.label.as_ref().map_or_else(String::new, |label| format!(" The verdict is “{label}”."));
-    // "Succeeded" would sound, of a forgery, as if it had passed.
-    if let (Some(person), Some(label)) = (&process.decided_by, &process.label) {
-        return format!("The verdict is “{label}”, given by {person}.");
-    }
     match (&process.decided_by, process.state, process.ended_by) {
-        (Some(person), State::Cancelled, _) => format!("{person} cancelled it: {reason}."),
-        (Some(person), state, _) => format!("{person} reviewed it and marked it as {}: {reason}.", state.as_str()),
-        (None, State::Succeeded, _) => {
-            let effort = if process.attempts() > 1 { format!(" It took {tries}.") } else { String::new() };
-            let delay = delay(process).map_or_else(String::new, |why| format!(" It was late because {why}."));
-            format!("{vendor} completed it {took} after we received it.{effort}{delay}{verdict}")
+        // "Succeeded" would sound, of a forgery, as if it had passed.
+        (Some(person), ..) if let Some(label) = &process.label => {
+            format!("The verdict is “{label}”, given by {person}.")
         }
-        (None, _, Some(cause)) => ending(process, cause, vendor, tries),
+        (Some(person), State::Cancelled, _) => format!("{person} cancelled it: {reason}."),
+        (Some(person), State::Succeeded, _) => format!("{person} reviewed it and marked it as succeeded: {reason}."),
+        (Some(person), _, _) => format!("{person} reviewed it and marked it as failed: {reason}."),
+        (None, State::Succeeded, _) => {
+            let effort = if process.attempts() > 1 { format!(" It took {}.", tries(process)) } else { String::new() };
+            format!("{vendor} completed it {took} after we received it.{effort}{}{verdict}", delay(process))
+        }
+        (None, _, Some(cause)) => ending(process, cause, vendor),
         (None, _, None) => {
             format!("{vendor} turned it down, and sending it again would not help. The reason: {reason}.")
         }
@@ -207,16 +189,16 @@ fn outcome(process: &Process, vendor: &str, tries: &str) -> String {
 }
 
 /// What held it up at the moment that it missed its SLA.
-fn delay(process: &Process) -> Option<&'static str> {
-    let Sla::Missed(cause) = process.sla else { return None };
+fn delay(process: &Process) -> &'static str {
+    let Sla::Missed(cause) = process.sla else { return "" };
     match cause {
-        Cause::Queued => Some("it had to wait in a queue"),
-        Cause::Blocked => Some("an earlier request in the same line had to finish first"),
-        Cause::NoVendor => Some("no vendor was available"),
-        Cause::Retrying | Cause::Exhausted => Some("a vendor was having trouble"),
-        Cause::Calling | Cause::Silent => Some("a vendor was slow to answer"),
-        Cause::UnknownOutcome => Some("a vendor's reply was unclear"),
-        Cause::Deadline | Cause::Undelivered => None,
+        Cause::Queued => " It was late because it had to wait in a queue.",
+        Cause::Blocked => " It was late because an earlier request in the same line had to finish first.",
+        Cause::NoVendor => " It was late because no vendor was available.",
+        Cause::Retrying | Cause::Exhausted => " It was late because a vendor was having trouble.",
+        Cause::Calling | Cause::Silent => " It was late because a vendor was slow to answer.",
+        Cause::UnknownOutcome => " It was late because a vendor's reply was unclear.",
+        Cause::Deadline | Cause::Undelivered => "",
     }
 }
 

@@ -7,7 +7,7 @@ use seawall_policy::entry::{Entry, Happened, Heard, Leaving, Progress, Relevance
 use seawall_policy::lifecycle::MAX_ROUTINE_ENTRIES;
 use seawall_policy::process::Process;
 
-use super::actions::past_tense;
+use super::plural;
 use crate::ids::process_id;
 use crate::vendor::shortage;
 
@@ -16,7 +16,8 @@ pub(super) fn read(process: &Process, entries: Vec<Entry>, with_bodies: bool) ->
         plain(process.created_at, EntryKind::Accepted, "Received from your application and stored".to_owned());
     let lost = u64::from(process.entries).saturating_sub(entries.len() as u64);
     let gap = (lost > 0).then(|| {
-        let text = format!("{} of this timeline cannot be read", super::counted(lost, "entry", "entries"));
+        let text =
+            plural!(lost, "1 entry of this timeline cannot be read", "{} entries of this timeline cannot be read");
         plain(entries.last().map_or(process.created_at, |last| last.0), EntryKind::Omitted, text)
     });
     let mut is_told = false;
@@ -26,14 +27,11 @@ pub(super) fn read(process: &Process, entries: Vec<Entry>, with_bodies: bool) ->
             Happened::Intervened { action: Action::Republish, .. } => is_told = false,
             _ => {}
         }
-        let entry = in_words(entry);
-        let text = match entry.kind {
-            EntryKind::PublicationFailed if is_told => {
-                "An earlier update did not reach your application, which has the outcome".to_owned()
-            }
-            _ => entry.text,
-        };
-        TimelineEntry { text, body: entry.body.filter(|_| with_bodies), ..entry }
+        let mut entry = in_words(entry);
+        if is_told && entry.kind == EntryKind::PublicationFailed {
+            entry.text = "An earlier update did not reach your application, which has the outcome".to_owned();
+        }
+        TimelineEntry { body: entry.body.filter(|_| with_bodies), ..entry }
     });
     std::iter::once(accepted).chain(entries).chain(gap).collect()
 }
@@ -56,35 +54,38 @@ fn plain(at: Ms, kind: EntryKind, text: String) -> TimelineEntry {
 
 fn in_words(Entry(at, happened): Entry) -> TimelineEntry {
     let say = |kind: EntryKind, text: &str| plain(at, kind, text.to_owned());
-    let about =
-        |vendor: String, kind: EntryKind, text: String| TimelineEntry { vendor: Some(vendor), ..plain(at, kind, text) };
+    let about = |vendor: &str, kind, text| TimelineEntry { vendor: Some(vendor.to_owned()), ..plain(at, kind, text) };
     match happened {
         Happened::Blocked { by } => {
             say(EntryKind::Blocked, &format!("Waits behind an earlier process on its order key ({})", process_id(by)))
         }
         Happened::Unblocked => say(EntryKind::Unblocked, "Now first in line on its order key"),
         Happened::Attempt { vendor, number, instead_of } => {
-            let sent = if number == 1 {
-                format!("Sent to {vendor}")
-            } else {
-                format!("Sent to {vendor} again (attempt {number})")
+            let text = match (number, instead_of) {
+                (1, None) => format!("Sent to {vendor}"),
+                (1, Some((other, Unusable::Paused))) => format!("Sent to {vendor}, because {other} is paused"),
+                (1, Some((other, Unusable::BreakerOpen))) => format!("Sent to {vendor}, because {other} is stopped"),
+                (_, None) => format!("Sent to {vendor} again (attempt {number})"),
+                (_, Some((other, Unusable::Paused))) => {
+                    format!("Sent to {vendor} again (attempt {number}), because {other} is paused")
+                }
+                (_, Some((other, Unusable::BreakerOpen))) => {
+                    format!("Sent to {vendor} again (attempt {number}), because {other} is stopped")
+                }
             };
-            let text = match instead_of {
-                None => sent,
-                Some((other, Unusable::Paused)) => format!("{sent}, because {other} is paused"),
-                Some((other, Unusable::BreakerOpen)) => format!("{sent}, because {other} is stopped"),
-            };
-            about(vendor, EntryKind::Attempt, text)
+            about(&vendor, EntryKind::Attempt, text)
         }
         Happened::Heard(heard) => heard_in_words(at, heard),
         Happened::Lapsed { vendor } => {
             let text = format!("Seawall stopped during the call, so whether {vendor} did it is unknown");
-            TimelineEntry { outcome: Some(Outcome::Unknown), ..about(vendor, EntryKind::Reply, text) }
+            TimelineEntry { outcome: Some(Outcome::Unknown), ..about(&vendor, EntryKind::Reply, text) }
         }
         Happened::NotSent { vendor, shortage } => {
-            let why =
-                shortage.map_or_else(|| "held up".to_owned(), |lack| format!("short of {}", shortage::name(lack)));
-            about(vendor, EntryKind::Backoff, format!("Seawall was {why} and sent nothing; back in the queue"))
+            let text = match shortage.map(shortage::name) {
+                Some(resource) => format!("Seawall was short of {resource} and sent nothing; back in the queue"),
+                None => "Seawall was held up and sent nothing; back in the queue".to_owned(),
+            };
+            about(&vendor, EntryKind::Backoff, text)
         }
         Happened::Backoff { until } => {
             say(EntryKind::Backoff, &format!("Waits {} before the next try", spoken_duration(until - at)))
@@ -97,16 +98,14 @@ fn in_words(Entry(at, happened): Entry) -> TimelineEntry {
                 Leaving::RetryAfterTooLong => format!("{vendor} asked for a wait beyond the deadline"),
                 Leaving::Silent => format!("{vendor} did not answer"),
             };
-            about(vendor, EntryKind::Failover, format!("Moves to the next vendor: {why}"))
+            about(&vendor, EntryKind::Failover, format!("Moves to the next vendor: {why}"))
         }
         Happened::Silence { vendor } => {
-            about(vendor.clone(), EntryKind::Silence, format!("{vendor} has not answered in time"))
+            about(&vendor, EntryKind::Silence, format!("{vendor} has not answered in time"))
         }
-        Happened::Unconfirmed { vendor } => about(
-            vendor.clone(),
-            EntryKind::Silence,
-            format!("{vendor} has sent nothing firmer, so its last word stands"),
-        ),
+        Happened::Unconfirmed { vendor } => {
+            about(&vendor, EntryKind::Silence, format!("{vendor} has sent nothing firmer, so its last word stands"))
+        }
         Happened::Stuck { cause } => {
             TimelineEntry { reason: Some(cause.title().to_owned()), ..say(EntryKind::Stuck, "Flagged as stuck") }
         }
@@ -120,7 +119,13 @@ fn in_words(Entry(at, happened): Entry) -> TimelineEntry {
             TimelineEntry { reason: reason.as_ref().map(super::process::reason), ..entry }
         }
         Happened::Intervened { action, actor, reason, forced } => {
-            let text = format!("{actor} {} it{}", past_tense(action), if forced { ", with force" } else { "" });
+            let text = match action {
+                Action::Cancel => format!("{actor} cancelled it"),
+                Action::Republish => format!("{actor} republished it"),
+                Action::Retry => format!("{actor} retried it"),
+                Action::Resolve => format!("{actor} resolved it"),
+            };
+            let text = if forced { format!("With force: {text}") } else { text };
             TimelineEntry { actor: Some(actor), reason: Some(reason), ..plain(at, EntryKind::Intervention, text) }
         }
         Happened::Published { state: State::Review } => {
@@ -144,26 +149,12 @@ fn in_words(Entry(at, happened): Entry) -> TimelineEntry {
 }
 
 fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
-    let Heard {
-        source,
-        vendor,
-        outcome,
-        relevance,
-        asks_for_poll,
-        inconclusive,
-        progress,
-        status,
-        latency,
-        reason,
-        label,
-        body,
-        refs: _,
-    } = heard;
+    let Heard { source, vendor, outcome, relevance, status, .. } = heard;
     let said = match outcome {
-        _ if asks_for_poll => "there is news, so Seawall asks for it",
-        _ if inconclusive => "no verdict yet",
-        _ if progress == Some(Progress::Provisional) => "done as far as it knows",
-        _ if progress == Some(Progress::PartDone) => "one part is done",
+        _ if heard.asks_for_poll => "there is news, so Seawall asks for it",
+        _ if heard.inconclusive => "no verdict yet",
+        _ if heard.progress == Some(Progress::Provisional) => "done as far as it knows",
+        _ if heard.progress == Some(Progress::PartDone) => "one part is done",
         Outcome::Succeeded => "done",
         Outcome::Pending if source == Source::Reply => "accepted, with the answer to follow",
         Outcome::Pending => "still working on it",
@@ -179,24 +170,21 @@ fn heard_in_words(at: Ms, heard: Heard) -> TimelineEntry {
         Source::Callback => (EntryKind::Callback, format!("{vendor} called back: {said}")),
         Source::Poll => (EntryKind::Poll, format!("Asked {vendor}: {said}")),
     };
-    if let Some(label) = label {
-        text += &format!(", with the verdict “{label}”");
-    }
+    text.extend(heard.label.map(|label| format!(" (the verdict is “{label}”)")));
     text += match relevance {
         Relevance::Counted => "",
-        Relevance::Repeated => " (a repeat, which changed nothing)",
+        Relevance::Repeated => " (this was a repeat, which changed nothing)",
         Relevance::Superseded => " (it had moved on, so this changed nothing)",
-        Relevance::Late => " (after it had finished, so this changed nothing)",
+        Relevance::Late => " (it had finished, so this changed nothing)",
     };
-    let reason = reason.filter(|reason| reason != said);
     TimelineEntry {
         vendor: Some(vendor),
         outcome: Some(outcome),
         status,
-        latency_ms: latency,
-        reason,
+        latency_ms: heard.latency,
+        reason: heard.reason.filter(|reason| reason != said),
         late: relevance == Relevance::Late,
-        body,
+        body: heard.body,
         ..plain(at, kind, text)
     }
 }

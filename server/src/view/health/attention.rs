@@ -4,7 +4,8 @@ use seawall_api::{Attention, Remedy, RemedyAction, VendorHealth};
 use seawall_policy::health::{Condition, Holdup, Subject, Trouble};
 
 use super::Judged;
-use crate::view::{counted, listed};
+use super::sentences::in_review;
+use crate::view::{listed, plural};
 
 impl Judged<'_> {
     pub fn attention(&self) -> Vec<Attention> {
@@ -56,11 +57,7 @@ impl Judged<'_> {
         match &lead.trouble {
             Trouble::Review { .. } if lead.follows.is_none() => {
                 let (count, flows) = self.reviews();
-                return format!(
-                    "{} a decision in {}.",
-                    counted(count, "process needs", "processes need"),
-                    listed(&flows)
-                );
+                return in_review(count, &listed(&flows));
             }
             // It ends with what a person typed.
             Trouble::Paused => return text,
@@ -98,16 +95,17 @@ impl Judged<'_> {
             }
         }
         let lead = &self.health.conditions[lead].trouble;
-        let more = if matches!(lead, Trouble::BackedUp { .. }) {
-            ["more process is", "more processes are"]
-        } else {
-            ["process is", "processes are"]
+        let held = match lead {
+            _ if waiting == 0 => plural!(stuck, " 1 process is stuck.", " {} processes are stuck."),
+            Trouble::BackedUp { .. } => {
+                plural!(waiting, " 1 more process is waiting.", " {} more processes are waiting.")
+            }
+            _ => plural!(waiting, " 1 process is waiting.", " {} processes are waiting."),
         };
         let sentences = [
             (!failing.is_empty() && !matches!(lead, Trouble::Failing { .. }))
                 .then(|| format!(" Work in {} has been failing.", listed(&failing))),
-            (waiting > 0).then(|| format!(" {} waiting.", counted(waiting, more[0], more[1]))),
-            (stuck > 0 && waiting == 0).then(|| format!(" {} stuck.", counted(stuck, "process is", "processes are"))),
+            (waiting + stuck > 0).then_some(held),
             (!late.is_empty()).then(|| format!(" Work in {} is missing its SLA.", listed(&late))),
         ];
         sentences.into_iter().flatten().collect()

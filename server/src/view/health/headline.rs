@@ -5,7 +5,7 @@ use seawall_policy::evidence::Ending;
 use seawall_policy::health::{Condition, Holdup, Trouble};
 
 use super::Judged;
-use crate::view::{counted, listed};
+use crate::view::{listed, plural};
 
 /// Work is said to flow only if some has succeeded this lately.
 const FLOWING_WITHIN: Ms = 5 * 60_000;
@@ -24,9 +24,9 @@ impl Judged<'_> {
             return sentence.to_owned();
         };
         let first = self.in_brief(worst, is_flowing);
-        match self.health.conditions[1..].iter().filter(|each| each.follows.is_none()).count() {
+        match self.health.conditions[1..].iter().filter(|each| each.follows.is_none()).count() as u64 {
             0 => first,
-            others => format!("{first} {} attention.", counted(others as u64, "more thing needs", "more things need")),
+            others => first + &plural!(others, " 1 more thing needs attention.", " {} more things need attention."),
         }
     }
 
@@ -34,7 +34,8 @@ impl Judged<'_> {
         let alike = self.followers(0).filter(|each| each.kind() == worst.kind()).map(|each| each.subject.name());
         let mut names = Vec::from_iter(std::iter::once(worst.subject.name()).chain(alike));
         names.dedup();
-        let (name, flows) = (listed(&names), listed(&Vec::from_iter(worst.flows.iter().map(String::as_str))));
+        let (name, in_review) = (listed(&names), self.reviews().0);
+        let stand_ins = || self.stand_ins(&name, &worst.flows);
         match &worst.trouble {
             Trouble::DatabaseDown => "Work has stopped: Seawall cannot write to its database.".to_owned(),
             Trouble::Shortage(_) => "Work is held up on Seawall's own machine.".to_owned(),
@@ -45,20 +46,22 @@ impl Judged<'_> {
             Trouble::BackedUp { holdup: Holdup::Pool { vendor, suggestion: Some(_) }, .. } => {
                 format!("Work is piling up: the pool of {vendor} is too small.")
             }
-            Trouble::BackedUp { holdup, .. } => format!("Work in {name} waits, because {}.", self.why_held(holdup)),
+            Trouble::BackedUp { holdup, .. } => format!("Work in {name} is held up. {}", self.why_held(holdup)),
             Trouble::Late { .. } => format!("Work in {name} is missing its SLA."),
             Trouble::Retrying(_) => format!("Work in {name} needs many retries."),
             Trouble::Stuck { .. } => format!("Work in {name} is taking too long."),
-            Trouble::Review { .. } => {
-                let need = counted(self.reviews().0, "process needs", "processes need");
-                if is_flowing { format!("Work is flowing, but {need} a person.") } else { format!("{need} a person.") }
+            Trouble::Review { .. } if is_flowing => plural!(
+                in_review,
+                "Work is flowing, but 1 process needs a person.",
+                "Work is flowing, but {} processes need a person."
+            ),
+            Trouble::Review { .. } => plural!(in_review, "1 process needs a person.", "{} processes need a person."),
+            Trouble::Stopped { is_testing: true, .. } => {
+                format!("{name} is being tested after an outage.") + &stand_ins()
             }
-            Trouble::Stopped { is_testing, .. } => {
-                let situation = if *is_testing { "is being tested after an outage" } else { "is stopped" };
-                format!("{name} {situation}.{}", self.stand_ins(&name, &worst.flows))
-            }
+            Trouble::Stopped { is_testing: false, .. } => format!("{name} is stopped.") + &stand_ins(),
             Trouble::Untested => format!("{name} is untested since its outage."),
-            Trouble::PingsFailing { .. } if flows.is_empty() => format!("{name}, a standby, fails its pings."),
+            Trouble::PingsFailing { .. } if worst.flows.is_empty() => format!("{name}, a standby, fails its pings."),
             Trouble::PingsFailing { .. } => format!("{name} fails its pings."),
             Trouble::Hanging { .. } | Trouble::NoAnswers { .. } | Trouble::Unanswering(_) => {
                 format!("{name} is not answering.")
@@ -67,7 +70,7 @@ impl Judged<'_> {
             Trouble::Erring(_) => format!("Calls to {name} are ending in errors."),
             Trouble::CallbacksLost(_) => format!("The callbacks of {name} are getting lost."),
             Trouble::CallbacksRefused { .. } => format!("Callbacks in the name of {name} are being refused."),
-            Trouble::Paused => format!("{name} is paused.{}", self.stand_ins(&name, &worst.flows)),
+            Trouble::Paused => format!("{name} is paused.") + &stand_ins(),
         }
     }
 }

@@ -10,6 +10,7 @@ use seawall_policy::health::Health;
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 
+pub(super) use self::sentences::stopped;
 use crate::store::damage::Damage;
 use crate::store::health::Situation;
 

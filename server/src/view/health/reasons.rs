@@ -6,28 +6,26 @@ use seawall_policy::evidence::{Ending, Response, VENDOR_MEMORY};
 use seawall_policy::health::{Share, Source, Subject, Trouble};
 
 use super::Judged;
-use super::sentences::latest;
+use super::sentences::{latest_calls, latest_processes};
 
 impl Judged<'_> {
     pub fn flow_reason(&self, name: &str) -> String {
         if let Some(worst) = self.health.hurting(name).next() {
-            return match (&worst.subject, &worst.trouble) {
-                (Subject::Vendor(vendor), Trouble::Paused) => {
-                    format!("{vendor} is paused.{}", self.stand_ins(vendor, &[name.to_owned()]))
-                }
-                (Subject::Vendor(vendor), _) => self.sentence(worst) + &self.stand_ins(vendor, &[name.to_owned()]),
-                (Subject::Flow(_) | Subject::Seawall, _) => self.sentence(worst),
+            let Subject::Vendor(vendor) = &worst.subject else { return self.sentence(worst) };
+            let trouble = match worst.trouble {
+                Trouble::Paused => format!("{vendor} is paused."),
+                _ => self.sentence(worst),
             };
+            return trouble + &self.stand_ins(vendor, &[name.to_owned()]);
         }
         let results = self.shared.flow(name).evidence.results.sample(self.now, Ms::MAX);
         let succeeded = Share { count: results.count(&Ending::GOOD), of: results.total() };
         match succeeded {
             Share { of: 0, .. } => "It has no result to judge by yet.".to_owned(),
-            Share { count: 0, of } => format!(
-                "Nothing holds it up, but {} did not succeed.",
-                latest(Share { count: of, of }, "process", "processes")
-            ),
-            share => format!("Nothing holds it up, and {} succeeded.", latest(share, "process", "processes")),
+            Share { count: 0, of } => {
+                format!("Nothing holds it up, but {} did not succeed.", latest_processes(Share { count: of, of }))
+            }
+            share => format!("Nothing holds it up, and {} succeeded.", latest_processes(share)),
         }
     }
 
@@ -46,7 +44,7 @@ impl Judged<'_> {
             (None, VendorHealth::Retired) => "No flow lists it. It only finishes the work that it has.".to_owned(),
             (None, VendorHealth::Testing) => "A few calls are going through, to see whether it is back.".to_owned(),
             (None, VendorHealth::Healthy) if good.count > 0 => {
-                format!("It did well on {}.", latest(good, "call", "calls"))
+                format!("It did well on {}.", latest_calls(good))
             }
             (None, VendorHealth::Healthy) if state.pings.passed_at().is_some() => {
                 "Its latest ping was good.".to_owned()

@@ -7,7 +7,7 @@ use seawall_policy::routing::route;
 
 use super::Judged;
 use crate::vendor::shortage;
-use crate::view::{counted, damage, listed};
+use crate::view::{counted, damage, listed, number, plural};
 
 impl Judged<'_> {
     pub(super) fn title(&self, condition: &Condition) -> &'static str {
@@ -48,73 +48,53 @@ impl Judged<'_> {
             Trouble::NoVendor { .. } => {
                 format!("{name} has no vendor to send to: {}.", self.why_unusable(&self.settings.flow(name).vendors))
             }
-            Trouble::ReceiverDown { undelivered } => format!(
-                "Your application is not taking the results of {name}, and {} waiting.",
-                counted(*undelivered, "outcome is", "outcomes are")
-            ),
+            Trouble::ReceiverDown { undelivered } => {
+                let waiting = plural!(*undelivered, "1 outcome is waiting.", "{} outcomes are waiting.");
+                format!("Your application is not taking the results of {name}. {waiting}")
+            }
             Trouble::Failing { results, in_review } => {
-                let how = match *in_review {
-                    0 => "failed",
-                    all if all == results.count => "went to review",
-                    _ => "failed or went to review",
+                let latest = latest_processes(*results);
+                let failing = match *in_review {
+                    0 => format!("{name} is failing: {latest} failed."),
+                    all if all == results.count => format!("{name} is failing: {latest} went to review."),
+                    _ => format!("{name} is failing: {latest} failed or went to review."),
                 };
-                let cause =
-                    self.vendor_behind(condition).map_or(String::new(), |cause| format!(" {}", self.sentence(cause)));
-                format!("{name} is failing: {} {how}.{cause}", latest(*results, "process", "processes"))
+                let cause = self.vendor_behind(condition).map(|cause| format!(" {}", self.sentence(cause)));
+                failing + &cause.unwrap_or_default()
             }
-            Trouble::BackedUp { waiting, holdup, .. } => {
-                format!(
-                    "{} waiting in {name}, because {}.",
-                    counted(*waiting, "process is", "processes are"),
-                    self.why_held(holdup)
-                )
-            }
+            Trouble::BackedUp { waiting, holdup, .. } => self.backed_up(name, *waiting, holdup),
             Trouble::Late { lately, .. } => {
-                let (sla, misses) =
-                    (self.settings.flow(name).sla, Share { count: lately.missed, of: lately.missed + lately.met });
-                format!(
-                    "{name} is missing its SLA: {} missed it. The target is {}% within {}.",
-                    latest(misses, "process", "processes"),
-                    sla.percent,
-                    spoken_duration(sla.within)
-                )
+                let misses = latest_processes(Share { count: lately.missed, of: lately.missed + lately.met });
+                let sla = self.settings.flow(name).sla;
+                let (percent, within) = (sla.percent, spoken_duration(sla.within));
+                format!("{name} is missing its SLA: {misses} missed it. The target is {percent}% within {within}.")
             }
             Trouble::Retrying(share) => {
-                format!(
-                    "{name} gets its work done, but {} needed a retry or another vendor.",
-                    latest(*share, "process", "processes")
-                )
+                format!("{name} gets its work done, but {} needed a retry or another vendor.", latest_processes(*share))
             }
-            Trouble::Stuck { count } => {
-                format!("{} taking too long in {name}.", counted(*count, "process is", "processes are"))
-            }
-            Trouble::Review { count } => {
-                format!("{} a decision in {name}.", counted(*count, "process needs", "processes need"))
-            }
-            Trouble::Stopped { by_silence, is_testing } => self.stopped(name, *by_silence, *is_testing),
+            Trouble::Stuck { count } => plural!(
+                *count,
+                "1 process is taking too long in {name}.",
+                "{} processes are taking too long in {name}."
+            ),
+            Trouble::Review { count } => in_review(*count, name),
+            Trouble::Stopped { by_silence, is_testing } => stopped(name, *by_silence, *is_testing),
             Trouble::Untested => format!("{name} was down when it was last tried, and no call has passed since."),
             Trouble::PingsFailing { reason } => format!("{name} fails its pings: {}.", reason.trim_end_matches('.')),
             Trouble::Hanging { silent_for } => {
                 format!("{name} is not answering: no call has had a reply for {}.", spoken_duration(*silent_for))
             }
-            Trouble::NoAnswers { silent_for, usual, waiting } => format!(
-                "{name} takes work, but no answer has come for {}. One usually takes {}, and {} for one.",
-                spoken_duration(*silent_for),
-                spoken_duration(*usual),
-                counted(*waiting, "process waits", "processes wait")
-            ),
-            Trouble::Rejecting(share) => format!("{name} rejected {}.", latest(*share, "call", "calls")),
-            Trouble::Unanswering(share) => {
-                format!("{name} is not answering: {} got no answer.", latest(*share, "call", "calls"))
+            Trouble::NoAnswers { silent_for, usual, waiting } => {
+                let (silent_for, usual) = (spoken_duration(*silent_for), spoken_duration(*usual));
+                format!("{name} takes work, but no answer has come for {silent_for}. One usually takes {usual}. ")
+                    + &plural!(*waiting, "1 process waits for one.", "{} processes wait for one.")
             }
-            Trouble::Erring(share) => {
-                format!("{name} is unreliable: {} ended in an error.", latest(*share, "call", "calls"))
-            }
+            Trouble::Rejecting(share) => format!("{name} rejected {}.", latest_calls(*share)),
+            Trouble::Unanswering(share) => format!("{name} is not answering: {} got no answer.", latest_calls(*share)),
+            Trouble::Erring(share) => format!("{name} is unreliable: {} ended in an error.", latest_calls(*share)),
             Trouble::CallbacksLost(share) => {
-                format!(
-                    "The callbacks of {name} are getting lost: only polling found {}.",
-                    latest(*share, "answer", "answers")
-                )
+                let answers = latest(*share, "answer", "answers");
+                format!("The callbacks of {name} are getting lost: only polling found {answers}.")
             }
             Trouble::CallbacksRefused { count } => format!(
                 "{} in the name of {name} had a wrong signature or token, or could not be read.",
@@ -127,21 +107,11 @@ impl Judged<'_> {
         }
     }
 
-    /// A breaker can close again before its alert is written, so this needs no condition.
-    pub fn stopped(&self, name: &str, by_silence: bool, is_testing: bool) -> String {
-        let why = if by_silence { "it left work unanswered" } else { "its calls were failing" };
-        match is_testing {
-            true => format!("{name} is being tested (breaker half-open), after {why}."),
-            false => format!("{name} is stopped (breaker open) because {why}."),
-        }
-    }
-
     /// Who has taken over the flows that would use this vendor, and which have nobody.
     pub fn stand_ins(&self, vendor: &str, flows: &[String]) -> String {
         let (mut taken, mut stranded) = (Vec::<(&str, Vec<&str>)>::new(), Vec::new());
+        let is_well = |other: &&str| !self.shared.vendor(other).is_out() && self.shared.vendor(other).pause.is_none();
         for flow in flows {
-            let is_well =
-                |other: &&str| !self.shared.vendor(other).is_out() && self.shared.vendor(other).pause.is_none();
             let serving = route(self.shared, self.settings, &SubmitLane::of_flow(flow)).vendor();
             let serving = serving.filter(|other| *other != vendor && is_well(other));
             match serving.map(|other| (other, taken.iter().position(|(known, _)| *known == other))) {
@@ -166,31 +136,53 @@ impl Judged<'_> {
         })
     }
 
+    fn backed_up(&self, flow: &str, waiting: u64, holdup: &Holdup) -> String {
+        match holdup {
+            Holdup::Rate { vendor } if let Some(rate) = self.rate(vendor) => plural!(
+                waiting,
+                "1 process is waiting in {flow}, because the rate of {vendor} allows only {rate}.",
+                "{} processes are waiting in {flow}, because the rate of {vendor} allows only {rate}."
+            ),
+            Holdup::Unusable { vendors }
+                if let [vendor] = &vendors[..]
+                    && self.shared.vendor(vendor).pause.is_some() =>
+            {
+                plural!(
+                    waiting,
+                    "1 process is waiting in {flow}, because {vendor} is paused.",
+                    "{} processes are waiting in {flow}, because {vendor} is paused."
+                )
+            }
+            _ => {
+                plural!(waiting, "1 process is waiting in {flow}. ", "{} processes are waiting in {flow}. ")
+                    + &self.why_held(holdup)
+            }
+        }
+    }
+
     pub(super) fn why_held(&self, holdup: &Holdup) -> String {
         match holdup {
             Holdup::Pool { vendor, suggestion: Some(_) } => {
                 let max = self.shared.limits(self.settings, vendor).pool.max;
-                format!("the pool of {vendor} allows only {} at a time", counted(max.into(), "call", "calls"))
+                format!("The pool of {vendor} allows only {} at a time.", counted(max.into(), "call", "calls"))
             }
-            Holdup::Pool { vendor, suggestion: None } => {
-                format!("every call in the pool of {vendor} is waiting for its reply")
-            }
-            Holdup::Rate { vendor } => match self.settings.vendor(vendor).gate.rate {
-                Some(rate) if rate.per == 1_000 => {
-                    format!("the rate of {vendor} allows only {} a second", counted(rate.calls.into(), "call", "calls"))
-                }
-                Some(rate) => format!(
-                    "the rate of {vendor} allows only {} in {}",
-                    counted(rate.calls.into(), "call", "calls"),
-                    spoken_duration(rate.per)
-                ),
-                None => format!("the rate of {vendor} is reached"),
+            Holdup::Pool { vendor, .. } => format!("Every call in the pool of {vendor} is waiting for its reply."),
+            Holdup::Rate { vendor } => match self.rate(vendor) {
+                Some(rate) => format!("The rate of {vendor} allows only {rate}."),
+                None => format!("The rate of {vendor} is reached."),
             },
-            Holdup::Throttling { vendor } => format!("{vendor} is throttling: it asks Seawall to slow down"),
-            Holdup::Unusable { vendors } => self.why_unusable(vendors),
-            Holdup::Order => "earlier work on the same order keys must finish first".to_owned(),
-            Holdup::Connections => "Seawall is short of connections".to_owned(),
+            Holdup::Throttling { vendor } => format!("{vendor} is throttling: it asks Seawall to slow down."),
+            Holdup::Unusable { vendors } => self.why_unusable(vendors) + ".",
+            Holdup::Order => "Earlier work on the same order keys must finish first.".to_owned(),
+            Holdup::Connections => "Seawall is short of connections.".to_owned(),
         }
+    }
+
+    /// "1 call a second", "50 calls in 1 min".
+    fn rate(&self, vendor: &str) -> Option<String> {
+        let rate = self.settings.vendor(vendor).gate.rate?;
+        let (calls, period) = (counted(rate.calls.into(), "call", "calls"), spoken_duration(rate.per));
+        Some(if rate.per == 1_000 { format!("{calls} a second") } else { format!("{calls} in {period}") })
     }
 
     fn why_unusable(&self, vendors: &[String]) -> String {
@@ -204,16 +196,37 @@ impl Judged<'_> {
                 Breaker::Closed => format!("{name} fails its pings"),
             }
         };
-        let standings = Vec::from_iter(vendors.iter().map(situation));
-        listed(&Vec::from_iter(standings.iter().map(String::as_str)))
+        listed(&Vec::from_iter(vendors.iter().map(situation)))
     }
 }
 
+/// A breaker can close again before its alert is written, so this needs no condition.
+pub fn stopped(name: &str, by_silence: bool, is_testing: bool) -> String {
+    match (is_testing, by_silence) {
+        (true, true) => format!("{name} is being tested (breaker half-open), after it left work unanswered."),
+        (true, false) => format!("{name} is being tested (breaker half-open), after its calls were failing."),
+        (false, true) => format!("{name} is stopped (breaker open) because it left work unanswered."),
+        (false, false) => format!("{name} is stopped (breaker open) because its calls were failing."),
+    }
+}
+
+pub(super) fn in_review(count: u64, flows: &str) -> String {
+    plural!(count, "1 process needs a decision in {flows}.", "{} processes need a decision in {flows}.")
+}
+
+pub(super) fn latest_calls(share: Share) -> String {
+    latest(share, "call", "calls")
+}
+
+pub(super) fn latest_processes(share: Share) -> String {
+    latest(share, "process", "processes")
+}
+
 /// "7 of its latest 20 calls", "all of its latest 20 calls", "its latest call".
-pub(super) fn latest(Share { count, of }: Share, one: &str, many: &str) -> String {
+fn latest(Share { count, of }: Share, one: &str, many: &str) -> String {
     match of {
         1 if count == 1 => format!("its latest {one}"),
         _ if count == of => format!("all of its latest {}", counted(of, one, many)),
-        _ => format!("{} of its latest {}", counted(count, "", "").trim_end(), counted(of, one, many)),
+        _ => format!("{} of its latest {}", number(count), counted(of, one, many)),
     }
 }
