@@ -67,10 +67,10 @@ fn wrong_state(action: Action, now: &Position) -> String {
         (Action::Cancel, Position::State(State::Succeeded)) => {
             "It has already succeeded, so it cannot be cancelled.".to_owned()
         }
-        (Action::Cancel, _) => position(now) + " So it cannot be cancelled.",
-        (Action::Republish, _) => position(now) + " So it cannot be republished.",
-        (Action::Retry, _) => position(now) + " So it cannot be retried.",
-        (Action::Resolve, _) => position(now) + " So it cannot be resolved.",
+        (Action::Cancel, _) => position(now) + " Only an open process can be cancelled.",
+        (Action::Republish, _) => position(now) + " It has no outcome to republish yet.",
+        (Action::Retry, _) => position(now) + " Only a process that is in review or retrying can be retried.",
+        (Action::Resolve, _) => position(now) + " Only a process in review can be resolved.",
     }
 }
 
