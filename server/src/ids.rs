@@ -35,7 +35,14 @@ pub fn parse_bulk_id(text: &str) -> Option<JobId> {
     parse_process_id(&["p", text.strip_prefix('b')?].concat())
 }
 
-pub enum Token {
+/// From the system's own source, so they are fit for secrets.
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has randomness");
+    bytes
+}
+
+pub enum CallbackToken {
     Genuine(CallName),
     /// It names a call, but its MAC is wrong.
     Forged(CallName),
@@ -76,17 +83,17 @@ impl Ids {
         URL_SAFE_NO_PAD.encode(&token[..TOKEN_BYTES])
     }
 
-    pub fn read_token(&self, text: &str) -> Token {
+    pub fn read_token(&self, text: &str) -> CallbackToken {
         let Some(token) = URL_SAFE_NO_PAD.decode(text).ok().and_then(|bytes| <[u8; TOKEN_BYTES]>::try_from(bytes).ok())
         else {
-            return Token::Unreadable;
+            return CallbackToken::Unreadable;
         };
         let (claim, mac) = token.split_at(TOKEN_CLAIM_BYTES);
         let process = i64::from_be_bytes(std::array::from_fn(|index| claim[index]));
         let name = CallName { process, call: u16::from_be_bytes([claim[8], claim[9]]).into() };
         match self.token_mac(claim).verify_truncated_left(mac) {
-            Ok(()) => Token::Genuine(name),
-            Err(_) => Token::Forged(name),
+            Ok(()) => CallbackToken::Genuine(name),
+            Err(_) => CallbackToken::Forged(name),
         }
     }
 
@@ -95,15 +102,8 @@ impl Ids {
     }
 
     pub fn idempotency_hash(&self, flow: &str, key: &str) -> i64 {
-        let hash = self
-            .mac
-            .clone()
-            .chain_update("key/")
-            .chain_update(flow)
-            .chain_update("/")
-            .chain_update(key)
-            .finalize()
-            .into_bytes();
+        let mac = self.mac.clone().chain_update("key/").chain_update(flow).chain_update("/").chain_update(key);
+        let hash = mac.finalize().into_bytes();
         i64::from_be_bytes(std::array::from_fn(|index| hash[index]))
     }
 }
@@ -123,11 +123,11 @@ mod tests {
             assert_eq!(other.parse_call_id(&ids.call_id(name)), None);
 
             let mut token = ids.token(name);
-            assert!(matches!(ids.read_token(&token), Token::Genuine(read) if read == name));
-            assert!(matches!(other.read_token(&token), Token::Forged(_)));
+            assert!(matches!(ids.read_token(&token), CallbackToken::Genuine(read) if read == name));
+            assert!(matches!(other.read_token(&token), CallbackToken::Forged(_)));
             let place = random.usize(..token.len());
             token.replace_range(place..=place, if &token[place..=place] == "A" { "B" } else { "A" });
-            assert!(!matches!(ids.read_token(&token), Token::Genuine(_)));
+            assert!(!matches!(ids.read_token(&token), CallbackToken::Genuine(_)));
         }
     }
 }

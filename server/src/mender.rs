@@ -54,9 +54,7 @@ async fn record(db: &Db, mut noticed: Vec<Damage>) -> sqlx::Result<Vec<Damage>> 
     let unusable = examine::unusable(&mut tx, &ids).await?;
     if !unusable.is_empty() {
         set_aside::all(&mut tx, &stored, unusable.into_values().collect()).await?;
-        let mut shared = stored.clone();
-        shared.global.revision += 1;
-        store::shared::save(&mut tx, &shared, &stored).await?;
+        store::shared::advance_revision(&mut tx).await?;
     }
     noticed.retain(|damage| damage.process.is_none());
     register::add(&mut tx, &noticed).await?;

@@ -20,8 +20,8 @@ use tracing_subscriber::{Layer, fmt};
 
 use crate::config::Config;
 use crate::engine::Engine;
-use crate::http::rows::ShownFields;
 use crate::http::snapshots::{Snapshots, feed_live_streams};
+use crate::http::summaries::ShownFields;
 use crate::http::{self, AppState, Auth, Services};
 use crate::store::{Db, ServeLock};
 use crate::{alerts, mender};
@@ -86,29 +86,25 @@ impl Service {
             _ = self.interrupt.recv() => {}
         }
         tracing::info!("stopping once the work under way is done; Ctrl-C stops at once");
+        let stop = async {
+            self.state.engine.drain();
+            self.state.shutdown.cancel();
+            self.http.await?;
+            self.state.engine.stop();
+            // Past its lease a call counts as unknown anyway, so a failed database is not waited for any longer.
+            let patience = Duration::from_millis(self.state.config.settings.longest_lease() as u64);
+            tokio::time::timeout(patience, self.engine)
+                .await
+                .context("the database did not take the last answers")??;
+            self.alerts.await?;
+            self.state.db.close().await;
+            Ok(())
+        };
         tokio::select! {
-            stopped = stop(&self.state, self.http, self.engine, self.alerts) => stopped,
+            stopped = stop => stopped,
             _ = self.interrupt.recv() => anyhow::bail!("stopped without waiting for the work under way"),
         }
     }
-}
-
-async fn stop(
-    state: &AppState,
-    http: JoinHandle<()>,
-    engine: JoinHandle<()>,
-    alerts: JoinHandle<()>,
-) -> anyhow::Result<()> {
-    state.engine.drain();
-    state.shutdown.cancel();
-    http.await?;
-    state.engine.stop();
-    // Past its lease a call counts as unknown anyway, so a failed database is not waited for any longer.
-    let patience = Duration::from_millis(state.config.settings.longest_lease() as u64);
-    tokio::time::timeout(patience, engine).await.context("the database did not take the last answers")??;
-    alerts.await?;
-    state.db.close().await;
-    Ok(())
 }
 
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {

@@ -1,15 +1,10 @@
 use anyhow::bail;
 
+use super::ConfigFile;
 use crate::config::Config;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    config: super::ConfigFile,
-}
-
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    let config = Config::load(&args.config.path)?;
+pub fn run(file: &ConfigFile) -> anyhow::Result<()> {
+    let config = Config::load(&file.path)?;
     let mut errors = Vec::new();
     for warning in &config.warnings {
         match warning.is_serious {
@@ -20,7 +15,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if !errors.is_empty() {
         bail!("{}", errors.join("\nerror: "));
     }
-    println!("{} is valid.", args.config.path.display());
+    println!("{} is valid.", file.path.display());
     if config.flows.is_empty() {
         println!("  it has no flows, so no work can be submitted");
     }

@@ -7,6 +7,7 @@ use seawall_api::Role;
 
 use crate::config::Config;
 use crate::demo::World;
+use crate::ids::random_bytes;
 use crate::service::{self, Service};
 use crate::store::access::password::checked_hash;
 use crate::store::access::{AccessChange, keys};
@@ -39,7 +40,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let service = Service::start(Config::load(&world.config)?, listener, Some(world.routes())).await?;
 
     let state = service.state();
-    let password = password()?;
+    // One word, so that a double click selects it.
+    let password = hex::encode(random_bytes::<10>());
     let password_hash = checked_hash(&password).await?;
     AccessChange::AddUser { role: Role::Admin, password_hash }.by_command(&state.db, USER).await?;
     let [(app_key, add_app), (viewer_key, add_viewer)] =
@@ -55,11 +57,4 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     );
     world.begin(app_key, viewer_key);
     service.run_until_signal().await
-}
-
-/// One word, so that a double click selects it.
-fn password() -> anyhow::Result<String> {
-    let mut bytes = [0; 10];
-    getrandom::fill(&mut bytes)?;
-    Ok(hex::encode(bytes))
 }

@@ -2,11 +2,10 @@ use std::collections::BTreeSet;
 
 use anyhow::bail;
 
-use crate::config::Config;
 use crate::store::audit::By;
 use crate::store::damage::register;
+use crate::store::format;
 use crate::store::recount::dismiss;
-use crate::store::{Db, format};
 use crate::view::counted;
 
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let db = Db::open(&Config::database_of(&args.config.path)?).await?;
+    let db = args.config.open_db().await?;
     format::ensure_current(&db).await?;
     let (_, mut entries) = register::open(&mut db.read().await?, i64::MAX).await?;
     let mut unknown: BTreeSet<&str> = args.names.iter().map(String::as_str).collect();

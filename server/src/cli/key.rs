@@ -1,12 +1,17 @@
 use std::path::Path;
 
-use clap::{Subcommand, ValueEnum};
+use clap::Subcommand;
 use seawall_api::{Role, Time};
 
-use super::table;
-use crate::config::Config;
+use super::{role_parser, table};
 use crate::store::Db;
 use crate::store::access::{AccessChange, keys};
+
+const ROLES: [(Role, &str); 3] = [
+    (Role::App, "Submits processes, and reads one by its id"),
+    (Role::Viewer, "Reads everything but inputs and results"),
+    (Role::Operator, "Also reads those, and intervenes"),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,8 +26,8 @@ enum Command {
     /// Make a key and print it; it cannot be shown again
     Add {
         name: String,
-        #[arg(long)]
-        role: KeyRole,
+        #[arg(long, value_parser = role_parser(ROLES))]
+        role: Role,
         /// Limit an app key to this flow; may be repeated
         #[arg(long = "flow", value_name = "FLOW")]
         flows: Vec<String>,
@@ -33,28 +38,8 @@ enum Command {
     Revoke { name: String },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum KeyRole {
-    /// Submits processes, and reads one by its id
-    App,
-    /// Reads everything but inputs and results
-    Viewer,
-    /// Also reads those, and intervenes
-    Operator,
-}
-
-impl From<KeyRole> for Role {
-    fn from(role: KeyRole) -> Self {
-        match role {
-            KeyRole::App => Self::App,
-            KeyRole::Viewer => Self::Viewer,
-            KeyRole::Operator => Self::Operator,
-        }
-    }
-}
-
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let db = Db::open(&Config::database_of(&args.config.path)?).await?;
+    let db = args.config.open_db().await?;
     let outcome = carry_out(&db, args.command, &args.config.path).await;
     db.close().await;
     outcome
@@ -64,7 +49,7 @@ async fn carry_out(db: &Db, command: Command, config: &Path) -> anyhow::Result<(
     match command {
         Command::Add { name, role, flows } => {
             check_flows(config, &flows)?;
-            let (secret, add) = keys::generate(role.into(), flows);
+            let (secret, add) = keys::generate(role, flows);
             add.by_command(db, &name).await?;
             println!("{secret}");
         }

@@ -17,7 +17,12 @@ mod user;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
+use seawall_api::Role;
+
+use crate::config::Config;
+use crate::store::Db;
 
 /// Sees work through outside vendors with retries, breakers, failover, polling, deadlines and strict order.
 #[derive(Parser)]
@@ -34,13 +39,13 @@ enum Command {
     /// Write a commented seawall.toml
     Init(init::Args),
     /// Check the config
-    Check(check::Args),
+    Check(ConfigFile),
     /// Print a vendor with its preset merged in
     Show(show::Args),
     /// Show the request that a vendor would get, and send it if asked
     Try(try_vendor::Args),
     /// Migrate the database and serve
-    Serve(serve::Args),
+    Serve(ConfigFile),
     /// Manage the people who sign in to the dashboard
     User(user::Args),
     /// Manage API keys
@@ -48,9 +53,9 @@ enum Command {
     /// Write a consistent copy of a live SQLite database
     Backup(backup::Args),
     /// Mark a database that was restored by other means, so that it starts with its vendors paused
-    Restored(restored::Args),
+    Restored(ConfigFile),
     /// Rebuild counts, lanes and timers from the rows, and take back repaired processes
-    Recount(recount::Args),
+    Recount(ConfigFile),
     /// Give up on damaged rows, so that later work on their order keys goes on
     Dismiss(dismiss::Args),
 }
@@ -62,20 +67,32 @@ struct ConfigFile {
     path: PathBuf,
 }
 
+impl ConfigFile {
+    async fn open_db(&self) -> anyhow::Result<Db> {
+        Db::open(&Config::database_of(&self.path)?).await
+    }
+}
+
+/// Takes one of these roles, each of which comes with its line of help.
+fn role_parser(roles: [(Role, &'static str); 3]) -> impl TypedValueParser<Value = Role> {
+    let names = roles.map(|(role, help)| PossibleValue::new(role.as_str()).help(help));
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value::<Role>(name.into()))
+}
+
 #[tokio::main]
 pub async fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Demo(args) => demo::run(args).await,
         Command::Init(args) => init::run(&args),
-        Command::Check(args) => check::run(&args),
+        Command::Check(file) => check::run(&file),
         Command::Show(args) => show::run(&args),
         Command::Try(args) => try_vendor::run(args).await,
-        Command::Serve(args) => serve::run(args).await,
+        Command::Serve(file) => serve::run(&file).await,
         Command::User(args) => user::run(args).await,
         Command::Key(args) => key::run(args).await,
         Command::Backup(args) => backup::run(args).await,
-        Command::Restored(args) => restored::run(args).await,
-        Command::Recount(args) => recount::run(args).await,
+        Command::Restored(file) => restored::run(&file).await,
+        Command::Recount(file) => recount::run(&file).await,
         Command::Dismiss(args) => dismiss::run(args).await,
     };
     for damage in crate::store::damage::take_noticed() {

@@ -1,18 +1,12 @@
 use anyhow::ensure;
 
-use crate::config::Config;
+use super::ConfigFile;
 use crate::store::damage::register;
+use crate::store::format;
 use crate::store::recount::{self, Repaired};
-use crate::store::{Db, format};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    config: super::ConfigFile,
-}
-
-pub async fn run(args: Args) -> anyhow::Result<()> {
-    let db = Db::open(&Config::database_of(&args.config.path)?).await?;
+pub async fn run(file: &ConfigFile) -> anyhow::Result<()> {
+    let db = file.open_db().await?;
     format::ensure_current(&db).await?;
     let report = recount::run(&db, Repaired::TakeBack).await?;
     let forgotten = register::forget_passed_over(&db).await?;

@@ -1,14 +1,8 @@
-use crate::config::Config;
-use crate::store::{Db, backup};
+use super::ConfigFile;
+use crate::store::backup;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    config: super::ConfigFile,
-}
-
-pub async fn run(args: Args) -> anyhow::Result<()> {
-    let db = Db::open(&Config::database_of(&args.config.path)?).await?;
+pub async fn run(file: &ConfigFile) -> anyhow::Result<()> {
+    let db = file.open_db().await?;
     let mut tx = db.write().await?;
     let now = tx.now().await?;
     backup::mark_restored(&mut tx, now).await?;

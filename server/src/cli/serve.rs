@@ -1,16 +1,11 @@
+use super::ConfigFile;
 use crate::config::Config;
 use crate::service::{self, Service};
 use crate::store::ServeLock;
 use crate::store::access::users;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    config: super::ConfigFile,
-}
-
-pub async fn run(args: Args) -> anyhow::Result<()> {
-    let config = Config::load(&args.config.path)?;
+pub async fn run(file: &ConfigFile) -> anyhow::Result<()> {
+    let config = Config::load(&file.path)?;
     // A second server with the same config would otherwise be told only that its port is taken.
     let listener = service::listen(config.listen).or_else(|error| ServeLock::take(&config.database).and(Err(error)))?;
     let service = Service::start(config, listener, None).await?;

@@ -1,17 +1,22 @@
 use std::io::{self, Read};
 
 use anyhow::Context;
-use clap::{Subcommand, ValueEnum};
+use clap::Subcommand;
 use seawall_api::{Role, Time};
 
-use super::table;
-use crate::config::Config;
+use super::{role_parser, table};
 use crate::store::Db;
 use crate::store::access::password::checked_hash;
 use crate::store::access::{AccessChange, users};
 
 /// Several times the longest password, so that a wrong file is refused without being read through.
 const MAX_STDIN_BYTES: u64 = 4096;
+
+const ROLES: [(Role, &str); 3] = [
+    (Role::Viewer, "Sees everything but inputs and results"),
+    (Role::Operator, "Also sees those, and intervenes"),
+    (Role::Admin, "Also manages users and keys"),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,8 +31,8 @@ enum Command {
     /// Add a user
     Add {
         name: String,
-        #[arg(long)]
-        role: UserRole,
+        #[arg(long, value_parser = role_parser(ROLES))]
+        role: Role,
         #[command(flatten)]
         password: PasswordSource,
     },
@@ -40,31 +45,15 @@ enum Command {
         password: PasswordSource,
     },
     /// Change a user's role, and sign them out everywhere
-    Role { name: String, role: UserRole },
+    Role {
+        name: String,
+        #[arg(value_parser = role_parser(ROLES))]
+        role: Role,
+    },
     /// Sign a user out everywhere, and refuse their sign-ins
     Disable { name: String },
     /// Let a disabled user sign in again
     Enable { name: String },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum UserRole {
-    /// Sees everything but inputs and results
-    Viewer,
-    /// Also sees those, and intervenes
-    Operator,
-    /// Also manages users and keys
-    Admin,
-}
-
-impl From<UserRole> for Role {
-    fn from(role: UserRole) -> Self {
-        match role {
-            UserRole::Viewer => Self::Viewer,
-            UserRole::Operator => Self::Operator,
-            UserRole::Admin => Self::Admin,
-        }
-    }
 }
 
 #[derive(clap::Args)]
@@ -91,7 +80,7 @@ impl PasswordSource {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let db = Db::open(&Config::database_of(&args.config.path)?).await?;
+    let db = args.config.open_db().await?;
     let outcome = carry_out(&db, args.command).await;
     db.close().await;
     outcome
@@ -103,8 +92,8 @@ async fn carry_out(db: &Db, command: Command) -> anyhow::Result<()> {
             // The name is checked first, so that nobody types a password twice in vain.
             let name = users::free_name(&mut db.read().await?, &name).await?;
             let password_hash = checked_hash(&password.read()?).await?;
-            AccessChange::AddUser { role: role.into(), password_hash }.by_command(db, &name).await?;
-            println!("Added {name} as {}.", Role::from(role).as_str());
+            AccessChange::AddUser { role, password_hash }.by_command(db, &name).await?;
+            println!("Added {name} as {}.", role.as_str());
         }
         Command::List => {
             let users = users::list(&mut db.read().await?).await?;
@@ -120,9 +109,9 @@ async fn carry_out(db: &Db, command: Command) -> anyhow::Result<()> {
             AccessChange::SetPassword { password_hash }.by_command(db, &name).await?;
             println!("{name} has a new password, and is signed out everywhere.");
         }
-        Command::Role { name, role } => match AccessChange::SetRole(role.into()).by_command(db, &name).await? {
-            true => println!("{name} has the role {}.", Role::from(role).as_str()),
-            false => println!("{name} has the role {} already. Nothing was changed.", Role::from(role).as_str()),
+        Command::Role { name, role } => match AccessChange::SetRole(role).by_command(db, &name).await? {
+            true => println!("{name} has the role {}.", role.as_str()),
+            false => println!("{name} has the role {} already. Nothing was changed.", role.as_str()),
         },
         Command::Disable { name } => match AccessChange::SetDisabled(true).by_command(db, &name).await? {
             true => println!("{name} is disabled, and signed out everywhere."),

@@ -1,6 +1,7 @@
 //! `[vendors.NAME.callback]`.
 
 use minijinja::Value;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::node::Node;
 use super::rules;
@@ -12,11 +13,9 @@ use crate::vendor::mac::Algorithm;
 use crate::vendor::verify::{Encoding, Verify};
 
 const HMAC_KEYS: [&str; 6] = ["scheme", "secret", "header", "algorithm", "encoding", "prefix"];
-const ALGORITHMS: [(&str, Algorithm); 3] =
-    [("sha256", Algorithm::Sha256), ("sha512", Algorithm::Sha512), ("sha1", Algorithm::Sha1)];
-const ENCODINGS: [(&str, Encoding); 2] = [("hex", Encoding::Hex), ("base64", Encoding::Base64)];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 enum Scheme {
     Url,
     Header,
@@ -25,15 +24,6 @@ enum Scheme {
     Stripe,
     StandardWebhooks,
 }
-
-const SCHEMES: [(&str, Scheme); 6] = [
-    ("url", Scheme::Url),
-    ("header", Scheme::Header),
-    ("hmac", Scheme::Hmac),
-    ("twilio", Scheme::Twilio),
-    ("stripe", Scheme::Stripe),
-    ("standard-webhooks", Scheme::StandardWebhooks),
-];
 
 pub fn read(node: &Node, Constants { vars, secrets }: &Constants, has_poll: bool) -> Result<Callback, Mistake> {
     let table = node.table(&["verify", "each", "ref", "call", "rules"])?;
@@ -53,10 +43,8 @@ pub fn read(node: &Node, Constants { vars, secrets }: &Constants, has_poll: bool
 }
 
 fn verify(node: &Node, secrets: &Value) -> Result<Verify, Mistake> {
-    let scheme = node
-        .table(&[&HMAC_KEYS[..], &["digest"]].concat())?
-        .require("scheme", "scheme = \"url\", or another")?
-        .choice(&SCHEMES)?;
+    let of_any_scheme = node.table(&[&HMAC_KEYS[..], &["digest"]].concat())?;
+    let scheme = of_any_scheme.require("scheme", "scheme = \"url\", or another")?.variant(Scheme::VARIANTS)?;
     let table = node.table(match scheme {
         Scheme::Url => &["scheme"],
         Scheme::Header => &["scheme", "secret", "header", "digest"],
@@ -78,7 +66,7 @@ fn verify(node: &Node, secrets: &Value) -> Result<Verify, Mistake> {
     Ok(match scheme {
         Scheme::Url => Verify::Url,
         Scheme::Header => {
-            let secret = match table.read("digest", |node| node.choice(&ALGORITHMS))? {
+            let secret = match table.read("digest", |node| node.variant(Algorithm::VARIANTS))? {
                 Some(algorithm) => hex::encode(algorithm.digest(secret()?.as_bytes())),
                 None => secret()?,
             };
@@ -88,8 +76,8 @@ fn verify(node: &Node, secrets: &Value) -> Result<Verify, Mistake> {
         Scheme::Hmac => Verify::Hmac {
             header: header()?,
             prefix: table.read("prefix", Node::text)?.unwrap_or_default().to_owned(),
-            algorithm: table.read("algorithm", |node| node.choice(&ALGORITHMS))?.unwrap_or(Algorithm::Sha256),
-            encoding: table.read("encoding", |node| node.choice(&ENCODINGS))?.unwrap_or(Encoding::Hex),
+            algorithm: table.read("algorithm", |node| node.variant(Algorithm::VARIANTS))?.unwrap_or(Algorithm::Sha256),
+            encoding: table.read("encoding", |node| node.variant(Encoding::VARIANTS))?.unwrap_or(Encoding::Hex),
             secret: secret()?,
         },
         Scheme::Twilio => Verify::Twilio { secret: secret()? },

@@ -23,7 +23,7 @@ const MAX_VERDICTS: usize = 9;
 /// What browsers and servers commonly take.
 const MAX_LINK_BYTES: usize = 8_000;
 const DEFAULT_LINK_LABEL: &str = "Open in your system";
-const STATES: [(&str, State); 2] = [("succeeded", State::Succeeded), ("failed", State::Failed)];
+const STATES: [State; 2] = [State::Succeeded, State::Failed];
 
 pub struct Desk {
     show: Vec<(String, Expression)>,
@@ -137,7 +137,7 @@ fn verdicts(node: &Node) -> Result<Vec<Verdict>, Mistake> {
         if verdicts.iter().any(|verdict| verdict.label == label) {
             return Err(named.mistake(format_args!("`{label}` is listed twice; rename one")));
         }
-        let state = table.require("state", "state = \"succeeded\" or \"failed\"")?.choice(&STATES)?;
+        let state = table.require("state", "state = \"succeeded\" or \"failed\"")?.variant(&STATES)?;
         let result = table.read("result", plain_value)?.as_ref().map(json_text);
         verdicts.push(Verdict { label, state, result });
     }

@@ -111,14 +111,7 @@ fn vendors(node: &Node, known: &[&str]) -> Result<Vec<String>, Mistake> {
 fn retry(node: &Node) -> Result<RetrySettings, Mistake> {
     let table = node.table(&["attempts", "first", "max"])?;
     let default = RetrySettings::default();
-    let (first, max) = match (table.read("first", Node::duration)?, table.read("max", Node::duration)?) {
-        (Some(first), Some(max)) if first > max => {
-            return Err(table.mistake("first", "this is above `max`; lower it or raise `max`"));
-        }
-        (Some(first), max) => (first, max.unwrap_or(default.max.max(first))),
-        (None, Some(max)) => (default.first.min(max), max),
-        (None, None) => (default.first, default.max),
-    };
+    let (first, max) = table.bounds("first", Node::duration, (default.first, default.max))?;
     let attempts = table.read("attempts", |node| node.count(1..=MAX_ATTEMPTS))?;
     Ok(RetrySettings { attempts, first, max })
 }

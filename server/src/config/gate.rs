@@ -27,16 +27,9 @@ pub fn timeout(gate: &GateSettings) -> Duration {
 
 fn pool(node: &Node) -> Result<PoolSettings, Mistake> {
     let table = node.table(&["core", "max"])?;
-    let size = |name| table.read(name, |node| node.count(1..=MAX_POOL_CALLS));
     let default = PoolSettings::default();
-    match (size("core")?, size("max")?) {
-        (Some(core), Some(max)) if core > max => {
-            Err(table.mistake("core", "this is above `max`; lower it or raise `max`"))
-        }
-        (Some(core), max) => Ok(PoolSettings { core, max: max.unwrap_or(default.max.max(core)) }),
-        (None, Some(max)) => Ok(PoolSettings { core: default.core.min(max), max }),
-        (None, None) => Ok(default),
-    }
+    let (core, max) = table.bounds("core", |node| node.count(1..=MAX_POOL_CALLS), (default.core, default.max))?;
+    Ok(PoolSettings { core, max })
 }
 
 fn breaker(node: &Node) -> Result<BreakerSettings, Mistake> {

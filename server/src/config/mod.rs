@@ -1,4 +1,7 @@
 //! The TOML file, turned into checked settings. Every mistake is reported with its file, line and key.
+//!
+//! Each section has a file here, which lists its keys and reads them from a `Table`. A new key goes in that list, and
+//! is read with one of the readers in `values`.
 
 mod callback;
 mod desk;

@@ -29,15 +29,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn mistake(&self, problem: impl Display) -> Mistake {
-        self.last_failure(&self.key, problem)
+        self.mistake_at(&self.key, problem)
     }
 
     /// For a problem whose message names its key already.
     pub fn mistake_within(&self, problem: impl Display) -> Mistake {
-        self.last_failure("", problem)
+        self.mistake_at("", problem)
     }
 
-    fn last_failure(&self, key: &str, problem: impl Display) -> Mistake {
+    fn mistake_at(&self, key: &str, problem: impl Display) -> Mistake {
         let origin = if self.is_from_preset() { " (this key comes from the preset)" } else { "" };
         self.source.mistake(self.span.start, key, format_args!("{problem}{origin}"))
     }
@@ -113,7 +113,22 @@ impl<'a> Table<'a> {
         self.get(name).cloned().ok_or_else(|| self.node.mistake(format_args!("`{name}` is missing; add {example}")))
     }
 
-    /// Blames the named key if it is there, and else the table.
+    /// Reads the key `low` and the key `max`. One that is left out takes its default, but never crosses the other.
+    pub fn bounds<T: Ord + Copy>(
+        &self,
+        low: &str,
+        read: impl Fn(&Node<'a>) -> Result<T, Mistake>,
+        (default_low, default_max): (T, T),
+    ) -> Result<(T, T), Mistake> {
+        let (least, max) = (self.read(low, &read)?, self.read("max", &read)?);
+        let least = least.unwrap_or(default_low.min(max.unwrap_or(default_max)));
+        match max.unwrap_or(default_max.max(least)) {
+            max if least > max => Err(self.mistake(low, "this is above `max`; lower it or raise `max`")),
+            max => Ok((least, max)),
+        }
+    }
+
+    /// Reports the named key if it is there, and else the table.
     pub fn mistake(&self, name: &str, problem: impl Display) -> Mistake {
         self.get(name).unwrap_or(&self.node).mistake(problem)
     }

@@ -3,7 +3,7 @@
 use seawall_policy::Ms;
 
 use super::node::Node;
-use super::request::{self, Inherited, Stage};
+use super::request::{self, Inherited, RequestKind};
 use super::rules;
 use super::source::Mistake;
 use crate::vendor::ping::Ping;
@@ -12,7 +12,7 @@ use crate::vendor::ping::Ping;
 const SHORTEST_EVERY: Ms = 100;
 
 /// The ping and its `every`. None for `ping = false`.
-pub fn read(node: &Node, shared: &Inherited) -> Result<Option<(Ping, Ms)>, Mistake> {
+pub fn read(node: &Node, inherited: &Inherited) -> Result<Option<(Ping, Ms)>, Mistake> {
     if node.value.as_bool() == Some(false) {
         return Ok(None);
     }
@@ -21,8 +21,8 @@ pub fn read(node: &Node, shared: &Inherited) -> Result<Option<(Ping, Ms)>, Mista
     if every < SHORTEST_EVERY {
         return Err(table.mistake("every", "this is too often; write \"100ms\" or more"));
     }
-    let request = request::read(&table, shared, Stage::Ping)?;
-    let rules =
-        table.read("rules", |node| rules::read(node, &["status", "headers", "body"], &shared.constants.vars, false))?;
+    let request = request::read(&table, inherited, RequestKind::Ping)?;
+    let visible = ["status", "headers", "body"];
+    let rules = table.read("rules", |node| rules::read(node, &visible, &inherited.constants.vars, false))?;
     Ok(Some((Ping { request, rules: rules.unwrap_or_default() }, every)))
 }

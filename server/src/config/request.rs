@@ -25,19 +25,19 @@ pub struct Inherited<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum RequestKind {
     Submit,
     Poll,
     Ping,
 }
 
-pub fn read(table: &Table, shared: &Inherited, stage: Stage) -> Result<RequestTemplate, Mistake> {
+pub fn read(table: &Table, inherited: &Inherited, kind: RequestKind) -> Result<RequestTemplate, Mistake> {
     let mut visible = vec!["vars", "secrets"];
-    visible.extend(OF_A_CALL.into_iter().filter(|_| stage != Stage::Ping));
-    visible.extend((stage == Stage::Poll).then_some("ref"));
-    let mut compiler = Compiler { constants: shared.constants, visible, used: Vec::new() };
+    visible.extend(OF_A_CALL.into_iter().filter(|_| kind != RequestKind::Ping));
+    visible.extend((kind == RequestKind::Poll).then_some("ref"));
+    let mut compiler = Compiler { constants: inherited.constants, visible, used: Vec::new() };
 
-    let usual_method = if stage == Stage::Submit { Method::POST } else { Method::GET };
+    let usual_method = if kind == RequestKind::Submit { Method::POST } else { Method::GET };
     let method = table.read("method", method)?.unwrap_or(usual_method);
     let no_path = Template { key: table.node.key.clone(), parts: Vec::new() };
     let path = table.read("path", |node| path(node, &mut compiler))?.unwrap_or(no_path);
@@ -47,12 +47,12 @@ pub fn read(table: &Table, shared: &Inherited, stage: Stage) -> Result<RequestTe
         (Some(_), Some(form)) => return Err(form.mistake("a request has one body; keep either `json` or `form`")),
         (Some(json), None) => Body::Json(json_body(json, &mut compiler)?),
         (None, Some(form)) => Body::Form(fields(form, &mut compiler)?),
-        (None, None) if stage == Stage::Submit && method != Method::GET => Body::Input,
+        (None, None) if kind == RequestKind::Submit && method != Method::GET => Body::Input,
         (None, None) => Body::Empty,
     };
     let mut request = RequestTemplate {
         method,
-        base_url: table.read("base_url", Node::base_url)?.unwrap_or_else(|| shared.base_url.clone()),
+        base_url: table.read("base_url", Node::base_url)?.unwrap_or_else(|| inherited.base_url.clone()),
         path,
         query,
         fixed_url: None,
@@ -65,13 +65,13 @@ pub fn read(table: &Table, shared: &Inherited, stage: Stage) -> Result<RequestTe
         request.fixed_url = Some(request.url(&Scope::default()).map_err(|error| table.node.mistake_within(error))?);
     }
     compiler.visible.extend(["now", "now_iso", "nonce", "request"]);
-    if let Some(node) = shared.headers {
+    if let Some(node) = inherited.headers {
         // The vendor's headers are written for calls. A ping leaves out those that need one.
         let mut of_calls =
             Compiler { visible: [&compiler.visible[..], &OF_A_CALL].concat(), used: Vec::new(), ..compiler };
         add_headers(&mut request, node, &mut of_calls)?;
         let needs_call = |template: &Template| OF_A_CALL.iter().any(|name| template.reads(name));
-        request.headers.retain(|(_, template)| stage != Stage::Ping || !needs_call(template));
+        request.headers.retain(|(_, template)| kind != RequestKind::Ping || !needs_call(template));
         compiler.used.extend(of_calls.used);
     }
     table.read("headers", |node| add_headers(&mut request, node, &mut compiler))?;

@@ -46,11 +46,8 @@ impl Node<'_> {
     }
 
     pub fn webhook_key(&self, secret: &str) -> Result<WebhookKey, Mistake> {
-        WebhookKey::parse(secret).ok_or_else(|| {
-            self.mistake(
-                "the secret must be whsec_ and then base64; make one with: echo whsec_$(openssl rand -base64 32)",
-            )
-        })
+        let problem = "the secret must be whsec_ and then base64; make one with: echo whsec_$(openssl rand -base64 32)";
+        WebhookKey::parse(secret).ok_or_else(|| self.mistake(problem))
     }
 
     fn variable(&self, name: &str) -> Result<String, Mistake> {

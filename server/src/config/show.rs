@@ -14,7 +14,8 @@ use crate::vendor::blank::Blanker;
 
 pub fn show_vendor(path: &Path, name: &str) -> anyhow::Result<String> {
     let text = source::read(path)?;
-    let source = Source::new(&text, path).without_secrets();
+    let mut source = Source::new(&text, path);
+    source.needs_secrets = false;
     let document = source.parse()?;
     let vendors = Node::root(&source, &document).table(&KEYS)?.read("vendors", Node::entries)?.unwrap_or_default();
     let (_, written) = vendors.iter().find(|(known, _)| *known == name).ok_or_else(|| {

@@ -45,10 +45,6 @@ impl<'a> Source<'a> {
         Self { text, path, secrets: RefCell::default(), needs_secrets: true }
     }
 
-    pub fn without_secrets(self) -> Self {
-        Self { needs_secrets: false, ..self }
-    }
-
     pub fn beside(&self, file: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(file)
     }

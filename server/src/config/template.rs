@@ -6,7 +6,7 @@ use toml::de::DeValue;
 use super::node::{Node, suggest};
 use super::source::{Mistake, has_odd_space};
 use crate::vendor::blank::MIN_DERIVED_BYTES;
-use crate::vendor::expression::{self, Expression, Purpose, Scope};
+use crate::vendor::expression::{CompileError, Expression, Purpose, Scope};
 use crate::vendor::template::{Part, Template, Tree};
 
 /// A vendor's values that are the same for every call.
@@ -52,19 +52,19 @@ impl Node<'_> {
     }
 }
 
-fn explain(mistake: &expression::Mistake, source: &str, visible: &[&str]) -> String {
+fn explain(mistake: &CompileError, source: &str, visible: &[&str]) -> String {
     let name = match mistake {
-        expression::Mistake::UnknownVariable(name) => name.as_str(),
-        expression::Mistake::Syntax(_) if source.contains(['“', '”', '‘', '’']) => {
+        CompileError::UnknownVariable(name) => name.as_str(),
+        CompileError::Syntax(_) if source.contains(['“', '”', '‘', '’']) => {
             return format!("`{}` has curly quotes; replace them with straight ones (')", source.trim());
         }
-        expression::Mistake::Syntax(_) if has_odd_space(source) => {
+        CompileError::Syntax(_) if has_odd_space(source) => {
             return "the expression has a no-break or invisible space; type its spaces again".to_owned();
         }
-        expression::Mistake::Syntax(cause) => {
+        CompileError::Syntax(cause) => {
+            let source = source.trim();
             return format!(
-                "`{}` is not a valid expression: {cause}; see docs/reference/vendors.md for the syntax",
-                source.trim()
+                "`{source}` is not a valid expression: {cause}; see docs/reference/vendors.md for the syntax"
             );
         }
     };
@@ -154,7 +154,7 @@ impl Compiler<'_> {
                 Ok(expression) => return Ok((expression, &opened[end + 2..])),
                 Err(mistake) => {
                     let problem = explain(&mistake, &opened[..end], &self.visible);
-                    if let expression::Mistake::UnknownVariable(_) = mistake {
+                    if let CompileError::UnknownVariable(_) = mistake {
                         return Err(node.mistake(problem));
                     }
                     first_problem.get_or_insert(problem);

@@ -83,6 +83,11 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// One of an enum's variants, by the name that `strum` gives it.
+    pub fn variant<T: Copy + Into<&'static str>>(&self, variants: &[T]) -> Result<T, Mistake> {
+        self.choice(&Vec::from_iter(variants.iter().map(|&variant| (variant.into(), variant))))
+    }
+
     pub fn socket_address(&self) -> Result<SocketAddr, Mistake> {
         let address = self.value.as_str().and_then(|text| text.trim().replace("localhost", "127.0.0.1").parse().ok());
         address.ok_or_else(|| self.mistake("write an IP address and a port, such as \"127.0.0.1:8080\""))

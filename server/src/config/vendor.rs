@@ -7,7 +7,7 @@ use seawall_api::Outcome;
 use seawall_policy::settings::{CallbackSettings, PollSettings, VendorSettings};
 
 use super::node::Node;
-use super::request::{self, Inherited, Stage};
+use super::request::{self, Inherited, RequestKind};
 use super::source::Mistake;
 use super::template::{Constants, plain_value};
 use super::{callback, gate, ping, rules};
@@ -40,11 +40,11 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
     let vars = table.read("vars", |node| node.entries().and_then(|_| plain_value(node)))?;
     let constants =
         Constants { vars: vars.unwrap_or_default(), secrets: table.read("secrets", secrets)?.unwrap_or_default() };
-    let shared = Inherited { base_url, headers: table.get("headers"), constants: &constants };
+    let inherited = Inherited { base_url, headers: table.get("headers"), constants: &constants };
 
     let submit = table.require("submit", &format!("a section [{}.submit] with a method and a path", node.key))?;
     let submit = submit.table(&[&request::KEYS[..], &["ref", "parts", "rules"]].concat())?;
-    let request = request::read(&submit, &shared, Stage::Submit)?;
+    let request = request::read(&submit, &inherited, RequestKind::Submit)?;
     let submit_ref = submit.read("ref", |node| node.expression(Purpose::Pick, &REPLY_NAMES))?;
     let submit_rules =
         submit.read("rules", |node| rules::read(node, &REPLY_NAMES, &constants.vars, false))?.unwrap_or_default();
@@ -52,8 +52,8 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
     if submit_rules.0.iter().any(|rule| rule.after.is_some()) {
         return Err(submit.mistake("rules", "only a callback's or a poll's rule takes `after`; write \"pending\" here"));
     }
-    let (poll, poll_settings) = table.read("poll", |node| poll(node, &shared))?.unzip();
-    let (ping, ping_every) = table.read("ping", |node| ping::read(node, &shared))?.flatten().unzip();
+    let (poll, poll_settings) = table.read("poll", |node| poll(node, &inherited))?.unzip();
+    let (ping, ping_every) = table.read("ping", |node| ping::read(node, &inherited))?.flatten().unzip();
     let callback = table.read("callback", |node| callback::read(node, &constants, poll.is_some()))?;
 
     let callback_settings = callback
@@ -66,15 +66,8 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         && callback.as_ref().is_none_or(|callback| callback.vendor_ref.is_none());
     if submit_ref.is_none() && (by_ref_alone || polled_by_ref) {
         let user = if by_ref_alone { "callback" } else { "poll" };
-        return Err(submit
-            .node
-            .mistake(format_args!("`ref` is missing, and the {user} needs it; add ref = \"body.id\"")));
-    }
-
-    if parts.is_some()
-        && (submit_ref.is_none() || callback.as_ref().is_some_and(|callback| callback.vendor_ref.is_none()))
-    {
-        return Err(submit.mistake("parts", "news names its part by `ref`; add that to the submit and to the callback"));
+        let problem = format!("`ref` is missing, and the {user} needs it; add ref = \"body.id\"");
+        return Err(submit.node.mistake(problem));
     }
 
     let settings = VendorSettings {
@@ -115,17 +108,16 @@ fn secrets(node: &Node) -> Result<Value, Mistake> {
     Mistake::all(mistakes).map(|()| Value::from_pairs(secrets))
 }
 
-fn poll(node: &Node, shared: &Inherited) -> Result<(Poll, PollSettings), Mistake> {
+fn poll(node: &Node, inherited: &Inherited) -> Result<(Poll, PollSettings), Mistake> {
     let table = node.table(&[&request::KEYS[..], &["after", "every", "rules", "on_too_large"]].concat())?;
-    let request = request::read(&table, shared, Stage::Poll)?;
+    let request = request::read(&table, inherited, RequestKind::Poll)?;
     let every = table.require("every", "every = \"1m\", the time between polls")?.duration()?;
     let settings = PollSettings {
         after: table.read("after", Node::duration)?.unwrap_or(every),
         every,
         needs_ref: request.reads("ref"),
     };
-    let outcomes = [Outcome::Failover, Outcome::Rejected].map(|outcome| (outcome.as_str(), outcome));
-    let on_too_large = table.read("on_too_large", |node| node.choice(&outcomes))?;
-    let rules = rules::required(&table, &REPLY_NAMES, &shared.constants.vars, false)?;
+    let on_too_large = table.read("on_too_large", |node| node.variant(&[Outcome::Failover, Outcome::Rejected]))?;
+    let rules = rules::required(&table, &REPLY_NAMES, &inherited.constants.vars, false)?;
     Ok((Poll { request, rules, on_too_large }, settings))
 }

@@ -26,13 +26,8 @@ impl Application {
     pub async fn submit(&self, idempotency_key: &str, submission: &Value) {
         loop {
             let request = self.client.post(format!("{}/processes", self.api)).bearer_auth(&self.app_key);
-            match request
-                .header("idempotency-key", idempotency_key)
-                .json(submission)
-                .timeout(REQUEST_TIMEOUT)
-                .send()
-                .await
-            {
+            let request = request.header("idempotency-key", idempotency_key).json(submission);
+            match request.timeout(REQUEST_TIMEOUT).send().await {
                 Ok(reply) if reply.status().is_success() => return,
                 Ok(reply) if reply.status().is_client_error() && reply.status() != StatusCode::TOO_MANY_REQUESTS => {
                     tracing::warn!(status = %reply.status(), "the demo's own traffic was refused");

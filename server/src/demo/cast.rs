@@ -1,6 +1,7 @@
 //! Who is simulated, and the ways in which each can misbehave. The names match `config/flows.toml`.
 
 use seawall_api::DemoMode;
+use strum::{EnumMessage, IntoStaticStr};
 
 pub const ORDER_FLOW: &str = "order-notice";
 pub const DOCUMENT_FLOW: &str = "document-check";
@@ -47,65 +48,55 @@ pub const CAST: [Member; 5] = [
     },
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The dashboard shows a mode's `message` as its label, and its doc comment as its effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Mode {
+    /// It answers promptly and correctly.
+    #[strum(message = "Healthy")]
     Healthy,
+    /// Every fourth request fails, and is retried.
+    #[strum(message = "Flaky")]
     Flaky,
+    /// Every request fails. In use, its breaker opens. On standby, its pings show it.
+    #[strum(message = "Down")]
     Down,
-    /// `Down`, for the receiver, which has nothing to fail over to.
+    // `Down`, for the receiver, which has nothing to fail over to.
+    /// Outcomes wait, are flagged as stuck, and arrive once it is back.
+    #[strum(serialize = "down", message = "Down")]
     Unreachable,
+    /// Replies take 2 seconds. That counts as failing, so its breaker opens.
+    #[strum(message = "Slow")]
     Slow,
+    /// It asks Seawall to slow down. Work waits briefly and spends no attempt.
+    #[strum(message = "Throttling")]
     Throttling,
+    /// It turns down every request at once. Its breaker stays closed, and the flow is failing.
+    #[strum(message = "Rejects everything")]
     Rejects,
+    /// It takes each request and never replies, until the call times out.
+    #[strum(message = "Hangs")]
     Hangs,
+    /// Its replies do not say whether it took the check, so each goes to review instead of being sent twice.
+    #[strum(message = "Replies unclearly")]
     Unclear,
+    /// Verdicts take half a minute. Checks get stuck, then finish.
+    #[strum(message = "Answers late")]
     Late,
+    /// No callback arrives. Polling finds each verdict a little later.
+    #[strum(message = "Loses callbacks")]
     LosesCallbacks,
+    /// It takes checks and never answers. Its breaker opens in about a minute; they go to review after two.
+    #[strum(message = "Silent")]
     Silent,
+    /// It looks healthy, but calls forged documents clear. Only its verdicts give it away.
+    #[strum(message = "Passes bad documents")]
     PassesBad,
 }
 
 impl Mode {
     pub fn describe(self) -> DemoMode {
-        let (id, label, effect) = match self {
-            Self::Healthy => ("healthy", "Healthy", "It answers promptly and correctly."),
-            Self::Flaky => ("flaky", "Flaky", "Every fourth request fails, and is retried."),
-            Self::Down => {
-                ("down", "Down", "Every request fails. In use, its breaker opens. On standby, its pings show it.")
-            }
-            Self::Unreachable => ("down", "Down", "Outcomes wait, are flagged as stuck, and arrive once it is back."),
-            Self::Slow => ("slow", "Slow", "Replies take 2 seconds. That counts as failing, so its breaker opens."),
-            Self::Throttling => {
-                ("throttling", "Throttling", "It asks Seawall to slow down. Work waits briefly and spends no attempt.")
-            }
-            Self::Rejects => (
-                "rejects",
-                "Rejects everything",
-                "It turns down every request at once. Its breaker stays closed, and the flow is failing.",
-            ),
-            Self::Hangs => ("hangs", "Hangs", "It takes each request and never replies, until the call times out."),
-            Self::Unclear => (
-                "unclear",
-                "Replies unclearly",
-                "Its replies do not say whether it took the check, so each goes to review instead of being sent twice.",
-            ),
-            Self::Late => ("late", "Answers late", "Verdicts take half a minute. Checks get stuck, then finish."),
-            Self::LosesCallbacks => (
-                "loses_callbacks",
-                "Loses callbacks",
-                "No callback arrives. Polling finds each verdict a little later.",
-            ),
-            Self::Silent => (
-                "silent",
-                "Silent",
-                "It takes checks and never answers. Its breaker opens in about a minute; they go to review after two.",
-            ),
-            Self::PassesBad => (
-                "passes_bad",
-                "Passes bad documents",
-                "It looks healthy, but calls forged documents clear. Only its verdicts give it away.",
-            ),
-        };
-        DemoMode { id: id.into(), label: label.into(), effect: effect.into() }
+        let [label, effect] = [self.get_message(), self.get_documentation()].map(Option::unwrap_or_default);
+        DemoMode { id: <&str>::from(self).into(), label: label.into(), effect: effect.into() }
     }
 }

@@ -9,7 +9,7 @@ use seawall_api::{Demo, SetDemoMode, SetDemoRush};
 
 use super::cast::CAST;
 use super::stage::{Change, Stage};
-use crate::http::{ApiError, AppState, Body, Operator, Viewer};
+use crate::http::{ApiError, AppState, Body, Operator, Result, Viewer};
 
 pub fn router(stage: Arc<Stage>) -> Router<AppState> {
     Router::new()
@@ -28,7 +28,7 @@ async fn set_mode(
     Extension(stage): Extension<Arc<Stage>>,
     Path(vendor): Path<String>,
     Body(wanted): Body<SetDemoMode>,
-) -> Result<Json<Demo>, ApiError> {
+) -> Result<Json<Demo>> {
     let Some(member) = CAST.iter().find(|member| member.name == vendor) else {
         let names = CAST.map(|member| member.name).join(", ");
         return Err(ApiError::not_found(format!("The demo has no vendor {vendor:?}. It has {names}.")));

@@ -54,9 +54,8 @@ async fn misbehave(
     request: Request,
     next: Next,
 ) -> Response {
-    let (Some(mode), Some(turn)) = (stage.mode(&to.vendor), stage.count_request(&to.vendor)) else {
-        return StatusCode::NOT_FOUND.into_response();
-    };
+    let Some(mode) = stage.mode(&to.vendor) else { return StatusCode::NOT_FOUND.into_response() };
+    let turn = stage.count_request(&to.vendor);
     let unavailable = || refusal(StatusCode::SERVICE_UNAVAILABLE, "The service is unavailable").into_response();
     match mode {
         Mode::Down | Mode::Unreachable => unavailable(),

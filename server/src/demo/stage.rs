@@ -18,7 +18,7 @@ pub struct Stage(Mutex<Scene>);
 struct Scene {
     modes: HashMap<&'static str, Mode>,
     /// How many requests each member has had.
-    requests: HashMap<&'static str, u64>,
+    requests: HashMap<String, u64>,
     rush: bool,
     scripted: bool,
 }
@@ -35,8 +35,7 @@ impl Scene {
 impl Stage {
     pub fn new() -> Self {
         let modes = CAST.iter().map(|member| (member.name, Mode::Healthy)).collect();
-        let requests = CAST.iter().map(|member| (member.name, 0)).collect();
-        Self(Mutex::new(Scene { modes, requests, rush: false, scripted: true }))
+        Self(Mutex::new(Scene { modes, requests: HashMap::new(), rush: false, scripted: true }))
     }
 
     fn scene(&self) -> MutexGuard<'_, Scene> {
@@ -62,12 +61,9 @@ impl Stage {
         self.scene().modes.get(name).copied()
     }
 
-    /// Gives the request's number at that member.
-    pub fn count_request(&self, name: &str) -> Option<u64> {
-        self.scene().requests.get_mut(name).map(|count| {
-            *count += 1;
-            *count
-        })
+    /// Returns the request's number at that member.
+    pub fn count_request(&self, name: &str) -> u64 {
+        *self.scene().requests.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(1)
     }
 
     pub fn is_rush(&self) -> bool {

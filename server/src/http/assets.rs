@@ -17,7 +17,7 @@ const CODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
 /// Trunk writes a 64-bit hash without its leading zeros.
 const MIN_HASH_DIGITS: usize = 12;
 
-/// Answers every request that no route took.
+/// Serves every request that no route took.
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
     let path = uri.path().trim_start_matches('/');
     // A vendor must not take the dashboard's 200 for the receipt of a callback.
@@ -65,12 +65,8 @@ fn file(name: &str, request: &HeaderMap) -> Option<Response> {
 }
 
 fn list(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = &str> {
-    headers
-        .get_all(name)
-        .into_iter()
-        .filter_map(|line| line.to_str().ok())
-        .flat_map(|line| line.split(','))
-        .map(str::trim)
+    let lines = headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
+    lines.flat_map(|line| line.split(',')).map(str::trim)
 }
 
 fn accepts(request: &HeaderMap, coding: &str) -> bool {

@@ -9,13 +9,12 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::ApiError;
+use super::{ApiError, Result};
+use crate::vendor::MAX_JSON_DEPTH;
 
 pub const MAX_BODY_BYTES: usize = 1 << 20;
 /// Enough for the largest body at 1 Mbit/s.
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
-/// Half of what serde_json can read, which leaves room to wrap an input in a publication or a vendor's request.
-pub const MAX_JSON_DEPTH: usize = 64;
 
 /// The body's bytes as they were sent.
 pub struct RawBody(pub Bytes);
@@ -27,7 +26,7 @@ pub struct Body<T>(pub T);
 impl<S: Sync> FromRequest<S> for RawBody {
     type Rejection = ApiError;
 
-    async fn from_request(request: Request, _: &S) -> Result<Self, ApiError> {
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
         let body = request.into_body();
         if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return Err(too_large());
@@ -39,17 +38,17 @@ impl<S: Sync> FromRequest<S> for RawBody {
 impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
         let RawBody(bytes) = RawBody::from_request(request, state).await?;
         parse(&bytes).map(Self)
     }
 }
 
-async fn collect(body: axum::body::Body) -> Result<Bytes, ApiError> {
+async fn collect(body: axum::body::Body) -> Result<Bytes> {
     let mut bytes = Vec::new();
     let mut chunks = body.into_data_stream();
     while let Some(chunk) = chunks.next().await {
-        let chunk = chunk.map_err(|_| malformed("The body broke off before its end.".into()))?;
+        let chunk = chunk.map_err(|_| ApiError::malformed("The body broke off before its end."))?;
         if bytes.len() + chunk.len() > MAX_BODY_BYTES {
             return Err(too_large());
         }
@@ -58,8 +57,9 @@ async fn collect(body: axum::body::Body) -> Result<Bytes, ApiError> {
     Ok(bytes.into())
 }
 
-pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
-    let text = str::from_utf8(bytes).map_err(|error| malformed(format!("The body is not UTF-8: {error}.")))?;
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let text =
+        str::from_utf8(bytes).map_err(|error| ApiError::malformed(format!("The body is not UTF-8: {error}.")))?;
     let text = text.trim_start_matches('\u{feff}');
     let text = if text.trim_ascii().is_empty() { "{}" } else { text };
     if nests_too_deeply(text) {
@@ -72,7 +72,8 @@ pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
         return Ok(value);
     }
     // Only a refusal pays for finding out where the fault is.
-    serde_json::from_str::<IgnoredAny>(text).map_err(|error| malformed(format!("The body is not JSON: {error}.")))?;
+    serde_json::from_str::<IgnoredAny>(text)
+        .map_err(|error| ApiError::malformed(format!("The body is not JSON: {error}.")))?;
     if !is_object {
         return Err(ApiError::invalid("The body must be a JSON object."));
     }
@@ -96,10 +97,6 @@ fn nests_too_deeply(json: &str) -> bool {
         }
     }
     false
-}
-
-fn malformed(detail: String) -> ApiError {
-    ApiError::new(StatusCode::BAD_REQUEST, "malformed", detail)
 }
 
 fn too_large() -> ApiError {

@@ -1,27 +1,27 @@
 //! Where vendors call back. A callback is acknowledged only once it is on disk.
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use seawall_policy::batch::{Addressed, Callback, Target};
 
-use super::{ApiError, AppState, RawBody};
+use super::{ApiError, AppState, RawBody, Result};
 use crate::engine::CallbackOutcome;
-use crate::ids::Token;
+use crate::ids::CallbackToken;
 use crate::store::{damage, processes};
 use crate::vendor::{CallbackError, CallbackRequest, Notice};
 
 /// An empty 200: some vendors take nothing else as success, and Twilio reads a body as instructions.
 pub async fn for_call(
-    State(state): State<AppState>,
+    state: AppState,
     Path(token): Path<String>,
     parts: Parts,
     RawBody(body): RawBody,
-) -> Result<StatusCode, ApiError> {
+) -> Result<StatusCode> {
     let (name, is_genuine) = match state.engine.ids().read_token(&token) {
-        Token::Genuine(name) => (name, true),
-        Token::Forged(name) => (name, false),
-        Token::Unreadable => return Err(unknown_address()),
+        CallbackToken::Genuine(name) => (name, true),
+        CallbackToken::Forged(name) => (name, false),
+        CallbackToken::Unreadable => return Err(unknown_address()),
     };
     let process = match processes::get(&mut state.db.read().await?, name.process).await {
         Err(error) if damage::of(&error).is_some() => {
@@ -60,11 +60,11 @@ pub async fn for_call(
 }
 
 pub async fn for_account(
-    State(state): State<AppState>,
+    state: AppState,
     Path(vendor): Path<String>,
     parts: Parts,
     RawBody(body): RawBody,
-) -> Result<StatusCode, ApiError> {
+) -> Result<StatusCode> {
     let address = |notice: Notice| {
         let call = notice.call_id.as_deref().and_then(|id| state.engine.ids().parse_call_id(id));
         // An account also sends news of things that are no business of ours.
@@ -75,7 +75,7 @@ pub async fn for_account(
     store(&state, vendor, addressed).await
 }
 
-fn read(state: &AppState, vendor: &str, parts: &Parts, body: &[u8], by_token: bool) -> Result<Vec<Notice>, ApiError> {
+fn read(state: &AppState, vendor: &str, parts: &Parts, body: &[u8], by_token: bool) -> Result<Vec<Notice>> {
     let target = parts.uri.path_and_query().map_or("", |target| target.as_str());
     let request = CallbackRequest {
         method: &parts.method,
@@ -103,7 +103,7 @@ fn read(state: &AppState, vendor: &str, parts: &Parts, body: &[u8], by_token: bo
     })
 }
 
-async fn store(state: &AppState, vendor: String, items: Vec<Addressed<Notice>>) -> Result<StatusCode, ApiError> {
+async fn store(state: &AppState, vendor: String, items: Vec<Addressed<Notice>>) -> Result<StatusCode> {
     match state.engine.callback(Callback { vendor, items }).await? {
         CallbackOutcome::Stored => Ok(StatusCode::OK),
         CallbackOutcome::TooManyUnmatched => {

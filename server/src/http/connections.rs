@@ -36,7 +36,9 @@ pub async fn serve(listener: TcpListener, router: Router, shutdown: Cancellation
     while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
         match accepted {
             // A token each, or every connection would contend for one lock whenever it wakes.
-            Ok((stream, peer)) => _ = connections.spawn(converse(stream, peer, router.clone(), shutdown.child_token())),
+            Ok((stream, peer)) => {
+                _ = connections.spawn(serve_connection(stream, peer, router.clone(), shutdown.child_token()))
+            }
             Err(error) if matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset) => {}
             Err(error) => {
                 tracing::error!(%error, "cannot accept a connection; if too many files are open, raise that limit");
@@ -52,7 +54,7 @@ pub async fn serve(listener: TcpListener, router: Router, shutdown: Cancellation
 }
 
 /// An error here is a client that hung up or spoke no HTTP, which is nothing for the log.
-async fn converse(mut stream: TcpStream, peer: SocketAddr, router: Router, shutdown: CancellationToken) {
+async fn serve_connection(mut stream: TcpStream, peer: SocketAddr, router: Router, shutdown: CancellationToken) {
     _ = stream.set_nodelay(true);
     let service = service_fn(move |mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));

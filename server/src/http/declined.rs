@@ -17,7 +17,6 @@ use crate::view;
 impl From<Declined> for ApiError {
     fn from(why: Declined) -> Self {
         let conflict = |code, detail: &str| Self::new(StatusCode::CONFLICT, code, detail);
-        let not_allowed = |detail: &str| conflict("not_allowed", detail);
         match why {
             Declined::Unavailable => Self::database_down(),
             Declined::Database(error) => error.into(),
@@ -28,31 +27,31 @@ impl From<Declined> for ApiError {
                 (detail, Refusal::Stale { .. }) => conflict("stale_version", &detail),
                 (detail, Refusal::NeedsForce { .. }) => conflict("needs_force", &detail),
                 (detail, Refusal::NotItsVendor { .. }) => Self::invalid(detail),
-                (detail, _) => not_allowed(&detail),
+                (detail, _) => Self::not_allowed(detail),
             },
             Declined::Conflict(Conflict::Stale(first)) => {
                 conflict("stale_version", &format!("It has changed since you looked: {}.", view::revision(&first)))
             }
             Declined::Conflict(Conflict::AlreadySo(since)) => {
-                not_allowed(&format!("It is so already: {}.", view::revision(&since)))
+                Self::not_allowed(format!("It is so already: {}.", view::revision(&since)))
             }
             Declined::Conflict(Conflict::UntilHasPassed) => {
                 Self::invalid("It would last until a time that has passed. Choose a later one.")
             }
-            Declined::TooManyNotes => not_allowed(&format!("It has {MAX_NOTES} notes, which is the limit.")),
-            Declined::NotInReview => not_allowed("It is not in review, so there is nothing to claim."),
+            Declined::TooManyNotes => Self::not_allowed(format!("It has {MAX_NOTES} notes, which is the limit.")),
+            Declined::NotInReview => Self::not_allowed("It is not in review, so there is nothing to claim."),
             Declined::Claimed { by } => conflict("claimed", &format!("{by} is reviewing it.")),
-            Declined::NotHeld => not_allowed("You no longer have it, so there is no claim to renew."),
+            Declined::NotHeld => Self::not_allowed("You no longer have it, so there is no claim to renew."),
             Declined::NotSentAgain(obstacle) => match obstacle {
                 Obstacle::NotFinished => {
-                    not_allowed("It has not finished, so it cannot be sent again. Retry or cancel it.")
+                    Self::not_allowed("It has not finished, so it cannot be sent again. Retry or cancel it.")
                 }
                 Obstacle::Stale => conflict("stale_version", "It has changed since you looked."),
                 Obstacle::NeedsForce => conflict(
                     "needs_force",
                     "The flow is not safe to repeat. Check that the work was not done, then force it.",
                 ),
-                Obstacle::AlreadySent(SentAgain { actor, again, .. }) => not_allowed(&format!(
+                Obstacle::AlreadySent(SentAgain { actor, again, .. }) => Self::not_allowed(format!(
                     "{actor} has sent it again already, as {}. If that did not arrive either, send that one again.",
                     process_id(again)
                 )),
@@ -62,23 +61,27 @@ impl From<Declined> for ApiError {
                 Self::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail).retry_after(1)
             }
             Declined::NoResult => {
-                not_allowed("No vendor's answer has finished this process, so it has no result to mark.")
+                Self::not_allowed("No vendor's answer has finished this process, so it has no result to mark.")
             }
-            Declined::MarkedAlready { by } => not_allowed(&format!("{by} has marked this result as wrong already.")),
-            Declined::NotMarked => not_allowed("This result is not marked as wrong."),
+            Declined::MarkedAlready { by } => {
+                Self::not_allowed(format!("{by} has marked this result as wrong already."))
+            }
+            Declined::NotMarked => Self::not_allowed("This result is not marked as wrong."),
             Declined::NoSuchJob => Self::not_found(format!(
                 "There is no such bulk job. A preview is kept for {}, and a finished job for {}.",
                 spoken_duration(KEEP_PREVIEW),
                 spoken_duration(KEEP_FINISHED)
             )),
             Declined::ConfirmedAlready { by } => {
-                not_allowed(&format!("{by} has confirmed it already, and a job runs once."))
+                Self::not_allowed(format!("{by} has confirmed it already, and a job runs once."))
             }
-            Declined::NotRunning { stopped_by: Some(first), .. } => not_allowed(&format!("{first} stopped it first.")),
+            Declined::NotRunning { stopped_by: Some(first), .. } => {
+                Self::not_allowed(format!("{first} stopped it first."))
+            }
             Declined::NotRunning { state: BulkState::Preview, .. } => {
-                not_allowed("It was never confirmed, so it is not running.")
+                Self::not_allowed("It was never confirmed, so it is not running.")
             }
-            Declined::NotRunning { .. } => not_allowed("It has finished already."),
+            Declined::NotRunning { .. } => Self::not_allowed("It has finished already."),
         }
     }
 }

@@ -14,6 +14,8 @@ pub const PROBLEM_JSON: &str = "application/problem+json";
 /// A detail may quote the request, and a megabyte of that would help nobody.
 const MAX_DETAIL_BYTES: usize = 2000;
 
+pub type Result<T, E = ApiError> = std::result::Result<T, E>;
+
 #[derive(Clone, Debug)]
 pub struct ApiError {
     status: StatusCode,
@@ -37,6 +39,14 @@ impl ApiError {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail)
     }
 
+    pub fn malformed(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "malformed", detail)
+    }
+
+    pub fn not_allowed(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::CONFLICT, "not_allowed", detail)
+    }
+
     pub fn not_found(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", detail)
     }
@@ -57,10 +67,6 @@ impl ApiError {
 
     pub fn retry_after(self, seconds: u64) -> Self {
         Self { retry_after_seconds: Some(seconds), ..self }
-    }
-
-    pub fn status(&self) -> StatusCode {
-        self.status
     }
 }
 
@@ -117,7 +123,7 @@ impl From<AccessError> for ApiError {
         match error {
             AccessError::Invalid(why) => Self::invalid(sentence(why)),
             AccessError::Unknown(why) => Self::not_found(sentence(why)),
-            AccessError::Conflict(why) => Self::new(StatusCode::CONFLICT, "not_allowed", why),
+            AccessError::Conflict(why) => Self::not_allowed(why),
             AccessError::Database(error) => error.into(),
         }
     }

@@ -1,6 +1,6 @@
 //! What holds for every request. It is one middleware, since each layer costs every submission an allocation.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
@@ -27,14 +27,14 @@ const API_HEADERS: [(HeaderName, HeaderValue); 3] = [
 /// axum's rejections are a sentence that may quote the path.
 const MAX_REJECTION_BYTES: usize = 4096;
 
-pub async fn api(State(state): State<AppState>, request: Request, next: Next) -> Response {
+pub async fn api(state: AppState, request: Request, next: Next) -> Response {
     let changes = !matches!(*request.method(), Method::GET | Method::HEAD | Method::OPTIONS);
     let mut response = if changes && is_cross_origin(request.headers(), &state.auth.public_origin) {
         let detail = "A page from another origin may not change anything here. \
                       If this is Seawall's own page behind a proxy, set `public_url` to its address.";
         ApiError::new(StatusCode::FORBIDDEN, "cross_origin", detail).into_response()
     } else if request.uri().path().contains("%00") {
-        ApiError::new(StatusCode::BAD_REQUEST, "malformed", "The path holds a NUL character.").into_response()
+        ApiError::malformed("The path holds a NUL character.").into_response()
     } else {
         next.run(request).await
     };
@@ -48,12 +48,12 @@ pub async fn api(State(state): State<AppState>, request: Request, next: Next) ->
 }
 
 /// For everything outside the API, which a browser may show as a page.
-pub async fn page(State(state): State<AppState>, mut response: Response) -> Response {
+pub async fn page(state: AppState, mut response: Response) -> Response {
     let headers = response.headers_mut();
     for (name, value) in PAGE_HEADERS {
         headers.insert(*name, HeaderValue::from_static(value));
     }
-    if state.auth.is_https() {
+    if state.auth.cookie.secure {
         headers.insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
     }
     response

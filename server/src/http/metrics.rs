@@ -3,36 +3,30 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
 
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::{Metric, Registry};
 use seawall_api::{Attention, Breaker, Flow, FlowHealth, Outcome, Vendor, VendorHealth};
-use seawall_policy::tally::Tally;
+use seawall_policy::tally::{Tallies, Tally};
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::{ApiError, AppState, Viewer, snapshots};
-use crate::store;
+use super::{AppState, Result, Viewer, snapshots};
 use crate::store::rollups::{self, LIFETIME, Of};
+use crate::store::{self, Tx};
 
 /// Flows' and vendors' names hold nothing that a label would have to escape.
 type Labels = Vec<(&'static str, String)>;
 
-pub async fn get(State(state): State<AppState>, _: Viewer) -> Result<impl IntoResponse, ApiError> {
+pub async fn get(state: AppState, _: Viewer) -> Result<impl IntoResponse> {
     let snapshot = snapshots::current(&state).await?;
-    let mut metrics =
-        Metrics { registry: Registry::with_prefix("seawall"), gauges: BTreeMap::new(), counters: BTreeMap::new() };
-    metrics.gauge(
-        "database_writable",
-        "Whether this node committed its latest batch",
-        &[],
-        u8::from(state.engine.is_committing()).into(),
-    );
+    let mut metrics = Metrics { registry: Registry::with_prefix("seawall"), ..Metrics::default() };
+    let is_writable = state.engine.is_committing();
+    metrics.flag("database_writable", "Whether this node committed its latest batch", &[], is_writable);
 
     let tx = &mut state.db.read().await?;
     let (damaged, _) = store::damage::register::open(tx, 1).await?;
@@ -40,20 +34,21 @@ pub async fn get(State(state): State<AppState>, _: Viewer) -> Result<impl IntoRe
     snapshot.overview.attention.iter().for_each(|item| metrics.condition(item));
     let pending = store::shared::global(tx).await?.tallies;
     for flow in &snapshot.overview.flows {
-        metrics
-            .flow(flow, &Tally::sum(rollups::read(tx, &pending, Of::Flow(&flow.name), LIFETIME, 0..1).await?.values()));
+        metrics.flow(flow, &lifetime_total(tx, &pending, Of::Flow(&flow.name)).await?);
     }
     for vendor in &snapshot.overview.vendors {
-        metrics.vendor(
-            vendor,
-            &Tally::sum(rollups::read(tx, &pending, Of::Vendor(&vendor.name), LIFETIME, 0..1).await?.values()),
-        );
+        metrics.vendor(vendor, &lifetime_total(tx, &pending, Of::Vendor(&vendor.name)).await?);
     }
     let mut text = String::new();
     encode(&mut text, &metrics.registry).expect("writing to a string cannot fail");
     Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
 }
 
+async fn lifetime_total(tx: &mut Tx, pending: &Tallies, of: Of<'_>) -> sqlx::Result<Tally> {
+    Ok(Tally::sum(rollups::read(tx, pending, of, LIFETIME, 0..1).await?.values()))
+}
+
+#[derive(Default)]
 struct Metrics {
     registry: Registry,
     gauges: BTreeMap<&'static str, Family<Labels, Gauge<f64, AtomicU64>>>,
@@ -72,12 +67,7 @@ impl Metrics {
         let of = ("flow", flow.name.as_str());
         for health in FlowHealth::iter() {
             let labels = [of, ("health", &word(health))];
-            self.gauge(
-                "flow_health",
-                "1 for the flow's present health",
-                &labels,
-                u8::from(flow.health == health).into(),
-            );
+            self.flag("flow_health", "1 for the flow's present health", &labels, flow.health == health);
         }
         for (state, count) in &flow.counts {
             self.gauge("processes", "Stored processes", &[of, ("state", state.as_str())], *count as f64);
@@ -96,73 +86,52 @@ impl Metrics {
     fn vendor(&mut self, vendor: &Vendor, total: &Tally) {
         let of = ("vendor", vendor.name.as_str());
         for health in VendorHealth::iter() {
-            let (labels, is_so) = ([of, ("health", &word(health))], vendor.health == health);
-            self.gauge("vendor_health", "1 for the vendor's present health", &labels, u8::from(is_so).into());
+            let labels = [of, ("health", &word(health))];
+            self.flag("vendor_health", "1 for the vendor's present health", &labels, vendor.health == health);
         }
         for (state, name) in [(Breaker::Closed, "closed"), (Breaker::Open, "open"), (Breaker::HalfOpen, "half_open")] {
-            self.gauge(
-                "breaker",
-                "1 for the breaker's present state",
-                &[of, ("state", name)],
-                u8::from(vendor.breaker == state).into(),
-            );
+            self.flag("breaker", "1 for the breaker's present state", &[of, ("state", name)], vendor.breaker == state);
         }
-        self.gauge("paused", "1 while the vendor is paused", &[of], u8::from(vendor.paused).into());
+        self.flag("paused", "1 while the vendor is paused", &[of], vendor.paused);
         self.gauge("calls_in_flight", "Attempts in flight", &[of], vendor.in_flight.into());
         self.gauge("pool_size", "Attempts that may be in flight now", &[of], vendor.pool.size.into());
         self.gauge("pool_max", "The most that the pool may grow to", &[of], vendor.pool.max.into());
         for (name, latency) in [("latency_p50_seconds", vendor.p50_ms), ("latency_p95_seconds", vendor.p95_ms)] {
-            self.gauge(
-                name,
-                "Of attempts in the last minute",
-                &[of],
-                latency.map_or(f64::NAN, |ms| ms as f64 / 1000.0),
-            );
+            let seconds = latency.map_or(f64::NAN, |ms| ms as f64 / 1000.0);
+            self.gauge(name, "Of attempts in the last minute", &[of], seconds);
         }
         for outcome in Outcome::iter() {
-            self.counter(
-                "attempts",
-                "Attempts by how they ended",
-                &[of, ("outcome", outcome.as_str())],
-                total.attempts_that(|ended| ended == outcome),
-            );
+            let count = total.attempts_that(|ended| ended == outcome);
+            self.counter("attempts", "Attempts by how they ended", &[of, ("outcome", outcome.as_str())], count);
         }
         self.counter("retries", "Attempts that were not their call's first", &[of], total.retries);
         for (source, count) in [("callback", total.by_callback), ("poll", total.by_poll)] {
             self.counter("answers", "Answers that came after the reply", &[of, ("source", source)], count);
         }
         self.counter("silences", "Calls left unanswered", &[of], total.silent);
-        self.counter(
-            "refused_callbacks",
-            "Callbacks that were unverified or unreadable",
-            &[of],
-            total.refused_callbacks,
-        );
+        let refused = total.refused_callbacks;
+        self.counter("refused_callbacks", "Callbacks that were unverified or unreadable", &[of], refused);
+    }
+
+    fn flag(&mut self, name: &'static str, help: &str, labels: &[(&'static str, &str)], is_so: bool) {
+        self.gauge(name, help, labels, is_so.into());
     }
 
     fn gauge(&mut self, name: &'static str, help: &str, labels: &[(&'static str, &str)], value: f64) {
-        family(&mut self.registry, &mut self.gauges, name, help).get_or_create(&owned(labels)).set(value);
+        let family = self.gauges.entry(name).or_insert_with(|| register(&mut self.registry, name, help));
+        family.get_or_create(&owned(labels)).set(value);
     }
 
     fn counter(&mut self, name: &'static str, help: &str, labels: &[(&'static str, &str)], value: u64) {
-        family(&mut self.registry, &mut self.counters, name, help).get_or_create(&owned(labels)).inc_by(value);
+        let family = self.counters.entry(name).or_insert_with(|| register(&mut self.registry, name, help));
+        family.get_or_create(&owned(labels)).inc_by(value);
     }
 }
 
-fn family<'f, F>(
-    registry: &mut Registry,
-    known: &'f mut BTreeMap<&'static str, F>,
-    name: &'static str,
-    help: &str,
-) -> &'f F
-where
-    F: prometheus_client::registry::Metric + Clone + Default,
-{
-    known.entry(name).or_insert_with(|| {
-        let family = F::default();
-        registry.register(name, help, family.clone());
-        family
-    })
+fn register<F: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> F {
+    let family = F::default();
+    registry.register(name, help, family.clone());
+    family
 }
 
 /// A variant's name as the API spells it.

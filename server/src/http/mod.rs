@@ -1,10 +1,14 @@
 //! The HTTP side: one file per resource, and what they share.
+//!
+//! A handler's arguments check the caller's role and read the request. It reads the store directly, but changes it only
+//! through the engine. A new route is a handler with a `utoipa::path`, which is then listed in `resources`.
 
 pub mod assets;
 mod audit;
 mod auth;
 mod body;
 mod callbacks;
+mod change_request;
 pub mod connections;
 mod declined;
 mod desk;
@@ -12,7 +16,6 @@ mod error;
 mod guard;
 mod head_timer;
 mod interventions;
-mod keyed;
 mod metrics;
 mod openapi;
 mod overrides;
@@ -22,10 +25,10 @@ mod params;
 mod processes;
 mod queue_wait;
 mod reports;
-pub mod rows;
 mod session;
 pub mod snapshots;
 mod submit;
+pub mod summaries;
 mod text;
 mod trace;
 
@@ -33,17 +36,17 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{FromRequestParts, State};
 use axum::middleware::{from_fn_with_state, map_response_with_state};
-use axum::routing::get;
+use axum::routing::{any, get};
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use auth::{Admin, App, AppOrViewer, Auth, Caller, Operator, Viewer};
-pub use body::{Body, MAX_BODY_BYTES, MAX_JSON_DEPTH, RawBody};
-pub use error::ApiError;
-pub use keyed::Keyed;
+pub use body::{Body, MAX_BODY_BYTES, RawBody};
+use change_request::{AdminRequest, OperatorRequest};
+pub use error::{ApiError, Result};
 pub use params::Params;
 
 use crate::config::Config;
@@ -52,7 +55,8 @@ use crate::store::Db;
 use crate::store::audit::By;
 
 /// One pointer, since axum clones it several times for each request.
-#[derive(Clone)]
+#[derive(Clone, FromRequestParts)]
+#[from_request(via(State))]
 pub struct AppState(Arc<Services>);
 
 pub struct Services {
@@ -61,7 +65,7 @@ pub struct Services {
     pub auth: Auth,
     pub engine: Engine,
     pub snapshots: snapshots::Snapshots,
-    pub shown_fields: rows::ShownFields,
+    pub shown_fields: summaries::ShownFields,
     /// Whether the demo's routes are served.
     pub demo: bool,
     /// Cancelled when the service begins to stop. Live streams end on it.
@@ -74,7 +78,7 @@ impl AppState {
     }
 
     /// The caller, with a reason that is checked and fit for the audit log.
-    fn by(&self, caller: &Caller, reason: &str) -> Result<By, ApiError> {
+    fn by(&self, caller: &Caller, reason: &str) -> Result<By> {
         Ok(By { actor: caller.name.to_string(), reason: self.config.blank(&text::reason(reason)?) })
     }
 }
@@ -107,7 +111,7 @@ pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
         .layer(map_response_with_state(state.clone(), guard::page))
         .nest("/api", api)
         // Nesting leaves this one path out, and it is no page of the dashboard.
-        .route("/api/", axum::routing::any(unknown_path))
+        .route("/api/", any(unknown_path))
         .with_state(state)
 }
 
@@ -133,7 +137,7 @@ fn resources() -> OpenApiRouter<AppState> {
         .merge(reports::routes())
 }
 
-async fn ready(State(state): State<AppState>) -> Result<&'static str, ApiError> {
+async fn ready(state: AppState) -> Result<&'static str> {
     if state.engine.is_committing() { Ok("ready\n") } else { Err(ApiError::database_down()) }
 }
 

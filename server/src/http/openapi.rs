@@ -36,7 +36,7 @@ const PROBLEMS_OF_CHANGES: &[(&str, &str)] = &[
 /// An absent body reads as `{}`, which is all that these need.
 const WITH_OPTIONAL_BODY: [&str; 2] = ["claim", "take_next"];
 
-/// Like all that are tagged as interventions, their handlers take a `Keyed` body.
+/// Like all that are tagged as interventions, their handlers take an `OperatorRequest`.
 const WITH_IDEMPOTENCY_KEY: [&str; 4] = ["add_note", "send_again", "verdict", "stop_bulk"];
 
 pub fn document(routes: openapi::OpenApi, cookie: &str) -> openapi::OpenApi {

@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, HeaderName};
 use axum::response::{IntoResponse, Response};
@@ -14,7 +13,7 @@ use seawall_api::Overview;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, interval_at};
 
-use super::{ApiError, AppState, Caller, Viewer, snapshots};
+use super::{ApiError, AppState, Caller, Result, Viewer, snapshots};
 
 /// A browser holds one stream for all its tabs, so this is a great many people.
 const MAX_LIVE_STREAMS: usize = 2000;
@@ -22,18 +21,18 @@ const CHECK_ACCESS_EVERY: Duration = Duration::from_secs(1);
 
 /// Flows, vendors and what needs a person
 #[utoipa::path(get, path = "/overview", tag = "overview", responses((status = 200, description = "The snapshot", body = Overview)))]
-pub async fn get(State(state): State<AppState>, _: Viewer) -> Result<Response, ApiError> {
-    answer(&state).await
+pub async fn get(state: AppState, _: Viewer) -> Result<Response> {
+    respond(&state).await
 }
 
-pub(super) async fn answer(state: &AppState) -> Result<Response, ApiError> {
+pub(super) async fn respond(state: &AppState) -> Result<Response> {
     Ok(([(CONTENT_TYPE, "application/json")], snapshots::current(state).await?.json.clone()).into_response())
 }
 
 /// The overview as server-sent events, until the session or the key ends
 #[utoipa::path(get, path = "/live", tag = "overview",
     responses((status = 200, description = "Each event's data is an Overview", content_type = "text/event-stream", body = String)))]
-pub async fn live(State(state): State<AppState>, Viewer(caller): Viewer) -> Result<Response, ApiError> {
+pub async fn live(state: AppState, Viewer(caller): Viewer) -> Result<Response> {
     if state.snapshots.live.receiver_count() >= MAX_LIVE_STREAMS {
         let detail = format!("{MAX_LIVE_STREAMS} live streams are open already.");
         return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_streams", detail).retry_after(5));
@@ -41,12 +40,8 @@ pub async fn live(State(state): State<AppState>, Viewer(caller): Viewer) -> Resu
     let first = snapshots::current(&state).await?;
     let (events, mut receiver) = mpsc::channel(1);
     let _ = events.try_send(first.event.clone());
-    tokio::spawn(state.shutdown.clone().run_until_cancelled_owned(follow(
-        state,
-        caller,
-        first.overview.revision,
-        events,
-    )));
+    let shutdown = state.shutdown.clone();
+    tokio::spawn(shutdown.run_until_cancelled_owned(follow(state, caller, first.overview.revision, events)));
     let body =
         Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<Bytes, Infallible>));
     // nginx would otherwise hold events back until its buffer is full.

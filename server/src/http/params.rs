@@ -5,13 +5,13 @@ use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use url::form_urlencoded;
 
-use super::ApiError;
+use super::{ApiError, Result};
 
 /// `T` must deny unknown fields: a mistyped filter would otherwise match everything.
 pub struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> Params<T> {
-    pub fn parse(query: &str) -> Result<Self, ApiError> {
+    pub fn parse(query: &str) -> Result<Self> {
         let refusal = |why: String| ApiError::invalid(format!("The query does not fit this request: {why}."));
         let mut given = form_urlencoded::Serializer::new(String::new());
         for pair in query.split('&') {
@@ -34,7 +34,7 @@ impl<T: DeserializeOwned> Params<T> {
 impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
     type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         Self::parse(parts.uri.query().unwrap_or_default())
     }
 }

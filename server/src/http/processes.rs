@@ -1,45 +1,41 @@
 //! Reading processes.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use seawall_api::{AuditAction, Order, Page, Process, ProcessPage, ProcessQuery, Role};
-use seawall_policy::ProcessId;
+use seawall_policy::{ProcessId, process};
 use serde::de::IgnoredAny;
 
-use super::rows::summaries;
-use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Viewer, paging};
+use super::summaries::summaries;
+use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Result, Viewer, paging};
 use crate::ids::{parse_process_id, process_id};
 use crate::store::audit::{Audited, Target};
 use crate::store::damage::examine;
-use crate::store::list::{self, Listing};
+use crate::store::list::{self, ListQuery};
 use crate::store::search::Search;
-use crate::store::{self, lines, payloads, processes};
+use crate::store::{self, Tx, lines, payloads, processes};
 use crate::view::{self, Detail};
 
 /// List and search processes
 #[utoipa::path(get, path = "/processes", tag = "processes", params(ProcessQuery),
     responses((status = 200, description = "A page, without inputs or results", body = ProcessPage)))]
-pub async fn list(
-    State(state): State<AppState>,
-    _: Viewer,
-    Params(mut query): Params<ProcessQuery>,
-) -> Result<Json<ProcessPage>, ApiError> {
+pub async fn list(state: AppState, _: Viewer, Params(mut query): Params<ProcessQuery>) -> Result<Json<ProcessPage>> {
     query.q.take_if(|text| text.trim().is_empty());
     let limit = paging::limit(query.limit)?;
     let after = paging::cursor(query.cursor.as_deref(), parse_process_id)?;
-    let listing = Listing { query: &query, q_as_id: id_in_search(&query), after, limit: limit + 1 };
+    let list_query = ListQuery { query: &query, q_as_id: id_in_search(&query), after, limit: limit + 1 };
 
     let tx = &mut state.db.read().await?;
     let (ids, search) = match &query.q {
         Some(text) => {
-            let search = Search::with_loose(tx, text, listing.q_as_id).await?;
+            let search = Search::with_loose(tx, text, list_query.q_as_id).await?;
             let searched = search.judge(tx).await?;
             let terms = search.terms(query.loose.unwrap_or(!searched.has_exact));
-            (list::ids_with(tx, terms, &listing).await?, Some((search, searched)))
+            (list::ids_with(tx, terms, &list_query).await?, Some((search, searched)))
         }
         None => {
             let shared = store::shared::load(tx).await?;
-            (list::ids(tx, &shared, &listing).await?, None)
+            (list::ids(tx, &shared, &list_query).await?, None)
         }
     };
     // The ids make the page, since a process that turns out to be damaged leaves it short.
@@ -57,22 +53,14 @@ pub async fn list(
 /// Read a process and its timeline
 #[utoipa::path(get, path = "/processes/{id}", tag = "processes", params(("id" = String, Path)),
     responses((status = 200, description = "With input, result and vendors' bodies for `app` and `operator` keys", body = Process)))]
-pub async fn get(
-    State(state): State<AppState>,
-    AppOrViewer(caller): AppOrViewer,
-    Path(id): Path<String>,
-) -> Result<Json<Process>, ApiError> {
+pub async fn get(state: AppState, AppOrViewer(caller): AppOrViewer, Path(id): Path<String>) -> Result<Json<Process>> {
     read_as(&state, &caller, id_in_path(&id)?).await
 }
 
 /// Read a process with its personal data; a person's reveal is audited
 #[utoipa::path(post, path = "/processes/{id}/reveal", tag = "processes", params(("id" = String, Path)),
     responses((status = 200, description = "With input, result and vendors' bodies", body = Process)))]
-pub async fn reveal(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Path(id): Path<String>,
-) -> Result<Json<Process>, ApiError> {
+pub async fn reveal(state: AppState, Operator(caller): Operator, Path(id): Path<String>) -> Result<Json<Process>> {
     let process = read(&state, id_in_path(&id)?, true).await?;
     if caller.is_session {
         let by = state.by(&caller, "Looked at the input and the result")?;
@@ -82,12 +70,12 @@ pub async fn reveal(
     Ok(Json(process))
 }
 
-pub(super) fn id_in_path(text: &str) -> Result<ProcessId, ApiError> {
+pub(super) fn id_in_path(text: &str) -> Result<ProcessId> {
     parse_process_id(text)
         .ok_or_else(|| ApiError::not_found("That is not a process's id, which is p_ and 11 more characters."))
 }
 
-pub(super) fn ids_in_field(field: &str, texts: &[String], most: usize) -> Result<Vec<ProcessId>, ApiError> {
+pub(super) fn ids_in_field(field: &str, texts: &[String], most: usize) -> Result<Vec<ProcessId>> {
     if texts.len() > most {
         return Err(ApiError::invalid(format!("`{field}` has {} ids, and the limit is {most}.", texts.len())));
     }
@@ -103,22 +91,24 @@ pub(super) fn id_in_search(query: &ProcessQuery) -> Option<ProcessId> {
     }
 }
 
+pub(super) async fn existing(tx: &mut Tx, id: ProcessId) -> Result<process::Process> {
+    processes::get(tx, id).await?.ok_or_else(|| no_such_process(id))
+}
+
 pub(super) fn no_such_process(id: ProcessId) -> ApiError {
-    ApiError::not_found(format!(
-        "There is no process {}. Finished ones are deleted after the retention period.",
-        process_id(id)
-    ))
+    let id = process_id(id);
+    ApiError::not_found(format!("There is no process {id}. Finished ones are deleted after the retention period."))
 }
 
 /// A person sees personal data only through `reveal`, so that every look is on record.
-pub(super) async fn read_as(state: &AppState, caller: &Caller, id: ProcessId) -> Result<Json<Process>, ApiError> {
+pub(super) async fn read_as(state: &AppState, caller: &Caller, id: ProcessId) -> Result<Json<Process>> {
     let process = read(state, id, !caller.is_session && caller.role != Role::Viewer).await?;
     if caller.may_use_flow(&process.flow) { Ok(Json(process)) } else { Err(no_such_process(id)) }
 }
 
-async fn read(state: &AppState, id: ProcessId, with_personal_data: bool) -> Result<Process, ApiError> {
+async fn read(state: &AppState, id: ProcessId, with_personal_data: bool) -> Result<Process> {
     let tx = &mut state.db.read().await?;
-    let process = processes::get(tx, id).await?.ok_or_else(|| no_such_process(id))?;
+    let process = existing(tx, id).await?;
     let personal = || with_personal_data.then_some(id);
     let shared = store::shared::load(tx).await?;
     let detail = Detail {

@@ -59,14 +59,11 @@ async fn read(state: &AppState) -> sqlx::Result<Recent> {
     let (mut vendors, mut flows) = (BTreeMap::new(), BTreeMap::new());
     for name in state.config.vendors.keys() {
         let has_moved = situation.shared.vendor(name).gate.breaker.since >= Some(range.start);
+        let transitions = if has_moved { marks::transitions(tx, name, range.start).await? } else { Vec::new() };
         let past = VendorPast {
             series: rollups::read(tx, pending, Of::Vendor(name), STEP, range.clone()).await?,
             marks: view::marks(marks::read(tx, name, range.clone(), MAX_MARKS).await?),
-            transitions: if has_moved {
-                view::marks(marks::transitions(tx, name, range.start).await?)
-            } else {
-                Vec::new()
-            },
+            transitions: view::marks(transitions),
         };
         vendors.insert(name.clone(), past);
     }

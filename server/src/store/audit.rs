@@ -118,20 +118,8 @@ pub async fn record(tx: &mut Tx, at: Ms, entries: &[Audited]) -> sqlx::Result<()
         };
         let (action, kind, reference) =
             (<&str>::from(action), <&str>::from(target), entry.process().and_then(|id| references.get(&id)));
-        let (folded_actor, folded_name) = (fold(actor), fold(reference.unwrap_or(&name)));
-        rows.push((
-            at,
-            actor,
-            action,
-            kind,
-            name,
-            reason,
-            forced,
-            to_json(facts),
-            reference,
-            folded_actor,
-            folded_name,
-        ));
+        let (facts, folded_actor, folded_name) = (to_json(facts), fold(actor), fold(reference.unwrap_or(&name)));
+        rows.push((at, actor, action, kind, name, reason, forced, facts, reference, folded_actor, folded_name));
     }
     let columns = "at BIGINT, actor TEXT, action TEXT, target_kind TEXT, target TEXT, reason TEXT, forced BIGINT, \
                    facts TEXT, reference TEXT, folded_actor TEXT, folded_name TEXT";
@@ -179,7 +167,7 @@ pub async fn list(
                 sql.push(clause, at);
             }
         }
-        sql.push("ORDER BY id DESC LIMIT ?", i64::from(limit));
+        sql.push("ORDER BY id DESC LIMIT ?", limit);
         for row in tx.fetch(sql).await? {
             found.insert(row.get(0)?, (entry(&row)?, row.json(11).unwrap_or_default()));
         }

@@ -6,10 +6,10 @@ use seawall_policy::Ms;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 
-use super::{Sql, Tx, format};
+use super::{Sql, Tx, format, shared};
 
-pub(super) const MARK: &str = "INSERT INTO shared (kind, name, data) VALUES ('restored', '', $1)
-                    ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
+/// The mark's kind in `shared`.
+pub(super) const MARK: &str = "restored";
 
 /// Fills the empty file `copy` with one moment of `live`, which is only read, and not migrated.
 pub async fn copy_sqlite(live: &Path, copy: &Path, now: Ms) -> anyhow::Result<()> {
@@ -19,12 +19,12 @@ pub async fn copy_sqlite(live: &Path, copy: &Path, now: Ms) -> anyhow::Result<()
     sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy()).execute(&mut source).await?;
     source.close().await?;
     let mut target = SqliteConnectOptions::new().filename(copy).connect().await?;
-    sqlx::query(MARK).bind(now.to_string()).execute(&mut target).await?;
+    sqlx::query(shared::PUT).bind(MARK).bind(now.to_string()).execute(&mut target).await?;
     Ok(target.close().await?)
 }
 
 pub async fn mark_restored(tx: &mut Tx, now: Ms) -> sqlx::Result<()> {
-    tx.execute(Sql::new(MARK).bind(now.to_string())).await.map(drop)
+    tx.execute(Sql::new(shared::PUT).bind((MARK, now.to_string()))).await.map(drop)
 }
 
 /// Removes the mark, and returns when it was made.

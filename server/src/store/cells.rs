@@ -1,32 +1,35 @@
-//! The values that a row is made of, each copied once on its way to the database.
+//! The values of a row or of a statement's arguments, each copied once on its way to the database.
 
 use std::sync::Arc;
 
+/// Columns are `BIGINT` or `TEXT` and nothing else; a flag is 0 or 1.
 #[derive(Clone)]
 pub enum Cell {
-    Null,
-    Int(i64),
-    Text(Arc<str>),
+    Int(Option<i64>),
+    Text(Option<Arc<str>>),
 }
 
 impl Cell {
     pub fn integer(&self) -> Option<i64> {
-        if let Self::Int(number) = self { Some(*number) } else { None }
+        if let Self::Int(number) = self { *number } else { None }
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self { text.as_deref() } else { None }
     }
 }
 
 /// One value, or a tuple of them.
 pub trait Cells {
+    /// PostgreSQL needs to know the type of a null.
+    const NULL: Cell = Cell::Text(None);
+
     fn append_to(&self, cells: &mut Vec<Cell>);
 }
 
 impl Cells for str {
     fn append_to(&self, cells: &mut Vec<Cell>) {
-        cells.push(Cell::Text(self.into()));
+        cells.push(Cell::Text(Some(self.into())));
     }
 }
 
@@ -40,12 +43,14 @@ impl<T: Cells> Cells for Option<T> {
     fn append_to(&self, cells: &mut Vec<Cell>) {
         match self {
             Some(value) => value.append_to(cells),
-            None => cells.push(Cell::Null),
+            None => cells.push(T::NULL),
         }
     }
 }
 
 impl<T: Cells + ?Sized> Cells for &T {
+    const NULL: Cell = T::NULL;
+
     fn append_to(&self, cells: &mut Vec<Cell>) {
         (**self).append_to(cells);
     }
@@ -54,14 +59,16 @@ impl<T: Cells + ?Sized> Cells for &T {
 macro_rules! integers {
     ($($integer:ty),*) => {$(
         impl Cells for $integer {
+            const NULL: Cell = Cell::Int(None);
+
             fn append_to(&self, cells: &mut Vec<Cell>) {
-                cells.push(Cell::Int(*self as i64));
+                cells.push(Cell::Int(Some(*self as i64)));
             }
         }
     )*};
 }
 
-integers!(i64, u32, usize, bool);
+integers!(i64, u64, u32, usize, bool);
 
 macro_rules! tuples {
     ($last:ident) => {};

@@ -7,7 +7,11 @@ use seawall_policy::Ms;
 use sqlx::{Sqlite, SqlitePool, Transaction};
 
 use super::postgres::{self, Postgres};
-use super::{Row, Rows, Sql, format, sqlite};
+use super::{Row, Rows, Sql, format, has_code, sqlite};
+
+/// Each try waits out the busy timeout.
+const LOCK_TRIES: u32 = 12;
+const SQLITE_BUSY: &str = "5";
 
 /// Where the data lives, as the config names it.
 #[derive(Clone)]
@@ -57,6 +61,17 @@ impl Db {
         }
     }
 
+    /// The same, for work outside a batch, which competes for SQLite's lock with a busy server.
+    pub(super) async fn write_patiently(&self) -> sqlx::Result<Tx> {
+        for _ in 1..LOCK_TRIES {
+            match self.write().await {
+                Err(error) if has_code(&error, SQLITE_BUSY) => {}
+                begun => return begun,
+            }
+        }
+        self.write().await
+    }
+
     /// Begins a read in which every statement sees the same moment. Drop it to end it.
     pub async fn read(&self) -> sqlx::Result<Tx> {
         match self {
@@ -99,7 +114,7 @@ impl Tx {
             Self::Sqlite(_) => Ok(jiff::Timestamp::now().as_millisecond()),
             Self::Postgres(_) => {
                 let clock = Sql::new("SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
-                self.fetch_optional(clock).await?.ok_or(sqlx::Error::RowNotFound)?.get(0)
+                self.fetch_one(clock).await?.get(0)
             }
         }
     }
@@ -123,6 +138,15 @@ impl Tx {
             Self::Sqlite(tx) => sql.for_sqlite().fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite).collect(),
             Self::Postgres(tx) => tx.fetch(sql.for_postgres()).await?.into_iter().map(Row::Postgres).collect(),
         })
+    }
+
+    /// Returns what `read` makes of each row.
+    pub async fn fetch_as<T>(&mut self, sql: Sql, read: fn(&Row) -> sqlx::Result<T>) -> sqlx::Result<Vec<T>> {
+        self.fetch(sql).await?.iter().map(read).collect()
+    }
+
+    pub async fn fetch_one(&mut self, sql: Sql) -> sqlx::Result<Row> {
+        self.fetch_optional(sql).await?.ok_or(sqlx::Error::RowNotFound)
     }
 
     pub async fn fetch_optional(&mut self, sql: Sql) -> sqlx::Result<Option<Row>> {

@@ -35,7 +35,7 @@ pub async fn expire(tx: &mut Tx, now: Ms, before: Ms, limit: i64) -> sqlx::Resul
     let expired = "SELECT id FROM early_callbacks WHERE at < $1
                    UNION ALL SELECT id FROM early_callbacks WHERE expires_at < $3 LIMIT $2";
     let delete = format!("DELETE FROM early_callbacks WHERE {} RETURNING vendor", tx.among("id", expired));
-    let rows = tx.fetch(Sql::new(delete).bind(before).bind(limit).bind(now)).await?;
+    let rows = tx.fetch(Sql::new(delete).bind((before, limit, now))).await?;
     Ok(rows.iter().map(|row| row.lossy_text(0)).collect())
 }
 

@@ -27,17 +27,13 @@ pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
 
     let (pending, minute) = (&shared.global.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
     for (flow, id) in list::oldest_queued(tx, &shared).await? {
-        facts
-            .lately
-            .flows
-            .insert(flow.clone(), rollups::read(tx, pending, Of::Flow(&flow), STEP, minute.clone()).await?);
+        let series = rollups::read(tx, pending, Of::Flow(&flow), STEP, minute.clone()).await?;
+        facts.lately.flows.insert(flow.clone(), series);
         facts.oldest_queued.insert(flow, accepted_at(id));
     }
     for (name, _) in shared.vendors.iter().filter(|(_, vendor)| vendor.gate.waiting_since.is_some()) {
-        facts
-            .lately
-            .vendors
-            .insert(name.clone(), rollups::read(tx, pending, Of::Vendor(name), STEP, minute.clone()).await?);
+        let series = rollups::read(tx, pending, Of::Vendor(name), STEP, minute.clone()).await?;
+        facts.lately.vendors.insert(name.clone(), series);
     }
     let ranges = BURN_WINDOWS.map(|window| history::covering(now - window..now + 1, now));
     for (name, _) in shared.flows.iter().filter(|(_, flow)| flow.evidence.missed_at >= Some(ranges[0].start)) {

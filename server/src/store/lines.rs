@@ -36,8 +36,8 @@ pub async fn front_of_lane(tx: &mut Tx, opening: &Opening, limit: u64) -> sqlx::
         "SELECT '[' || coalesce(string_agg(CAST(process AS TEXT), ','), '') || ']' FROM (
              SELECT process FROM lanes WHERE lane = $1 AND process > $2 ORDER BY process {direction} LIMIT $3 + 0) front"
     );
-    let row = tx.fetch_optional(Sql::new(select).bind(opening.lane.to_string()).bind(after).bind(limit as i64)).await?;
-    row.ok_or(sqlx::Error::RowNotFound)?.json(0)
+    let row = tx.fetch_one(Sql::new(select).bind((opening.lane.to_string(), after, limit))).await?;
+    row.json(0)
 }
 
 /// How many processes in these lanes are older than `id`. It counts no further than `limit` in each.
@@ -45,8 +45,8 @@ pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, id: ProcessId, limit: u
     let select = "SELECT count(*) FROM (SELECT 1 FROM lanes WHERE lane = $1 AND process < $2 LIMIT $3) ahead";
     let mut ahead = 0;
     for lane in lanes {
-        let row = tx.fetch_optional(Sql::new(select).bind(lane.to_string()).bind(id).bind(limit as i64)).await?;
-        ahead += row.ok_or(sqlx::Error::RowNotFound)?.get::<i64>(0)? as u64;
+        let row = tx.fetch_one(Sql::new(select).bind((lane.to_string(), id, limit))).await?;
+        ahead += row.get::<i64>(0)? as u64;
     }
     Ok(ahead)
 }

@@ -1,17 +1,18 @@
 //! Filtered lists of processes. A filter becomes a few index ranges that are each in id order already,
 //! so a page costs the same however many processes are stored.
 
+use std::collections::BTreeMap;
+
 use seawall_api::{Cause, Order, ProcessQuery, State};
 use seawall_policy::ProcessId;
 use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
-use std::collections::BTreeMap;
 
 use super::search::Search;
 use super::terms::{self, Term};
 use super::{Rows, Sql, Tx};
 
-enum Range<'a> {
+enum IndexRange<'a> {
     All,
     Id(ProcessId),
     Term(Term),
@@ -21,7 +22,7 @@ enum Range<'a> {
     Late,
 }
 
-pub struct Listing<'a> {
+pub struct ListQuery<'a> {
     pub query: &'a ProcessQuery,
     /// The query's `q`, if it reads as an id.
     pub q_as_id: Option<ProcessId>,
@@ -31,69 +32,68 @@ pub struct Listing<'a> {
 }
 
 /// The page's ids, in the query's order. Its `q` matches only exactly, so these may be acted on.
-pub async fn ids(tx: &mut Tx, shared: &Shared, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
-    match &listing.query.q {
+pub async fn ids(tx: &mut Tx, shared: &Shared, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
+    match &list_query.query.q {
         Some(text) => {
-            let search = Search::exact(tx, text, listing.q_as_id).await?;
-            ids_with(tx, search.exact, listing).await
+            let search = Search::exact(tx, text, list_query.q_as_id).await?;
+            ids_with(tx, search.exact, list_query).await
         }
-        None => ids_in(tx, listing.ranges(shared), listing).await,
+        None => ids_in(tx, list_query.ranges(shared), list_query).await,
     }
 }
 
 /// The same, with these terms standing for `q`.
-pub async fn ids_with(tx: &mut Tx, terms: Vec<Term>, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
-    ids_in(tx, terms.into_iter().map(Range::Term).chain(listing.q_as_id.map(Range::Id)).collect(), listing).await
+pub async fn ids_with(tx: &mut Tx, terms: Vec<Term>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
+    let ranges = terms.into_iter().map(IndexRange::Term).chain(list_query.q_as_id.map(IndexRange::Id));
+    ids_in(tx, ranges.collect(), list_query).await
 }
 
-async fn ids_in(tx: &mut Tx, ranges: Vec<Range<'_>>, listing: &Listing<'_>) -> sqlx::Result<Vec<ProcessId>> {
+async fn ids_in(tx: &mut Tx, ranges: Vec<IndexRange<'_>>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
     let mut ids: Vec<ProcessId> = Vec::new();
     for range in ranges {
-        for row in tx.fetch(listing.select(tx, range)).await? {
-            ids.push(row.get(0)?);
-        }
+        ids.extend(tx.fetch_as(list_query.select(tx, range), |row| row.get::<ProcessId>(0)).await?);
     }
     ids.sort_unstable();
     ids.dedup();
-    if !listing.is_oldest_first() {
+    if !list_query.is_oldest_first() {
         ids.reverse();
     }
-    ids.truncate(listing.limit);
+    ids.truncate(list_query.limit);
     Ok(ids)
 }
 
-impl Listing<'_> {
+impl ListQuery<'_> {
     fn is_oldest_first(&self) -> bool {
         self.query.order == Some(Order::Oldest)
     }
 
     /// The counts tell which ranges have anything in them.
-    fn ranges<'s>(&self, shared: &'s Shared) -> Vec<Range<'s>> {
+    fn ranges<'s>(&self, shared: &'s Shared) -> Vec<IndexRange<'s>> {
         let query = self.query;
         let flows = shared.flows.iter().filter(|(name, _)| query.flow.as_ref().is_none_or(|flow| flow == *name));
         if let Some(key) = &query.order_key {
-            return Vec::from_iter(terms::of_name(key).map(Range::Term));
+            return Vec::from_iter(terms::of_name(key).map(IndexRange::Term));
         }
         if query.late == Some(true) {
-            return vec![Range::Late];
+            return vec![IndexRange::Late];
         }
         if query.missed.is_some() {
-            return flows.map(|(flow, _)| Range::Missed { flow }).collect();
+            return flows.map(|(flow, _)| IndexRange::Missed { flow }).collect();
         }
         // All that is in review is stuck, and is found sooner by its state.
         if (query.stuck == Some(true) && query.state != Some(State::Review)) || query.cause.is_some() {
             let causes = flows.flat_map(|(flow, state)| state.counts.stuck.keys().map(move |cause| (flow, *cause)));
             let wanted = causes.filter(|(_, cause)| query.cause.is_none_or(|wanted| wanted == *cause));
-            return wanted.map(|(flow, cause)| Range::Stuck { flow, cause }).collect();
+            return wanted.map(|(flow, cause)| IndexRange::Stuck { flow, cause }).collect();
         }
         if query.flow.is_none() && query.state.is_none() && query.open.is_none() && query.vendor.is_none() {
-            return vec![Range::All];
+            return vec![IndexRange::All];
         }
         let mut ranges = Vec::new();
         for (flow, state) in flows {
             for (state, vendors) in state.counts.processes.iter().filter(|(state, _)| self.wants(**state)) {
                 let vendors = vendors.keys().filter(|name| query.vendor.as_ref().is_none_or(|vendor| vendor == *name));
-                ranges.extend(vendors.map(|vendor| Range::Kind { flow, state: *state, vendor }));
+                ranges.extend(vendors.map(|vendor| IndexRange::Kind { flow, state: *state, vendor }));
             }
         }
         ranges
@@ -104,27 +104,25 @@ impl Listing<'_> {
             && self.query.open.is_none_or(|open| open != state.is_final())
     }
 
-    fn select(&self, tx: &Tx, range: Range<'_>) -> Sql {
+    fn select(&self, tx: &Tx, range: IndexRange<'_>) -> Sql {
         let from = |clause: &str| Sql::new(format!("SELECT p.id FROM processes p WHERE {clause}"));
-        let (mut sql, id) = match range {
-            Range::All => (from("true"), "p.id"),
-            Range::Id(id) => (from("p.id = $1").bind(id), "p.id"),
-            Range::Term(Term { text, country }) => {
+        let id = if matches!(range, IndexRange::Term(_)) { "t.process" } else { "p.id" };
+        let mut sql = match range {
+            IndexRange::All => from("true"),
+            IndexRange::Id(id) => from("p.id = $1").bind(id),
+            IndexRange::Term(Term { text, country }) => {
                 let processes = tx.join("processes", "p", "p.id = t.process");
                 let select = format!(
                     "SELECT t.process FROM terms t {processes} WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))"
                 );
-                (Sql::new(select).bind(text).bind(country), "t.process")
+                Sql::new(select).bind((text, country))
             }
-            Range::Kind { flow, state, vendor } => (
-                from("p.flow = $1 AND p.state = $2 AND p.vendor = $3").bind(flow).bind(state.as_str()).bind(vendor),
-                "p.id",
-            ),
-            Range::Stuck { flow, cause } => {
-                (from("p.flow = $1 AND p.stuck = $2").bind(flow).bind(cause.as_str()), "p.id")
+            IndexRange::Kind { flow, state, vendor } => {
+                from("p.flow = $1 AND p.state = $2 AND p.vendor = $3").bind((flow, state.as_str(), vendor))
             }
-            Range::Missed { flow } => (from("p.flow = $1").bind(flow), "p.id"),
-            Range::Late => (from("p.late = 1"), "p.id"),
+            IndexRange::Stuck { flow, cause } => from("p.flow = $1 AND p.stuck = $2").bind((flow, cause.as_str())),
+            IndexRange::Missed { flow } => from("p.flow = $1").bind(flow),
+            IndexRange::Late => from("p.late = 1"),
         };
         self.narrow(&mut sql);
         let (query, oldest_first) = (self.query, self.is_oldest_first());
@@ -133,7 +131,7 @@ impl Listing<'_> {
         let beyond = query.to.map(|to| first_id_at(to.0)).into_iter().chain(after.filter(|_| !oldest_first)).min();
         sql.push(&format!("AND {id} >= ?"), lowest.unwrap_or(0));
         sql.push(&format!("AND {id} < ?"), beyond.unwrap_or(i64::MAX));
-        sql.push(&format!("ORDER BY {id} {} LIMIT ?", if oldest_first { "ASC" } else { "DESC" }), self.limit as i64);
+        sql.push(&format!("ORDER BY {id} {} LIMIT ?", if oldest_first { "ASC" } else { "DESC" }), self.limit);
         sql
     }
 
@@ -169,13 +167,8 @@ impl Listing<'_> {
 pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<BTreeMap<String, ProcessId>> {
     let mut kinds = Rows::default();
     for (flow, state) in &shared.flows {
-        state
-            .counts
-            .processes
-            .get(&State::Queued)
-            .into_iter()
-            .flatten()
-            .for_each(|(vendor, _)| kinds.push((flow, vendor)));
+        let queued = state.counts.processes.get(&State::Queued).into_iter().flatten();
+        queued.for_each(|(vendor, _)| kinds.push((flow, vendor)));
     }
     let select = "SELECT flow, (SELECT id FROM processes p
                       WHERE p.flow = given.flow AND p.state = 'queued' AND p.vendor = given.vendor ORDER BY id LIMIT 1)

@@ -42,7 +42,7 @@ async fn latest(tx: &mut Tx, filter: &str, vendor: &str, range: Range<Ms>, limit
         "SELECT at, kind, text, id, facts FROM marks WHERE vendor = $1 AND at >= $2 AND at < $3 {filter}
          ORDER BY at DESC, id DESC LIMIT $4"
     );
-    let rows = tx.fetch(Sql::new(select).bind(vendor).bind(range.start).bind(range.end).bind(limit)).await?;
+    let rows = tx.fetch(Sql::new(select).bind((vendor, range.start, range.end, limit))).await?;
     let mark = |row: &Row| {
         let facts = (!row.is_null(4)).then(|| row.json(4)).transpose()?;
         Ok((Mark { at: Time(row.get(0)?), kind: row.json(1)?, text: row.lossy_text(2) }, facts))

@@ -1,4 +1,7 @@
 //! All SQL. It is written once, in the subset that SQLite and PostgreSQL share.
+//!
+//! A caller begins a `Tx` on the `Db`, and passes it to the functions of the table that it needs. A statement takes its
+//! arguments as `Sql`, or a whole batch of them as `Rows`. Only one write transaction runs at a time, on any node.
 
 pub mod access;
 pub mod audit;
@@ -45,6 +48,10 @@ fn to_json(value: &impl serde::Serialize) -> String {
     let mut json = Vec::with_capacity(512);
     serde_json::to_writer(&mut json, value).expect("stored types are JSON");
     String::from_utf8(json).expect("JSON is UTF-8")
+}
+
+fn has_code(error: &sqlx::Error, code: &str) -> bool {
+    error.as_database_error().and_then(|error| error.code()).is_some_and(|found| found == code)
 }
 
 /// The form in which names are compared, whatever their case, outer spaces and Unicode spelling.

@@ -27,10 +27,6 @@ pub(super) fn readable(row: &Row) -> Option<Process> {
     from_row(row).map_err(|why| row.get(0).map(|id| damage::notice(Damage::of_process(id, why)))).ok()
 }
 
-async fn fetch(tx: &mut Tx, sql: Sql) -> sqlx::Result<Vec<Process>> {
-    Ok(tx.fetch(sql).await?.iter().filter_map(readable).collect())
-}
-
 /// A damaged process is an error that `damage::of` knows, so a batch must not call this.
 pub async fn get(tx: &mut Tx, id: ProcessId) -> sqlx::Result<Option<Process>> {
     let found = get_many(tx, [id]).await?.pop();
@@ -48,7 +44,7 @@ pub async fn get_many(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> 
 
 pub async fn due(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
     let select = "SELECT id, data FROM processes WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
-    fetch(tx, Sql::new(select).bind(now).bind(limit as i64)).await
+    Ok(tx.fetch(Sql::new(select).bind((now, limit))).await?.iter().filter_map(readable).collect())
 }
 
 /// Timers that a mass of older ones would keep waiting: the latest to fall due, and those of the newest processes.
@@ -57,7 +53,7 @@ pub async fn due_in_live_work(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Resul
                   UNION ALL SELECT id FROM (
                       SELECT id FROM (SELECT id, wake_at FROM processes ORDER BY id DESC LIMIT 4096) newest
                       WHERE wake_at <= $1 LIMIT $2) due";
-    tx.fetch(Sql::new(select).bind(now).bind(limit as i64)).await?.iter().map(|row| row.get(0)).collect()
+    tx.fetch(Sql::new(select).bind((now, limit))).await?.iter().map(|row| row.get(0)).collect()
 }
 
 pub async fn next_timer(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
@@ -89,14 +85,11 @@ pub(super) fn columns(process: &Process) -> impl Cells {
 
 pub async fn save(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let rows: Rows = changed.iter().map(|loaded| columns(&loaded.process)).collect();
-    tx.write_rows(
-        COLUMNS,
-        rows,
+    let upsert =
         "INSERT INTO processes (id, flow, state, vendor, order_key, stuck, missed, late, wake_at, settled_at, data)
          SELECT * FROM given WHERE true
          ON CONFLICT (id) DO UPDATE SET state = excluded.state, vendor = excluded.vendor, stuck = excluded.stuck,
              missed = excluded.missed, late = excluded.late, wake_at = excluded.wake_at,
-             settled_at = excluded.settled_at, data = excluded.data",
-    )
-    .await
+             settled_at = excluded.settled_at, data = excluded.data";
+    tx.write_rows(COLUMNS, rows, upsert).await
 }

@@ -20,7 +20,7 @@ pub struct KeyedRequest {
 
 impl KeyedRequest {
     fn sql(&self, text: &'static str) -> Sql {
-        Sql::new(text).bind(self.actor.as_str()).bind(self.key.as_str()).bind(self.digest.as_str())
+        Sql::new(text).bind((&self.actor, &self.key, &self.digest))
     }
 
     /// Whether its key has been spent on a different request.

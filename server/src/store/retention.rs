@@ -44,7 +44,7 @@ pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sq
     let select = "SELECT p.id, CASE WHEN p.settled_at < $3 THEN p.data END,
                       (SELECT search_values FROM inputs WHERE process = p.id)
                   FROM processes p WHERE p.id > $1 AND p.id < $2 ORDER BY p.id LIMIT $4";
-    let rows = tx.fetch(Sql::new(select).bind(after).bind(first_id_at(cutoff)).bind(cutoff).bind(limit as i64)).await?;
+    let rows = tx.fetch(Sql::new(select).bind((after, first_id_at(cutoff), cutoff, limit))).await?;
     let (mut expired, mut has_gaps, mut has_kept) = (Vec::new(), false, false);
     let (mut values, mut stopped_at) = (0, rows.get(limit - 1));
     for row in &rows {
@@ -63,7 +63,7 @@ pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sq
     if let Some((first, last)) = expired.first().zip(expired.last()).filter(|_| !has_gaps) {
         // What is left of a process whose own row is missing must stay too.
         let select = "SELECT 1 FROM damaged WHERE process BETWEEN $1 AND $2 LIMIT 1";
-        has_gaps = tx.fetch_optional(Sql::new(select).bind(first.process.id).bind(last.process.id)).await?.is_some();
+        has_gaps = tx.fetch_optional(Sql::new(select).bind((first.process.id, last.process.id))).await?.is_some();
     }
     let next = stopped_at.map(|last| last.get(0)).transpose()?;
     Ok(Walk { expired, has_gaps, next })
@@ -84,7 +84,7 @@ pub async fn delete(tx: &mut Tx, Walk { expired, has_gaps, .. }: &Walk) -> sqlx:
                 .await?;
         } else {
             let delete = format!("DELETE FROM {table} WHERE {column} BETWEEN $1 AND $2");
-            tx.execute(Sql::new(delete).bind(first).bind(last)).await?;
+            tx.execute(Sql::new(delete).bind((first, last))).await?;
         }
     }
     desk::forget(tx, first..=last).await
@@ -96,10 +96,10 @@ pub async fn clear_hashes(tx: &mut Tx, from: Option<i64>, cutoff: Ms, deleted: u
     let (from, stretch) = (from.unwrap_or(i64::MIN), MIN_HASHES.max(deleted * HASHES_PER_DELETION) as i64);
     let select = "SELECT hash FROM idempotency WHERE hash >= $1 ORDER BY hash LIMIT 1 OFFSET $2";
     let end: Option<i64> =
-        tx.fetch_optional(Sql::new(select).bind(from).bind(stretch)).await?.map(|row| row.get(0)).transpose()?;
+        tx.fetch_optional(Sql::new(select).bind((from, stretch))).await?.map(|row| row.get(0)).transpose()?;
     let delete = "DELETE FROM idempotency WHERE hash BETWEEN $1 AND $2 AND process < $3
                   AND NOT EXISTS (SELECT 1 FROM processes p WHERE p.id = idempotency.process)
                   AND NOT EXISTS (SELECT 1 FROM damaged d WHERE d.process = idempotency.process)";
-    tx.execute(Sql::new(delete).bind(from).bind(end.unwrap_or(i64::MAX)).bind(first_id_at(cutoff))).await?;
+    tx.execute(Sql::new(delete).bind((from, end.unwrap_or(i64::MAX), first_id_at(cutoff)))).await?;
     Ok(end)
 }

@@ -1,6 +1,7 @@
 //! Tallies summed over spans of time. They outlive the processes that they count.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use seawall_policy::Ms;
 use seawall_policy::shared::Shared;
@@ -69,17 +70,11 @@ pub async fn add(tx: &mut Tx, tallies: &Tallies, now: Ms) -> sqlx::Result<()> {
 }
 
 /// The spans that begin in `range`, with what the global state has not rolled up yet. `pending` must come from `tx`.
-pub async fn read(
-    tx: &mut Tx,
-    pending: &Tallies,
-    of: Of<'_>,
-    span: Ms,
-    range: std::ops::Range<Ms>,
-) -> sqlx::Result<Series> {
+pub async fn read(tx: &mut Tx, pending: &Tallies, of: Of<'_>, span: Ms, range: Range<Ms>) -> sqlx::Result<Series> {
     let (kind, name, pending) = of.locate(pending);
     let select = "SELECT kind, name, span, at, tally FROM rollups
                   WHERE kind = $1 AND name = $2 AND span = $3 AND at >= $4 AND at < $5";
-    let rows = tx.fetch(Sql::new(select).bind(kind).bind(name).bind(span).bind(range.start).bind(range.end)).await?;
+    let rows = tx.fetch(Sql::new(select).bind((kind, name, span, range.start, range.end))).await?;
     let readable = |row| damage::readable(row, "rollups", &KEY, |row| Ok((row.get(3)?, row.json(4)?)));
     let mut series: Series = rows.iter().filter_map(readable).collect();
     for (at, tally) in pending.into_iter().flatten().filter(|(at, _)| range.contains(&span_start(**at, span))) {

@@ -53,12 +53,12 @@ impl Rows {
             let list = format!(",({slots})").repeat(size);
             // A bare `LIMIT ?` would have SQLite compile the statement again for every value.
             let sql = format!("WITH given AS (SELECT {selected} FROM (VALUES {}) LIMIT ? + 0) {text}", &list[1..]);
-            let padded = cells.by_ref().take(count * width).chain(std::iter::repeat(Cell::Null)).take(size * width);
+            let padded =
+                cells.by_ref().take(count * width).chain(std::iter::repeat(Cell::Int(None))).take(size * width);
             let mut arguments = SqliteArguments::default();
             arguments.reserve(size * width + 1, 0);
-            for cell in padded.chain([Cell::Int(count as i64)]) {
+            for cell in padded.chain([Cell::Int(Some(count as i64))]) {
                 let added = match cell {
-                    Cell::Null => arguments.add(None::<i64>),
                     Cell::Int(number) => arguments.add(number),
                     Cell::Text(text) => arguments.add(text),
                 };

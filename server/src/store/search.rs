@@ -124,7 +124,7 @@ async fn spellings(tx: &mut Tx, stem: &str) -> sqlx::Result<Vec<Term>> {
         // A space follows the stem, and `!` is the next character.
         let select = Sql::new("SELECT term FROM terms WHERE term > $1 AND term < $2 ORDER BY term LIMIT 1");
         let after = found.last().map_or(&start, |last| &last.text);
-        let Some(row) = tx.fetch_optional(select.bind(after.as_str()).bind(format!("{start}!"))).await? else { break };
+        let Some(row) = tx.fetch_optional(select.bind((after, format!("{start}!")))).await? else { break };
         found.push(Term { text: row.lossy_text(0), country: 0 });
     }
     Ok(found)
@@ -136,9 +136,7 @@ async fn newest(tx: &mut Tx, terms: &[Term], each: i64) -> sqlx::Result<BTreeSet
     for Term { text, country } in terms {
         let select = "SELECT process FROM terms WHERE term = $1 AND ($2 = 0 OR country IN (0, $2))
                       ORDER BY process DESC LIMIT $3";
-        for row in tx.fetch(Sql::new(select).bind(text.as_str()).bind(*country).bind(each)).await? {
-            ids.insert(row.get(0)?);
-        }
+        ids.extend(tx.fetch_as(Sql::new(select).bind((text, country, each)), |row| row.get::<ProcessId>(0)).await?);
     }
     Ok(ids)
 }

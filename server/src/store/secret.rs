@@ -34,7 +34,7 @@ pub async fn load_or_choose(tx: &mut Tx, proposed: String) -> sqlx::Result<Secre
     }
     let write = "INSERT INTO shared (kind, name, data) VALUES ('secret', '', $1), ('secret', 'copy', $2)
                  ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
-    tx.execute(Sql::new(write).bind(text.clone()).bind(with_digest(&text))).await?;
+    tx.execute(Sql::new(write).bind((text.clone(), with_digest(&text)))).await?;
     Ok(Secret { text, replaces_lost })
 }
 

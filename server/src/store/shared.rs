@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use seawall_policy::shared::{GlobalState, Shared};
-use serde::Serialize;
 
 use super::damage::{Damage, WANT_RECORD};
 use super::{Rows, Sql, Tx, to_json};
+
+/// Writes `$2` to the one row of the kind `$1`, such as the format's number.
+pub(super) const PUT: &str = "INSERT INTO shared (kind, name, data) VALUES ($1, '', $2)
+    ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
 
 pub(super) struct Read {
     /// Without the rows that are damaged.
@@ -67,20 +70,13 @@ pub async fn advance_revision(tx: &mut Tx) -> sqlx::Result<()> {
 pub async fn save(tx: &mut Tx, shared: &Shared, stored: &Shared) -> sqlx::Result<()> {
     let mut rows = Rows::default();
     rows.push(("ledger", "", to_json(&shared.global)));
-    push_changed(&mut rows, "vendor", &shared.vendors, &stored.vendors);
-    push_changed(&mut rows, "flow", &shared.flows, &stored.flows);
+    for (name, state) in shared.vendors.iter().filter(|(name, state)| stored.vendors.get(*name) != Some(state)) {
+        rows.push(("vendor", name, to_json(state)));
+    }
+    for (name, state) in shared.flows.iter().filter(|(name, state)| stored.flows.get(*name) != Some(state)) {
+        rows.push(("flow", name, to_json(state)));
+    }
     let upsert = "INSERT INTO shared (kind, name, data) SELECT kind, name, data FROM given WHERE true
                   ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
     tx.write_rows("kind TEXT, name TEXT, data TEXT", rows, upsert).await
-}
-
-fn push_changed<T: PartialEq + Serialize>(
-    rows: &mut Rows,
-    kind: &str,
-    now: &BTreeMap<String, T>,
-    was: &BTreeMap<String, T>,
-) {
-    for (name, state) in now.iter().filter(|(name, state)| was.get(*name) != Some(state)) {
-        rows.push((kind, name, to_json(state)));
-    }
 }

@@ -6,36 +6,14 @@ use serde::de::DeserializeOwned;
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{AssertSqlSafe, Decode, Postgres, Row as _, Sqlite, Type, ValueRef as _};
+use sqlx::{AssertSqlSafe, Decode, FromRow, Postgres, Row as _, Sqlite, Type, ValueRef as _};
 
-/// Columns are `BIGINT` or `TEXT` and nothing else; a flag is 0 or 1.
-pub enum Arg {
-    Int(Option<i64>),
-    Text(Option<String>),
-}
-
-macro_rules! arg_from {
-    ($($source:ty: $value:ident => $arg:expr;)*) => {$(
-        impl From<$source> for Arg {
-            fn from($value: $source) -> Self { $arg }
-        }
-    )*};
-}
-
-arg_from! {
-    i64: value => Self::Int(Some(value));
-    Option<i64>: value => Self::Int(value);
-    bool: value => Self::Int(Some(value.into()));
-    String: value => Self::Text(Some(value));
-    Option<String>: value => Self::Text(value);
-    &str: value => Self::Text(Some(value.to_owned()));
-    Option<&str>: value => Self::Text(value.map(str::to_owned));
-}
+use super::cells::{Cell, Cells};
 
 /// SQL with `$1`, `$2`… for its arguments. Users' text goes in arguments and never in the SQL.
 pub struct Sql {
     text: Cow<'static, str>,
-    args: Vec<Arg>,
+    args: Vec<Cell>,
 }
 
 impl Sql {
@@ -43,14 +21,15 @@ impl Sql {
         Self { text: text.into(), args: Vec::new() }
     }
 
-    pub fn bind(mut self, arg: impl Into<Arg>) -> Self {
-        self.args.push(arg.into());
+    /// Takes the next argument, or a tuple of the next few.
+    pub fn bind(mut self, arg: impl Cells) -> Self {
+        arg.append_to(&mut self.args);
         self
     }
 
     /// Appends `clause`, with its `?` standing for `arg`.
-    pub fn push(&mut self, clause: &str, arg: impl Into<Arg>) {
-        self.args.push(arg.into());
+    pub fn push(&mut self, clause: &str, arg: impl Cells) {
+        arg.append_to(&mut self.args);
         let clause = clause.replace('?', &format!("${}", self.args.len()));
         self.push_text(&clause);
     }
@@ -62,18 +41,18 @@ impl Sql {
     pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, SqliteArguments> {
         let query = sqlx::query(AssertSqlSafe(self.text));
         self.args.into_iter().fold(query, |query, arg| match arg {
-            Arg::Int(value) => query.bind(value),
-            Arg::Text(value) => query.bind(value),
+            Cell::Int(value) => query.bind(value),
+            Cell::Text(value) => query.bind(value),
         })
     }
 
     pub(super) fn for_postgres(self) -> Query<'static, Postgres, PgArguments> {
         let query = sqlx::query(AssertSqlSafe(self.text));
         self.args.into_iter().fold(query, |query, arg| match arg {
-            Arg::Int(value) => query.bind(value),
+            Cell::Int(value) => query.bind(value),
             // PostgreSQL refuses NUL, and a filter that holds one should find nothing instead of failing.
-            Arg::Text(Some(value)) if value.contains('\0') => query.bind(value.replace('\0', "\u{fffd}")),
-            Arg::Text(value) => query.bind(value),
+            Cell::Text(Some(value)) if value.contains('\0') => query.bind(value.replace('\0', "\u{fffd}")),
+            Cell::Text(value) => query.bind(value.as_deref()),
         })
     }
 }
@@ -91,6 +70,14 @@ impl Row {
         match self {
             Self::Sqlite(row) => row.try_get(column),
             Self::Postgres(row) => row.try_get(column),
+        }
+    }
+
+    /// The first few columns, as a tuple.
+    pub fn columns<'r, T: FromRow<'r, SqliteRow> + FromRow<'r, PgRow>>(&'r self) -> sqlx::Result<T> {
+        match self {
+            Self::Sqlite(row) => T::from_row(row),
+            Self::Postgres(row) => T::from_row(row),
         }
     }
 

@@ -6,7 +6,7 @@ mod catalogue;
 mod merge;
 
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeString, DeValue};
 use url::Url;
 
 use super::Warning;
@@ -43,14 +43,12 @@ fn find(named: &Node) -> Result<&'static Preset, Mistake> {
 /// A copy whose keys all have an empty span at this offset, which is how a `Node` knows that they are a preset's.
 fn placed_at<'a>(value: &DeValue<'a>, offset: usize) -> DeValue<'a> {
     let place = |value: &Spanned<DeValue<'a>>| Spanned::new(offset..offset, placed_at(value.get_ref(), offset));
+    let place_key = |key: &Spanned<DeString<'a>>| Spanned::new(offset..offset, key.get_ref().clone());
     match value {
         DeValue::Array(items) => DeValue::Array(items.iter().map(place).collect()),
-        DeValue::Table(table) => DeValue::Table(
-            table
-                .iter()
-                .map(|(key, value)| (Spanned::new(offset..offset, key.get_ref().clone()), place(value)))
-                .collect(),
-        ),
+        DeValue::Table(table) => {
+            DeValue::Table(table.iter().map(|(key, value)| (place_key(key), place(value))).collect())
+        }
         _ => value.clone(),
     }
 }

@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::cast::{FIRST_CHECKER, FIRST_SMS, SECOND_CHECKER, SECOND_SMS};
+use crate::ids::random_bytes;
 
 const SMS: &str = include_str!("sms.toml");
 const CHECKER: &str = include_str!("checker.toml");
@@ -37,9 +38,10 @@ pub fn write(folder: &Path, listen: SocketAddr, simulator: SocketAddr) -> anyhow
     let path = folder.join("seawall.toml");
     fs::write(&path, text.replace("$SIMULATOR", &format!("http://{simulator}")))?;
 
-    let callback_token = secret()?;
+    let secret = || STANDARD.encode(random_bytes::<24>());
+    let callback_token = secret();
     fs::write(folder.join("callback.key"), &callback_token)?;
-    fs::write(folder.join("publish.key"), format!("whsec_{}", secret()?))?;
+    fs::write(folder.join("publish.key"), format!("whsec_{}", secret()))?;
     Ok(Written { path, public_url, callback_token })
 }
 
@@ -50,10 +52,4 @@ fn reachable(listen: SocketAddr) -> SocketAddr {
         SocketAddr::V4(_) => (Ipv4Addr::LOCALHOST, listen.port()).into(),
         SocketAddr::V6(_) => (Ipv6Addr::LOCALHOST, listen.port()).into(),
     }
-}
-
-fn secret() -> anyhow::Result<String> {
-    let mut bytes = [0; 24];
-    getrandom::fill(&mut bytes)?;
-    Ok(STANDARD.encode(bytes))
 }

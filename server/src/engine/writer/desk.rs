@@ -99,7 +99,7 @@ impl Writer<'_> {
         if receipt.done_at(self.tx).await?.is_none() {
             let result = VendorResult { process: id, vendor, label: process.label.as_deref(), at };
             let (action, is_changed) = match is_wrong {
-                true => (AuditAction::MarkWrong, wrong::mark_once(self.tx, &result, &by.actor, &by.reason, now).await?),
+                true => (AuditAction::MarkWrong, wrong::mark_once(self.tx, &result, &by, now).await?),
                 false => (AuditAction::UnmarkWrong, wrong::unmark_once(self.tx, &result, now).await?),
             };
             if !is_changed {

@@ -5,7 +5,7 @@ use axum::http::header::AUTHORIZATION;
 use seawall_api::Role;
 use tower_sessions::session::Id;
 
-use crate::http::{ApiError, AppState};
+use crate::http::{ApiError, AppState, Result};
 use crate::store::access::keys::{self, Digest, Key};
 use crate::store::access::users;
 
@@ -41,7 +41,7 @@ impl Caller {
         Self { name: name.into(), role, flows: flows.map(Arc::from), is_session: false, proof: Proof::Key(digest) }
     }
 
-    pub(in crate::http) async fn identify(headers: &HeaderMap, state: &AppState) -> Result<Self, ApiError> {
+    pub(in crate::http) async fn identify(headers: &HeaderMap, state: &AppState) -> Result<Self> {
         let (proof, refusal) = if let Some(key) = bearer_key(headers) {
             (Proof::Key(keys::digest(key)), "This API key is unknown or has been revoked.")
         } else if let Some(token) = state.auth.cookie.read(headers) {
@@ -54,7 +54,7 @@ impl Caller {
 }
 
 impl Proof {
-    async fn holder(self, state: &AppState) -> Result<Option<Caller>, ApiError> {
+    async fn holder(self, state: &AppState) -> Result<Option<Caller>> {
         match self {
             Self::Key(digest) => state.auth.keyring.holder(&state.db, &digest).await,
             // Boxed, so that a request with a key does not carry this larger future.
@@ -63,7 +63,7 @@ impl Proof {
     }
 }
 
-async fn session_holder(state: &AppState, id: Id) -> Result<Option<Caller>, ApiError> {
+async fn session_holder(state: &AppState, id: Id) -> Result<Option<Caller>> {
     let Some(owner) = state.auth.sessions.owner(id).await? else {
         return Ok(None);
     };

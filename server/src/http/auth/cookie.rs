@@ -8,6 +8,7 @@ use time::Duration;
 use tower_sessions::cookie::{Cookie, SameSite};
 use tower_sessions::session::Id;
 
+use crate::ids::random_bytes;
 use crate::store::access::users::User;
 
 /// It outlives its session, to show at the next sign-in that this browser is no stranger.
@@ -16,12 +17,11 @@ const NONCE_BYTES: usize = 16;
 const TOKEN_BYTES: usize = 32;
 
 /// Random bytes, then a MAC of them under the user's salted password hash.
-pub struct Token([u8; TOKEN_BYTES]);
+pub struct SessionToken([u8; TOKEN_BYTES]);
 
-impl Token {
+impl SessionToken {
     pub fn issue(user: &User) -> Self {
-        let mut token = Self([0; TOKEN_BYTES]);
-        getrandom::fill(&mut token.0[..NONCE_BYTES]).expect("the system has randomness");
+        let mut token = Self(random_bytes());
         let mac = token.mac(user).finalize().into_bytes();
         token.0[NONCE_BYTES..].copy_from_slice(&mac[..TOKEN_BYTES - NONCE_BYTES]);
         token
@@ -54,14 +54,14 @@ impl SessionCookie {
         Self { name: format!("{prefix}seawall_{installation}"), secure }
     }
 
-    pub fn read(&self, headers: &HeaderMap) -> Option<Token> {
+    pub fn read(&self, headers: &HeaderMap) -> Option<SessionToken> {
         // Lossy, since another program on this host may have set a cookie that is not ASCII.
         let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let ours = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == self.name)?;
-        hex::FromHex::from_hex(ours.value()).ok().map(Token)
+        hex::FromHex::from_hex(ours.value()).ok().map(SessionToken)
     }
 
-    pub fn setting(&self, token: &Token) -> String {
+    pub fn setting(&self, token: &SessionToken) -> String {
         self.header(hex::encode(token.0), COOKIE_LIFETIME)
     }
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::Caller;
-use crate::http::ApiError;
+use crate::http::{ApiError, Result};
 use crate::store::Db;
 use crate::store::access::keys::{self, Digest, TRUSTED_FOR};
 
@@ -29,7 +29,7 @@ impl Keyring {
         Ok(Self { copy: RwLock::new(read(db).await?), reading: Mutex::new(None) })
     }
 
-    pub async fn holder(&self, db: &Db, digest: &Digest) -> Result<Option<Caller>, ApiError> {
+    pub async fn holder(&self, db: &Db, digest: &Digest) -> Result<Option<Caller>> {
         let came = Instant::now();
         let (read_at, holder) = self.look_up(digest);
         let turn = if holder.is_none() || came >= read_at + TRUSTED_FOR {
@@ -51,7 +51,7 @@ impl Keyring {
         digest: &Digest,
         came: Instant,
         mut failed_at: MutexGuard<'_, Option<Instant>>,
-    ) -> Result<Option<Caller>, ApiError> {
+    ) -> Result<Option<Caller>> {
         let (read_at, holder) = self.look_up(digest);
         if read_at > came || (holder.is_some() && came < read_at + TRUSTED_FOR / 2) {
             return Ok(holder);

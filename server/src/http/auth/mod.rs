@@ -8,10 +8,10 @@ mod roles;
 mod throttle;
 
 pub use caller::Caller;
-pub(super) use cookie::{SessionCookie, Token};
+pub(super) use cookie::{SessionCookie, SessionToken};
 pub(super) use password_gate::PasswordGate;
 pub use roles::{Admin, App, AppOrViewer, Operator, Viewer};
-pub(super) use throttle::Source;
+pub(super) use throttle::SignInSource;
 
 use crate::store::Db;
 use crate::store::access::sessions::{self, Sessions};
@@ -36,9 +36,5 @@ impl Auth {
             public_origin: public_url.origin().ascii_serialization(),
             keyring: Keyring::load(db).await?,
         })
-    }
-
-    pub(super) fn is_https(&self) -> bool {
-        self.cookie.secure
     }
 }

@@ -7,8 +7,8 @@ use std::time::Instant;
 use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::throttle::{Source, Throttle};
-use crate::http::ApiError;
+use super::throttle::{SignInSource, Throttle};
+use crate::http::{ApiError, Result};
 use crate::store::access::password;
 use crate::store::fold;
 
@@ -30,15 +30,15 @@ impl PasswordGate {
     pub async fn matches(
         &self,
         name: &str,
-        source: Source,
+        source: SignInSource,
         password: String,
         hash: Option<String>,
-    ) -> Result<bool, ApiError> {
+    ) -> Result<bool> {
         let name = fold(name);
         self.refuse_if_slowed(&name, source)?;
         // Strangers who fill the queue do not shut out a browser that is known.
         let place = self.places.try_acquire();
-        if place.is_err() && !matches!(source, Source::KnownBrowser) {
+        if place.is_err() && !matches!(source, SignInSource::KnownBrowser) {
             return Err(slow_down("Too many people are signing in at once.", 1));
         }
         let turn = self.turn.clone().acquire_owned().await.expect("the semaphore is never closed");
@@ -54,7 +54,7 @@ impl PasswordGate {
         Ok(check.await.unwrap_or(false))
     }
 
-    fn refuse_if_slowed(&self, name: &str, source: Source) -> Result<(), ApiError> {
+    fn refuse_if_slowed(&self, name: &str, source: SignInSource) -> Result<()> {
         let wait = self.throttle.lock().unwrap_or_else(PoisonError::into_inner).wait(name, source, Instant::now());
         wait.map_or(Ok(()), |wait| Err(slow_down("Too many failed sign-ins.", wait.as_secs() + 1)))
     }

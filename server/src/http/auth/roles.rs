@@ -5,7 +5,7 @@ use axum::http::request::Parts;
 use seawall_api::Role;
 
 use super::Caller;
-use crate::http::{ApiError, AppState};
+use crate::http::{ApiError, AppState, Result};
 
 macro_rules! role_extractors {
     ($($name:ident admits $roles:pat, else $needed:literal;)*) => {$(
@@ -15,7 +15,7 @@ macro_rules! role_extractors {
         impl FromRequestParts<AppState> for $name {
             type Rejection = ApiError;
 
-            async fn from_request_parts(parts: &mut Parts, state: &AppState) -> Result<Self, ApiError> {
+            async fn from_request_parts(parts: &mut Parts, state: &AppState) -> Result<Self> {
                 let caller = Caller::identify(&parts.headers, state).await?;
                 if matches!(caller.role, $roles) { Ok(Self(caller)) } else { Err(wrong_role(&caller, $needed)) }
             }

@@ -15,13 +15,13 @@ const FORGET_AFTER: Duration = Duration::from_secs(15 * 60);
 const MAX_TALLIES: usize = 10_000;
 
 #[derive(Clone, Copy, Hash)]
-pub enum Source {
+pub enum SignInSource {
     /// It has signed in as this user before. Behind a proxy, nothing else tells it from a stranger.
     KnownBrowser,
     Address(IpAddr),
 }
 
-impl Source {
+impl SignInSource {
     /// One IPv6 subscriber has a whole /64.
     pub fn address(address: IpAddr) -> Self {
         Self::Address(match address.to_canonical() {
@@ -50,14 +50,14 @@ impl Tally {
 }
 
 impl Throttle {
-    pub fn wait(&self, name: &str, source: Source, now: Instant) -> Option<Duration> {
+    pub fn wait(&self, name: &str, source: SignInSource, now: Instant) -> Option<Duration> {
         let tally = self.tallies.get(&self.hasher.hash_one((name, source)))?;
         let doublings = tally.failures.checked_sub(FAILURES_BEFORE_WAITING)?;
         let wait = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(doublings)).min(LONGEST_WAIT);
         (tally.last + wait).checked_duration_since(now).filter(|left| !left.is_zero())
     }
 
-    pub fn record(&mut self, name: &str, source: Source, passed: bool, now: Instant) {
+    pub fn record(&mut self, name: &str, source: SignInSource, passed: bool, now: Instant) {
         let key = self.hasher.hash_one((name, source));
         let earlier = self.tallies.remove(&key).map_or(0, |tally| tally.failures_at(now));
         if passed {
@@ -77,11 +77,11 @@ impl Throttle {
 mod tests {
     use super::*;
 
-    fn from(address: &str) -> Source {
-        Source::address(address.parse().unwrap())
+    fn from(address: &str) -> SignInSource {
+        SignInSource::address(address.parse().unwrap())
     }
 
-    fn after_failures(count: u32, source: Source, now: Instant) -> Throttle {
+    fn after_failures(count: u32, source: SignInSource, now: Instant) -> Throttle {
         let mut throttle = Throttle::default();
         (0..count).for_each(|_| throttle.record("kim", source, false, now));
         throttle
@@ -100,7 +100,7 @@ mod tests {
         let throttle = after_failures(9, from("2001:db8::1"), now);
         assert!(throttle.wait("kim", from("2001:db8::2"), now).is_some());
         assert!(throttle.wait("kim", from("2001:db8:1::1"), now).is_none());
-        assert!(throttle.wait("kim", Source::KnownBrowser, now).is_none());
+        assert!(throttle.wait("kim", SignInSource::KnownBrowser, now).is_none());
         assert!(throttle.wait("lee", from("2001:db8::1"), now).is_none());
     }
 

@@ -1,18 +1,18 @@
 //! What the desk knows of one process. Of its input and result, only what the flow's author chose leaves here.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use seawall_api::desk::{AddNote, Case, Note, SentAgain, Shown, Verdict};
 use seawall_api::{self as api, MAX_NOTE_BYTES, Time};
 use seawall_policy::{ProcessId, send_again};
 
-use crate::http::processes::{id_in_path, no_such_process};
-use crate::http::rows::{fit_to_show, summaries};
-use crate::http::{ApiError, AppState, Keyed, Operator, Viewer, text};
+use crate::http::processes::{existing, id_in_path};
+use crate::http::summaries::{fit_to_show, summaries};
+use crate::http::{ApiError, AppState, OperatorRequest, Result, Viewer, text};
 use crate::ids::process_id;
 use crate::store::desk::{notes, related, resends, reviews};
-use crate::store::{payloads, processes};
+use crate::store::payloads;
 use crate::vendor::Input;
 use crate::view;
 
@@ -22,10 +22,10 @@ const MAX_SHOWN_BYTES: usize = 1000;
 /// Read a process's shown fields, notes, claim and related processes
 #[utoipa::path(get, path = "/processes/{id}/case", operation_id = "get_case", tag = "desk", params(("id" = String, Path)),
     responses((status = 200, description = "What the desk knows of it", body = Case)))]
-pub async fn get(State(state): State<AppState>, _: Viewer, Path(id): Path<String>) -> Result<Json<Case>, ApiError> {
+pub async fn get(state: AppState, _: Viewer, Path(id): Path<String>) -> Result<Json<Case>> {
     let (id, config) = (id_in_path(&id)?, &state.config);
     let tx = &mut state.db.read().await?;
-    let process = processes::get(tx, id).await?.ok_or_else(|| no_such_process(id))?;
+    let process = existing(tx, id).await?;
     let parsed = |json: Option<String>| Input::parse(&json?).ok();
     let input = parsed(payloads::inputs(tx, [id]).await?.remove(&id));
     let result = parsed(payloads::results(tx, [id]).await?.remove(&id));
@@ -62,13 +62,9 @@ fn sent_again(other: ProcessId, link: send_again::SentAgain) -> SentAgain {
 /// Leave a note for colleagues
 #[utoipa::path(post, path = "/processes/{id}/notes", tag = "desk", params(("id" = String, Path)), request_body = AddNote,
     responses((status = 201, description = "The note", body = Note)))]
-pub async fn add_note(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Path(id): Path<String>,
-    Keyed(body, receipt): Keyed<AddNote>,
-) -> Result<(StatusCode, Json<Note>), ApiError> {
-    let id = id_in_path(&id)?;
+pub async fn add_note(state: AppState, request: OperatorRequest<AddNote>) -> Result<(StatusCode, Json<Note>)> {
+    let OperatorRequest { caller, target, body, receipt } = request;
+    let id = id_in_path(&target)?;
     let note = text::written("note", body.text.trim().to_owned(), MAX_NOTE_BYTES)?;
     if note.is_empty() {
         return Err(ApiError::invalid("The note is empty. Write its text first."));

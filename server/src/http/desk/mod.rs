@@ -11,7 +11,7 @@ mod users;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{ApiError, AppState};
+use super::{ApiError, AppState, Result};
 
 pub(super) fn routes() -> OpenApiRouter<AppState> {
     OpenApiRouter::new()
@@ -37,7 +37,7 @@ pub(super) fn routes() -> OpenApiRouter<AppState> {
         .routes(routes!(keys::revoke))
 }
 
-fn known_flow(state: &AppState, flow: &str) -> Result<(), ApiError> {
+fn known_flow(state: &AppState, flow: &str) -> Result<()> {
     let flows: Vec<&str> = state.config.flows.keys().map(String::as_str).collect();
     match flows.contains(&flow) {
         true => Ok(()),

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use seawall_api::desk::{Bulk, PreviewBulk};
 use seawall_api::{ProcessQuery, RawJson};
@@ -14,9 +13,9 @@ use serde_json::Value;
 use url::form_urlencoded;
 
 use crate::http::processes::{id_in_search, ids_in_field};
-use crate::http::{ApiError, AppState, Body, Operator, Params, text};
+use crate::http::{ApiError, AppState, Body, Operator, Params, Result, text};
 use crate::store::desk::reviews;
-use crate::store::list::{self, Listing};
+use crate::store::list::{self, ListQuery};
 use crate::store::{self, Tx, processes};
 use crate::view::{self, counted};
 
@@ -33,17 +32,13 @@ const ITEMS_PER_WRITE: usize = 1_000;
 /// Freeze a set of processes, and count what an action would do to it
 #[utoipa::path(post, path = "/bulk", operation_id = "preview_bulk", tag = "bulk", request_body = PreviewBulk,
     responses((status = 200, description = "The preview. Nothing happens until it is confirmed", body = Bulk)))]
-pub async fn preview(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Body(PreviewBulk { action, filter, ids }): Body<PreviewBulk>,
-) -> Result<Json<Bulk>, ApiError> {
-    if bulk::request(action).is_none() {
+pub async fn preview(state: AppState, Operator(caller): Operator, Body(body): Body<PreviewBulk>) -> Result<Json<Bulk>> {
+    if bulk::request(body.action).is_none() {
         return Err(ApiError::invalid("`action` must be `cancel`, `republish` or `retry`."));
     }
     let mut tx = state.db.read().await?;
-    let mut job = Job::preview(action, None, caller.name.to_string(), tx.now().await?);
-    let mut ids = match (filter, ids) {
+    let mut job = Job::preview(body.action, None, caller.name.to_string(), tx.now().await?);
+    let mut ids = match (body.filter, body.ids) {
         (Some(filter), None) => matching(&mut tx, job.query.insert(query_string(&filter)?)).await?,
         (None, Some(ids)) => ids_in_field("ids", &ids, MAX_IDS)?,
         _ => return Err(ApiError::invalid("Give either `filter` or `ids`.")),
@@ -61,7 +56,7 @@ pub async fn preview(
 }
 
 /// The list reads the same query string, so a filter means the same in both. What would widen it silently is refused.
-fn query_string(filter: &RawJson) -> Result<String, ApiError> {
+fn query_string(filter: &RawJson) -> Result<String> {
     let fields: BTreeMap<String, RawJson> = serde_json::from_str(filter.as_str())
         .map_err(|_| ApiError::invalid("`filter` must be an object, such as {\"state\": \"review\"}."))?;
     let mut query = form_urlencoded::Serializer::new(String::new());
@@ -85,14 +80,14 @@ fn query_string(filter: &RawJson) -> Result<String, ApiError> {
     text::written("filter", query.finish(), MAX_FILTER_BYTES)
 }
 
-async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>, ApiError> {
+async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>> {
     let Params::<ProcessQuery>(query) = Params::parse(query)?;
     let shared = store::shared::load(tx).await?;
-    let mut listing = Listing { query: &query, q_as_id: id_in_search(&query), after: None, limit: IDS_PER_READ };
+    let mut list_query = ListQuery { query: &query, q_as_id: id_in_search(&query), after: None, limit: IDS_PER_READ };
     let mut ids = Vec::new();
     loop {
-        let page = list::ids(tx, &shared, &listing).await?;
-        listing.after = page.last().copied();
+        let page = list::ids(tx, &shared, &list_query).await?;
+        list_query.after = page.last().copied();
         ids.extend(&page);
         if ids.len() > MAX_ITEMS {
             let most = counted(MAX_ITEMS as u64, "process", "processes");

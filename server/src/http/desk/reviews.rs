@@ -1,7 +1,7 @@
 //! The review queue: its order, claims on its items, and the flow's verdicts.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use seawall_api::desk::{Claim, GiveVerdict, MAX_SKIPPED_REVIEWS, Review, ReviewQuery, TakeClaim, TakeNext, Taken};
 use seawall_api::{self as api, Intervene, Page, Process, Time};
@@ -9,9 +9,9 @@ use seawall_policy::lifecycle::ActionRequest;
 
 use super::known_flow;
 use crate::http::interventions::intervene;
-use crate::http::processes::{id_in_path, ids_in_field, no_such_process};
-use crate::http::rows::summaries;
-use crate::http::{ApiError, AppState, Body, Keyed, Operator, Params, Viewer, paging};
+use crate::http::processes::{existing, id_in_path, ids_in_field};
+use crate::http::summaries::summaries;
+use crate::http::{ApiError, AppState, Body, Operator, OperatorRequest, Params, Result, Viewer, paging};
 use crate::ids::process_id;
 use crate::store::desk::reviews::{self, Place, Queue};
 use crate::store::{self, processes};
@@ -19,11 +19,7 @@ use crate::store::{self, processes};
 /// List the processes in review, the most urgent first
 #[utoipa::path(get, path = "/reviews", operation_id = "list_reviews", tag = "desk", params(ReviewQuery),
     responses((status = 200, description = "A page, in the order in which their SLAs run out", body = Page<Review>)))]
-pub async fn list(
-    State(state): State<AppState>,
-    _: Viewer,
-    Params(query): Params<ReviewQuery>,
-) -> Result<Json<Page<Review>>, ApiError> {
+pub async fn list(state: AppState, _: Viewer, Params(query): Params<ReviewQuery>) -> Result<Json<Page<Review>>> {
     let (settings, limit) = (&state.config.settings, paging::limit(query.limit)?);
     let after = paging::cursor(query.cursor.as_deref(), |text| {
         let (due, process) = text.split_once('.')?;
@@ -47,15 +43,10 @@ pub async fn list(
 /// Claim the most urgent item that no colleague has, in place of your own
 #[utoipa::path(post, path = "/reviews/next", tag = "desk", request_body = TakeNext,
     responses((status = 200, description = "The item, if one is free", body = Taken)))]
-pub async fn take_next(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Body(TakeNext { flow, skip }): Body<TakeNext>,
-) -> Result<Json<Taken>, ApiError> {
-    flow.iter().try_for_each(|flow| known_flow(&state, flow))?;
-    let skip = ids_in_field("skip", &skip, MAX_SKIPPED_REVIEWS)?;
-    let taken =
-        state.engine.write(move |writer| Box::pin(writer.take_next(caller.name.to_string(), flow, skip))).await?;
+pub async fn take_next(state: AppState, Operator(caller): Operator, Body(body): Body<TakeNext>) -> Result<Json<Taken>> {
+    body.flow.iter().try_for_each(|flow| known_flow(&state, flow))?;
+    let (actor, skip) = (caller.name.to_string(), ids_in_field("skip", &body.skip, MAX_SKIPPED_REVIEWS)?);
+    let taken = state.engine.write(move |writer| Box::pin(writer.take_next(actor, body.flow, skip))).await?;
     Ok(Json(Taken { id: taken.map(process_id) }))
 }
 
@@ -63,11 +54,11 @@ pub async fn take_next(
 #[utoipa::path(put, path = "/processes/{id}/claim", tag = "desk", params(("id" = String, Path)), request_body = TakeClaim,
     responses((status = 200, description = "The claim", body = Claim)))]
 pub async fn claim(
-    State(state): State<AppState>,
+    state: AppState,
     Operator(caller): Operator,
     Path(id): Path<String>,
     Body(TakeClaim { force, renew }): Body<TakeClaim>,
-) -> Result<Json<Claim>, ApiError> {
+) -> Result<Json<Claim>> {
     let (id, actor) = (id_in_path(&id)?, caller.name.to_string());
     let claimed = match (force, renew) {
         (true, true) => return Err(ApiError::invalid("Give either `force` or `renew`.")),
@@ -80,11 +71,7 @@ pub async fn claim(
 /// Give up your claim
 #[utoipa::path(delete, path = "/processes/{id}/claim", tag = "desk", params(("id" = String, Path)),
     responses((status = 204, description = "You have no claim on it")))]
-pub async fn release(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Path(id): Path<String>,
-) -> Result<StatusCode, ApiError> {
+pub async fn release(state: AppState, Operator(caller): Operator, Path(id): Path<String>) -> Result<StatusCode> {
     let id = id_in_path(&id)?;
     state.engine.write(move |writer| Box::pin(writer.release_claim(id, caller.name.to_string()))).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -93,14 +80,9 @@ pub async fn release(
 /// Settle a process in review with one of its flow's verdicts
 #[utoipa::path(post, path = "/processes/{id}/verdict", tag = "desk", params(("id" = String, Path)), request_body = GiveVerdict,
     responses((status = 200, description = "The process afterwards", body = Process)))]
-pub async fn verdict(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Path(path): Path<String>,
-    Keyed(GiveVerdict { reason, version, force, verdict: label }, receipt): Keyed<GiveVerdict>,
-) -> Result<Json<Process>, ApiError> {
-    let id = id_in_path(&path)?;
-    let flow = processes::get(&mut state.db.read().await?, id).await?.ok_or_else(|| no_such_process(id))?.flow;
+pub async fn verdict(state: AppState, request: OperatorRequest<GiveVerdict>) -> Result<Json<Process>> {
+    let GiveVerdict { reason, version, force, verdict: label } = request.body.clone();
+    let flow = existing(&mut state.db.read().await?, id_in_path(&request.target)?).await?.flow;
     let verdicts = state.config.flows.get(&flow).map_or(&[][..], |flow| &flow.desk.verdicts);
     let Some(verdict) = verdicts.iter().find(|verdict| verdict.label == label) else {
         let labels: Vec<&str> = verdicts.iter().map(|verdict| verdict.label.as_str()).collect();
@@ -110,6 +92,6 @@ pub async fn verdict(
         }));
     };
     let succeeded = verdict.state == api::State::Succeeded;
-    let request = ActionRequest::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
-    intervene(&state, &caller, &path, request, Intervene { reason, version, force }, receipt).await
+    let action = ActionRequest::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
+    intervene(&state, action, Intervene { reason, version, force }, request).await
 }

@@ -1,5 +1,4 @@
 use axum::Json;
-use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use seawall_api::{Intervene, Process};
 use seawall_policy::lifecycle::Submission;
@@ -7,7 +6,7 @@ use seawall_policy::send_again::SendAgain;
 
 use crate::http::processes::{id_in_path, no_such_process, read_as};
 use crate::http::submit::new_work;
-use crate::http::{ApiError, AppState, Keyed, Operator};
+use crate::http::{AppState, OperatorRequest, Result};
 use crate::store::audit::By;
 use crate::store::damage::examine;
 use crate::store::{payloads, processes};
@@ -17,13 +16,9 @@ use crate::store::{payloads, processes};
     responses(
         (status = 202, description = "The new process", body = Process),
         (status = 200, description = "The process that the same request has made already", body = Process)))]
-pub async fn send_again(
-    State(state): State<AppState>,
-    Operator(caller): Operator,
-    Path(id): Path<String>,
-    Keyed(body, receipt): Keyed<Intervene>,
-) -> Result<(StatusCode, Json<Process>), ApiError> {
-    let (id, By { actor, reason }) = (id_in_path(&id)?, state.by(&caller, &body.reason)?);
+pub async fn send_again(state: AppState, request: OperatorRequest<Intervene>) -> Result<(StatusCode, Json<Process>)> {
+    let OperatorRequest { caller, target, body, receipt } = request;
+    let (id, By { actor, reason }) = (id_in_path(&target)?, state.by(&caller, &body.reason)?);
     let mut tx = state.db.read().await?;
     let found = processes::get(&mut tx, id).await?.zip(payloads::inputs(&mut tx, [id]).await?.remove(&id));
     examine::explain(&mut tx, id).await?;

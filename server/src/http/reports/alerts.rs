@@ -1,11 +1,10 @@
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use seawall_api::reports::Alerts;
 use seawall_api::{AuditAction, Problem};
 
 use crate::alerts::{post, test_message};
-use crate::http::{Admin, ApiError, AppState, Viewer};
+use crate::http::{Admin, ApiError, AppState, Result, Viewer};
 use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::reports::{alerts, outbox};
 use crate::vendor::Client;
@@ -16,7 +15,7 @@ const MAX_ENDED: i64 = 50;
 /// Open alerts, the latest that have ended, and how delivery is going
 #[utoipa::path(get, path = "/alerts", operation_id = "alerts", tag = "alerts",
     responses((status = 200, description = "With or without a webhook", body = Alerts)))]
-pub async fn list(State(state): State<AppState>, _: Viewer) -> Result<Json<Alerts>, ApiError> {
+pub async fn list(state: AppState, _: Viewer) -> Result<Json<Alerts>> {
     let tx = &mut state.db.read().await?;
     Ok(Json(Alerts {
         open: alerts::open(tx).await?,
@@ -31,31 +30,27 @@ pub async fn list(State(state): State<AppState>, _: Viewer) -> Result<Json<Alert
 #[utoipa::path(post, path = "/alerts/test", operation_id = "test_alert", tag = "alerts",
     responses((status = 204, description = "The webhook took it"),
         (status = 424, description = "It did not", content_type = "application/problem+json", body = Problem)))]
-pub async fn test(State(state): State<AppState>, Admin(caller): Admin) -> Result<StatusCode, ApiError> {
+pub async fn test(state: AppState, Admin(caller): Admin) -> Result<StatusCode> {
     let Some(webhook) = &state.config.alerts else {
         let detail = "No webhook is set. Add `alerts = { url = \"…\" }` to the config and restart Seawall.";
-        return Err(ApiError::new(StatusCode::CONFLICT, "not_allowed", detail));
+        return Err(ApiError::not_allowed(detail));
     };
     // In a task of its own, so that a test that went out is audited even if the admin does not wait for it.
     let sending = tokio::spawn(send_test(state.clone(), webhook.url.to_string(), caller.name.to_string()));
     let outcome = sending.await.expect("sending a test does not panic")?;
     outcome.map(|()| StatusCode::NO_CONTENT).map_err(|why| {
-        ApiError::new(
-            StatusCode::FAILED_DEPENDENCY,
-            "not_delivered",
-            format!("The webhook did not take the test: {why}."),
-        )
+        let detail = format!("The webhook did not take the test: {why}.");
+        ApiError::new(StatusCode::FAILED_DEPENDENCY, "not_delivered", detail)
     })
 }
 
 /// The inner error is why the webhook did not take it.
-async fn send_test(state: AppState, url: String, actor: String) -> Result<Result<(), String>, ApiError> {
+async fn send_test(state: AppState, url: String, actor: String) -> Result<Result<(), String>> {
     let now = state.db.read().await?.now().await?;
-    let body = serde_json::to_string(&test_message(&actor, &state.config.public_url, now));
+    let message = test_message(&actor, &state.config.public_url, now);
+    let body = serde_json::to_string(&message).expect("the API's shapes are JSON");
     let outcome = match Client::new() {
-        Ok(client) => {
-            post(&client, &url, body.expect("the API's shapes are JSON")).await.map_err(|refused| refused.why)
-        }
+        Ok(client) => post(&client, &url, body).await.map_err(|refused| refused.why),
         Err(error) => Err(error.to_string()),
     };
     let reason = outcome

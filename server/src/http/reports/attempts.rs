@@ -3,23 +3,23 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::Response;
 use seawall_api::Outcome;
 use seawall_api::reports::RangeQuery;
 use seawall_policy::Ms;
+use seawall_policy::call::CallName;
 
-use super::Reading;
+use super::ReportReader;
 use super::sheet::{self, Rows, cell, dated, header};
-use crate::http::{ApiError, AppState, Params, Viewer};
+use crate::http::{AppState, Params, Result, Viewer};
 use crate::ids::{Ids, process_id};
-use crate::store::reports::attempts::{self, Caller, Page};
+use crate::store::reports::attempts::{self, Page, ProcessHistory};
 use crate::store::reports::history;
 use crate::store::rollups::Of;
 use crate::view::counted;
-use crate::view::reports::attempts::{Record, at_vendor};
+use crate::view::reports::attempts::{VendorAttempts, at_vendor};
 use crate::view::reports::{Calendar, local_time};
-use seawall_policy::call::CallName;
 
 const COLUMNS: &str = "sent_at,vendor,flow,process,reference,call_id,vendor_ref,attempt,outcome,http_status,\
     latency_ms,error,later_answer,later_answer_at,label,failed_over_to,process_state,marked_wrong";
@@ -30,15 +30,15 @@ const COLUMNS: &str = "sent_at,vendor,flow,process,reference,call_id,vendor_ref,
     responses((status = 200, content_type = "text/csv", body = String,
         description = "The file, by process, oldest first. A row with no `attempt` says what is missing")))]
 pub async fn export(
-    State(state): State<AppState>,
+    state: AppState,
     _: Viewer,
     Path(vendor): Path<String>,
     Params(query): Params<RangeQuery>,
-) -> Result<Response, ApiError> {
-    let mut reading = Reading::begin(&state, &query).await?;
-    reading.ensure_vendor(&state, &vendor)?;
-    let kept_from = kept_from(&state, &mut reading, &vendor).await?;
-    let Reading { tx, calendar, .. } = reading;
+) -> Result<Response> {
+    let mut reader = ReportReader::begin(&state, &query).await?;
+    reader.ensure_vendor(&state, &vendor)?;
+    let kept_from = kept_from(&state, &mut reader, &vendor).await?;
+    let ReportReader { tx, calendar, .. } = reader;
     drop(tx);
     let name = dated(&format!("attempts-{vendor}"), &calendar.range, &calendar.zone);
     let name = if kept_from.is_some() { name + "-incomplete" } else { name };
@@ -47,17 +47,16 @@ pub async fn export(
         let (state, asked) = (state.clone(), asked.clone());
         async move {
             let (vendor, calendar) = &*asked;
-            let Page { callers, damaged, next } =
+            let Page { histories, damaged, next } =
                 attempts::page(&mut state.db.read().await?, vendor, &calendar.range, after).await?;
             let deleted = kept_from.filter(|_| after == 0).map(|at| {
                 let at = local_time(at, &calendar.zone);
                 format!("attempts sent before {at} are missing where retention has deleted their processes")
             });
-            let damaged = damaged
-                .into_iter()
-                .map(|id| format!("{} is damaged, and any attempts of it are missing", process_id(id)));
+            let damaged = damaged.into_iter().map(process_id);
+            let damaged = damaged.map(|id| format!("{id} is damaged, and any attempts of it are missing"));
             let mut all: Rows = deleted.into_iter().chain(damaged).map(gap).collect();
-            all.extend(callers.into_iter().flat_map(|caller| rows(caller, vendor, calendar, state.engine.ids())));
+            all.extend(histories.into_iter().flat_map(|process| rows(process, vendor, calendar, state.engine.ids())));
             Ok((all, next))
         }
     })
@@ -65,8 +64,8 @@ pub async fn export(
 }
 
 /// From when on no process is deleted yet, if the vendor had attempts in the range before that.
-pub(super) async fn kept_from(state: &AppState, reading: &mut Reading, vendor: &str) -> sqlx::Result<Option<Ms>> {
-    let Reading { tx, shared, calendar: Calendar { now, range, .. }, .. } = reading;
+pub(super) async fn kept_from(state: &AppState, reader: &mut ReportReader, vendor: &str) -> sqlx::Result<Option<Ms>> {
+    let ReportReader { tx, shared, calendar: Calendar { now, range, .. }, .. } = reader;
     // `retention` may have been shorter once.
     let kept_from = (*now - state.config.retention).max(shared.global.deleted_until.map_or(0, |at| at + 1));
     let before = history::covering(range.start..kept_from.min(range.end), *now);
@@ -81,8 +80,9 @@ fn gap(what: String) -> Vec<String> {
     row
 }
 
-fn rows(Caller { process, entries, is_marked_wrong }: Caller, vendor: &str, calendar: &Calendar, ids: &Ids) -> Rows {
-    let Record { attempts, unlisted, unlisted_since } = at_vendor(vendor, &process, entries);
+fn rows(history: ProcessHistory, vendor: &str, calendar: &Calendar, ids: &Ids) -> Rows {
+    let ProcessHistory { process, entries, is_marked_wrong } = history;
+    let VendorAttempts { attempts, unlisted, unlisted_since } = at_vendor(vendor, &process, entries);
     let rows = attempts.into_iter().filter(|attempt| calendar.range.contains(&attempt.sent_at)).map(|attempt| {
         let call = process.calls.get(attempt.call);
         let gave_result =
@@ -110,10 +110,8 @@ fn rows(Caller { process, entries, is_marked_wrong }: Caller, vendor: &str, cale
     });
     let unlisted = (unlisted > 0 && unlisted_since < calendar.range.end).then(|| {
         let (id, more) = (process_id(process.id), counted(unlisted as u64, "more attempt", "more attempts"));
-        gap(format!(
-            "{id} had {more} after {}, which its timeline does not hold",
-            local_time(unlisted_since, &calendar.zone)
-        ))
+        let since = local_time(unlisted_since, &calendar.zone);
+        gap(format!("{id} had {more} after {since}, which its timeline does not hold"))
     });
     rows.chain(unlisted).collect()
 }

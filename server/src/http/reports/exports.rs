@@ -1,6 +1,6 @@
 //! The exports of the SLA and the audit log. Neither holds an input, a result or a vendor's own words.
 
-use axum::extract::{RawQuery, State};
+use axum::extract::RawQuery;
 use axum::response::Response;
 use jiff::tz::TimeZone;
 use seawall_api::reports::{FlowSla, RangeQuery, SlaFigures, SlaQuery};
@@ -9,7 +9,7 @@ use seawall_policy::Ms;
 use strum::IntoEnumIterator;
 
 use super::sheet::{self, Rows, cell, dated, header};
-use crate::http::{ApiError, AppState, Params, Viewer};
+use crate::http::{ApiError, AppState, Params, Result, Viewer};
 use crate::store;
 use crate::view::reports::{Calendar, local_time, zone};
 
@@ -27,11 +27,7 @@ fn percent_cell(percent: Option<f64>) -> String {
 /// The SLA report as CSV: for each flow, a row for the whole range and one for each step
 #[utoipa::path(get, path = "/sla.csv", operation_id = "export_sla", tag = "exports", params(SlaQuery),
     responses((status = 200, description = "The file", content_type = "text/csv", body = String)))]
-pub async fn sla(
-    State(state): State<AppState>,
-    _: Viewer,
-    Params(query): Params<SlaQuery>,
-) -> Result<Response, ApiError> {
+pub async fn sla(state: AppState, _: Viewer, Params(query): Params<SlaQuery>) -> Result<Response> {
     let (calendar, flows) = super::sla::read(&state, &query).await?;
     let causes = Cause::iter().map(|cause| format!("missed_{}", cause.as_str()));
     let header = [header(SLA_COLUMNS), causes.collect(), header(FAILURE_COLUMNS)].concat();
@@ -82,7 +78,7 @@ fn failure_cells(figures: &SlaFigures) -> [String; 2] {
 #[utoipa::path(get, path = "/audit.csv", operation_id = "export_audit", tag = "exports",
     params(AuditQuery, ("tz" = Option<String>, Query, description = "An IANA time zone for the times. UTC if absent")),
     responses((status = 200, description = "The file, newest first", content_type = "text/csv", body = String)))]
-pub async fn audit(State(state): State<AppState>, _: Viewer, RawQuery(query): RawQuery) -> Result<Response, ApiError> {
+pub async fn audit(state: AppState, _: Viewer, RawQuery(query): RawQuery) -> Result<Response> {
     let query = query.unwrap_or_default();
     let (tz, filters): (Vec<&str>, Vec<&str>) = query.split('&').partition(|pair| pair.starts_with("tz="));
     let Params(RangeQuery { tz, .. }) = Params::parse(&tz.join("&"))?;
@@ -107,16 +103,7 @@ pub async fn audit(State(state): State<AppState>, _: Viewer, RawQuery(query): Ra
 
 fn audit_row(entry: AuditEntry, zone: &TimeZone) -> Vec<String> {
     let AuditEntry { at, actor, action, target_kind, target, reason, forced, before, after, reference, .. } = entry;
-    vec![
-        local_time(at.0, zone),
-        actor,
-        action,
-        target_kind,
-        target,
-        reason,
-        forced.to_string(),
-        cell(before),
-        cell(after),
-        cell(reference),
-    ]
+    let mut row = vec![local_time(at.0, zone), actor, action, target_kind, target, reason, forced.to_string()];
+    row.extend([before, after, reference].map(cell));
+    row
 }

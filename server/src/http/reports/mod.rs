@@ -14,7 +14,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::overrides::{flow_vendors, known_vendor};
-use super::{ApiError, AppState};
+use super::{ApiError, AppState, Result};
 use crate::store::reports::listings::{self, Listing};
 use crate::store::{self, Tx};
 use crate::view::reports::Calendar;
@@ -33,15 +33,15 @@ pub(super) fn routes() -> OpenApiRouter<AppState> {
 }
 
 /// One moment of the database, from which all of a report is read.
-struct Reading {
+struct ReportReader {
     tx: Tx,
     shared: Shared,
     calendar: Calendar,
     listings: Vec<Listing>,
 }
 
-impl Reading {
-    async fn begin(state: &AppState, range: &RangeQuery) -> Result<Self, ApiError> {
+impl ReportReader {
+    async fn begin(state: &AppState, range: &RangeQuery) -> Result<Self> {
         let mut tx = state.db.read().await?;
         let shared = store::shared::load(&mut tx).await?;
         let calendar = Calendar::new(range, tx.now().await?).map_err(ApiError::invalid)?;
@@ -50,12 +50,12 @@ impl Reading {
     }
 
     /// One that has left the config keeps its history.
-    fn ensure_vendor(&self, state: &AppState, name: &str) -> Result<(), ApiError> {
-        if self.shared.vendors.contains_key(name) { Ok(()) } else { known_vendor(state, name.to_owned()).map(drop) }
+    fn ensure_vendor(&self, state: &AppState, name: &str) -> Result<()> {
+        if self.shared.vendors.contains_key(name) { Ok(()) } else { known_vendor(state, name).map(drop) }
     }
 
     /// So does a flow.
-    fn ensure_flow(&self, state: &AppState, name: &str) -> Result<(), ApiError> {
+    fn ensure_flow(&self, state: &AppState, name: &str) -> Result<()> {
         let was_listed = self.listings.iter().any(|listing| listing.flow == name);
         if was_listed { Ok(()) } else { flow_vendors(state, name).map(drop) }
     }

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use seawall_policy::Ms;
 use tokio::sync::Semaphore;
 
-use crate::http::ApiError;
+use crate::http::Result;
 use crate::view::reports::local_time;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -27,7 +27,7 @@ pub async fn respond<F>(
     header: Vec<String>,
     first: i64,
     read: impl Fn(i64) -> F + Send + 'static,
-) -> Result<Response, ApiError>
+) -> Result<Response>
 where
     F: Future<Output = sqlx::Result<(Rows, Option<i64>)>> + Send + 'static,
 {

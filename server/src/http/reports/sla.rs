@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 
 use axum::Json;
-use axum::extract::State;
 use seawall_api::reports::{FlowSla, SlaQuery, SlaReport};
 use seawall_policy::health::LONG_BURN_WINDOW;
 
-use super::Reading;
-use crate::http::{ApiError, AppState, Params, Viewer};
+use super::ReportReader;
+use crate::http::{AppState, Params, Result, Viewer};
 use crate::store::reports::history;
 use crate::store::rollups::Of;
 use crate::view::reports::Calendar;
@@ -15,19 +14,15 @@ use crate::view::reports::sla::{self, FlowHistory};
 /// How the processes accepted in a range fared against their SLA
 #[utoipa::path(get, path = "/sla", operation_id = "sla", tag = "reports", params(SlaQuery),
     responses((status = 200, description = "The report, for one flow or for all", body = SlaReport)))]
-pub async fn get(
-    State(state): State<AppState>,
-    _: Viewer,
-    Params(query): Params<SlaQuery>,
-) -> Result<Json<SlaReport>, ApiError> {
+pub async fn get(state: AppState, _: Viewer, Params(query): Params<SlaQuery>) -> Result<Json<SlaReport>> {
     let (calendar, flows) = read(&state, &query).await?;
     Ok(Json(sla::report(&calendar, flows)))
 }
 
-pub(super) async fn read(state: &AppState, query: &SlaQuery) -> Result<(Calendar, Vec<FlowSla>), ApiError> {
-    let reading = Reading::begin(state, &query.range()).await?;
-    query.flow.iter().try_for_each(|flow| reading.ensure_flow(state, flow))?;
-    let Reading { mut tx, shared, calendar, listings } = reading;
+pub(super) async fn read(state: &AppState, query: &SlaQuery) -> Result<(Calendar, Vec<FlowSla>)> {
+    let reader = ReportReader::begin(state, &query.range()).await?;
+    query.flow.iter().try_for_each(|flow| reader.ensure_flow(state, flow))?;
+    let ReportReader { mut tx, shared, calendar, listings } = reader;
     let (pending, now, configured) = (&shared.global.tallies, calendar.now, &state.config.settings.flows);
     // A flow that has left the config is held to its last target.
     let mut targets = BTreeMap::from_iter(listings.iter().map(|listing| (&listing.flow, listing.sla)));

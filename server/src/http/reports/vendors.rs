@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use seawall_api::Time;
 use seawall_api::reports::{Comparison, Outage, RangeQuery, VendorReport};
 use seawall_policy::settings::Settings;
 use seawall_policy::tally::Tally;
 
-use super::{Reading, attempts};
-use crate::http::{ApiError, AppState, Params, Viewer};
+use super::{ReportReader, attempts};
+use crate::http::{AppState, Params, Result, Viewer};
 use crate::store::marks;
 use crate::store::reports::{history, outages, wrong};
 use crate::store::rollups::Of;
@@ -29,26 +29,23 @@ const MAX_DRAWN: i64 = 500;
     params(("vendor" = String, Path), RangeQuery),
     responses((status = 200, description = "The report", body = VendorReport)))]
 pub async fn report(
-    State(state): State<AppState>,
+    state: AppState,
     _: Viewer,
     Path(name): Path<String>,
     Params(query): Params<RangeQuery>,
-) -> Result<Json<VendorReport>, ApiError> {
-    let (name, mut reading) = (&name, Reading::begin(&state, &query).await?);
-    reading.ensure_vendor(&state, name)?;
-    let attempts_kept_from = attempts::kept_from(&state, &mut reading, name).await?.map(Time);
-    let outages = listed_outages(&mut reading, &state.config.settings, name).await?;
-    let Reading { tx, shared, calendar, .. } = &mut reading;
+) -> Result<Json<VendorReport>> {
+    let (name, mut reader) = (&name, ReportReader::begin(&state, &query).await?);
+    reader.ensure_vendor(&state, name)?;
+    let attempts_kept_from = attempts::kept_from(&state, &mut reader, name).await?.map(Time);
+    let outages = listed_outages(&mut reader, &state.config.settings, name).await?;
+    let ReportReader { tx, shared, calendar, .. } = &mut reader;
     let range = || calendar.range.clone();
     let steps = history::sums(tx, &shared.global.tallies, Of::Vendor(name), &calendar.steps).await?;
     let total = Tally::sum(&steps);
     let mut marks = view::marks(marks::read(tx, name, range(), MAX_MARKS + 1).await?);
     if marks.len() as i64 > MAX_MARKS {
-        marks = vendor::sparse_marks(
-            view::marks(marks::by_people(tx, name, range(), MAX_MARKS).await?),
-            &outages,
-            &range(),
-        );
+        let by_people = view::marks(marks::by_people(tx, name, range(), MAX_MARKS).await?);
+        marks = vendor::sparse_marks(by_people, &outages, &range());
     }
     Ok(Json(VendorReport {
         range: calendar.covered(),
@@ -64,8 +61,8 @@ pub async fn report(
     }))
 }
 
-async fn listed_outages(reading: &mut Reading, settings: &Settings, name: &str) -> sqlx::Result<Vec<Outage>> {
-    let Reading { tx, shared, calendar, listings } = reading;
+async fn listed_outages(reader: &mut ReportReader, settings: &Settings, name: &str) -> sqlx::Result<Vec<Outage>> {
+    let ReportReader { tx, shared, calendar, listings } = reader;
     let (pending, now) = (&shared.global.tallies, calendar.now);
     let listings = || listings.iter().filter(|listing| listing.vendor == name);
     let window_at = |at| {
@@ -95,14 +92,14 @@ async fn listed_outages(reading: &mut Reading, settings: &Settings, name: &str) 
     params(("flow" = String, Path), RangeQuery),
     responses((status = 200, description = "In today's priority, then those that have left", body = Comparison)))]
 pub async fn compare(
-    State(state): State<AppState>,
+    state: AppState,
     _: Viewer,
     Path(flow): Path<String>,
     Params(query): Params<RangeQuery>,
-) -> Result<Json<Comparison>, ApiError> {
-    let reading = Reading::begin(&state, &query).await?;
-    reading.ensure_flow(&state, &flow)?;
-    let Reading { mut tx, shared, calendar, listings } = reading;
+) -> Result<Json<Comparison>> {
+    let reader = ReportReader::begin(&state, &query).await?;
+    reader.ensure_flow(&state, &flow)?;
+    let ReportReader { mut tx, shared, calendar, listings } = reader;
     let today = shared.priority(&state.config.settings, &flow);
     let listed = listings.iter().filter(|listing| listing.flow == flow && listing.touches(&calendar.range));
     let former = BTreeSet::from_iter(listed.map(|listing| &*listing.vendor).filter(|name| !today.contains(name)));

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use hex::FromHex;
 use seawall_api::{AuditAction, Role};
 use seawall_policy::Ms;
 use sha2::{Digest as _, Sha256};
 
 use super::{AccessChange, AccessError, name, role_in};
+use crate::ids::random_bytes;
 use crate::store::audit::{Audited, By, Fact, Target};
-use crate::store::{Row, Sql, Tx, damage, fold};
+use crate::store::{Row, Sql, Tx, damage, fold, to_json};
 
 /// How long a server trusts its copy of the keys, and so how long revoking one takes.
 pub const TRUSTED_FOR: Duration = Duration::from_millis(250);
@@ -27,15 +29,10 @@ pub struct Key {
 
 impl Key {
     fn from_row(row: &Row) -> sqlx::Result<Self> {
-        Ok(Self {
-            name: row.get(0)?,
-            role: role_in(row, 1)?,
-            flows: row.json(2)?,
-            digest: hex::FromHex::from_hex(row.get::<&str>(3)?)
-                .map_err(|error| sqlx::Error::Decode(Box::new(error)))?,
-            revoked: row.get::<i64>(4)? != 0,
-            created_at: row.get(5)?,
-        })
+        let (name, created_at) = row.columns()?;
+        let (role, flows) = (role_in(row, 2)?, row.json(3)?);
+        let digest = Digest::from_hex(row.get::<&str>(4)?).map_err(|error| sqlx::Error::Decode(error.into()))?;
+        Ok(Self { name, role, flows, digest, revoked: row.get::<i64>(5)? != 0, created_at })
     }
 }
 
@@ -44,16 +41,14 @@ pub fn digest(secret: &str) -> Digest {
 }
 
 pub async fn list(tx: &mut Tx) -> sqlx::Result<Vec<Key>> {
-    let all = Sql::new("SELECT name, role, flows, digest, revoked, created_at FROM api_keys ORDER BY folded");
+    let all = Sql::new("SELECT name, created_at, role, flows, digest, revoked FROM api_keys ORDER BY folded");
     // A key whose limits cannot be read opens nothing.
     Ok(tx.fetch(all).await?.iter().filter_map(|row| damage::readable(row, "api_keys", &[0], Key::from_row)).collect())
 }
 
 /// The key itself, which is never seen again, and the change that makes it work.
 pub fn generate(role: Role, flows: Vec<String>) -> (String, AccessChange) {
-    let mut random = [0; 32];
-    getrandom::fill(&mut random).expect("the system has randomness");
-    let secret = format!("swk_{}", hex::encode(random));
+    let secret = format!("swk_{}", hex::encode(random_bytes::<32>()));
     let digest = digest(&secret);
     (secret, AccessChange::AddKey { role, flows, digest })
 }
@@ -77,17 +72,10 @@ pub(super) async fn add(
     let limit = (!flows.is_empty()).then_some(flows);
     name::ensure_free(tx, &name, true).await?;
     tx.execute(Sql::new("DELETE FROM api_keys WHERE folded = $1 AND revoked = 1").bind(fold(&name))).await?;
-    let insert = Sql::new(
-        "INSERT INTO api_keys (folded, name, role, flows, digest, revoked, created_at)
-         VALUES ($1, $2, $3, $4, $5, 0, $6)",
-    )
-    .bind(fold(&name))
-    .bind(name.as_str())
-    .bind(role.as_str())
-    .bind(serde_json::json!(limit).to_string())
-    .bind(hex::encode(digest))
-    .bind(tx.now().await?);
-    tx.execute(insert).await?;
+    let insert = "INSERT INTO api_keys (folded, name, role, flows, digest, revoked, created_at)
+                  VALUES ($1, $2, $3, $4, $5, 0, $6)";
+    let values = (fold(&name), &name, role.as_str(), to_json(&limit), hex::encode(digest), tx.now().await?);
+    tx.execute(Sql::new(insert).bind(values)).await?;
     let after = limit.map_or(Fact::Account { role, is_disabled: false }, Fact::AppFor);
     Ok(Audited::new(by, AuditAction::AddKey, Target::Key(name)).change(None, after))
 }

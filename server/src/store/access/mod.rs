@@ -11,10 +11,6 @@ use seawall_api::Role;
 use super::audit::{self, Audited, By};
 use super::{Db, Row, Tx, format, shared};
 
-/// A command competes for SQLite's lock with a busy server, and each try waits out the busy timeout.
-const LOCK_TRIES: u32 = 12;
-const SQLITE_BUSY: &str = "5";
-
 #[derive(Debug, thiserror::Error)]
 pub enum AccessError {
     /// The request can never work as it is.
@@ -68,7 +64,7 @@ impl AccessChange {
 
     /// For the command line, which has no batch to ride in. Returns whether anything changed.
     pub async fn by_command(self, db: &Db, name: &str) -> Result<bool, AccessError> {
-        let mut tx = begin(db).await?;
+        let mut tx = db.write_patiently().await?;
         let Some(entry) = self.apply(&mut tx, name, &By::command_line()).await? else { return Ok(false) };
         let now = tx.now().await?;
         audit::record(&mut tx, now, &[entry]).await?;
@@ -82,14 +78,4 @@ impl AccessChange {
 
 fn role_in(row: &Row, column: usize) -> sqlx::Result<Role> {
     serde_json::from_value(row.get::<String>(column)?.into()).map_err(|error| sqlx::Error::Decode(error.into()))
-}
-
-pub(super) async fn begin(db: &Db) -> sqlx::Result<Tx> {
-    for _ in 1..LOCK_TRIES {
-        match db.write().await {
-            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(SQLITE_BUSY) => {}
-            begun => return begun,
-        }
-    }
-    db.write().await
 }

@@ -38,7 +38,7 @@ pub(super) async fn ensure_free(tx: &mut Tx, name: &str, for_key: bool) -> Resul
         "SELECT 'user', name FROM users WHERE folded = $1
          UNION ALL SELECT 'key', name FROM api_keys WHERE folded = $1 AND (revoked = 0 OR $2 = 0)",
     );
-    let Some(row) = tx.fetch_optional(holder.bind(fold(name)).bind(for_key)).await? else {
+    let Some(row) = tx.fetch_optional(holder.bind((fold(name), for_key))).await? else {
         return Ok(());
     };
     let (kind, taken): (String, String) = (row.get(0)?, row.get(1)?);

@@ -86,6 +86,6 @@ fn backend(error: sqlx::Error) -> Error {
 
 /// The same on every node of this installation, and different in any other.
 pub async fn installation_id(db: &Db) -> sqlx::Result<String> {
-    let row = db.read().await?.fetch_optional(Sql::new("SELECT id FROM installation")).await?;
-    row.ok_or(sqlx::Error::RowNotFound)?.get(0)
+    let row = db.read().await?.fetch_one(Sql::new("SELECT id FROM installation")).await?;
+    row.get(0)
 }

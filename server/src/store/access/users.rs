@@ -7,7 +7,7 @@ use super::{AccessError, name, role_in};
 use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::{Row, Sql, Tx, damage, fold};
 
-const SELECT: &str = "SELECT name, role, password_hash, disabled, epoch, created_at FROM users";
+const SELECT: &str = "SELECT name, password_hash, epoch, created_at, role, disabled FROM users";
 
 #[derive(Clone, PartialEq)]
 pub struct User {
@@ -22,14 +22,8 @@ pub struct User {
 
 impl User {
     fn from_row(row: &Row) -> sqlx::Result<Self> {
-        Ok(Self {
-            name: row.get(0)?,
-            role: role_in(row, 1)?,
-            password_hash: row.get(2)?,
-            disabled: row.get::<i64>(3)? != 0,
-            epoch: row.get(4)?,
-            created_at: row.get(5)?,
-        })
+        let (name, password_hash, epoch, created_at) = row.columns()?;
+        Ok(Self { name, password_hash, epoch, created_at, role: role_in(row, 4)?, disabled: row.get::<i64>(5)? != 0 })
     }
 
     fn readable(row: &Row) -> Option<Self> {
@@ -72,11 +66,9 @@ pub(super) async fn add(tx: &mut Tx, by: &By, name: &str, role: Role, hash: Stri
     check_role(role)?;
     let name = free_name(tx, name).await?;
     let now = tx.now().await?;
-    let insert = Sql::new(
-        "INSERT INTO users (folded, name, role, password_hash, disabled, epoch, created_at)
-         VALUES ($1, $2, $3, $4, 0, 0, $5)",
-    );
-    tx.execute(insert.bind(fold(&name)).bind(name.as_str()).bind(role.as_str()).bind(hash).bind(now)).await?;
+    let insert = "INSERT INTO users (folded, name, role, password_hash, disabled, epoch, created_at)
+                  VALUES ($1, $2, $3, $4, 0, 0, $5)";
+    tx.execute(Sql::new(insert).bind((fold(&name), &name, role.as_str(), hash, now))).await?;
     Ok(Audited::new(by, AuditAction::AddUser, Target::User(name))
         .change(None, Fact::Account { role, is_disabled: false }))
 }
@@ -102,13 +94,9 @@ pub(super) async fn change(
             return Err(AccessError::Conflict(why));
         }
     }
-    let update =
-        Sql::new("UPDATE users SET role = $2, password_hash = $3, disabled = $4, epoch = epoch + 1 WHERE folded = $1")
-            .bind(fold(&user.name))
-            .bind(user.role.as_str())
-            .bind(user.password_hash.as_str())
-            .bind(user.disabled);
-    tx.execute(update).await?;
+    let update = "UPDATE users SET role = $2, password_hash = $3, disabled = $4, epoch = epoch + 1 WHERE folded = $1";
+    tx.execute(Sql::new(update).bind((fold(&user.name), user.role.as_str(), &user.password_hash, user.disabled)))
+        .await?;
     let entry = Audited::new(by, action, Target::User(user.name.clone()));
     Ok(Some(if was.fact() == user.fact() { entry } else { entry.change(was.fact(), user.fact()) }))
 }

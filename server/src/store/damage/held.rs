@@ -27,8 +27,8 @@ pub const NO_PROCESS: ProcessId = 0;
 
 pub async fn save(tx: &mut Tx, events: &[(ProcessId, Held)]) -> sqlx::Result<()> {
     let rows = events.iter().map(|(process, event)| (process, to_json(event))).collect();
-    tx.write_rows("process BIGINT, event TEXT", rows, "INSERT INTO held_events (process, event) SELECT * FROM given")
-        .await
+    let insert = "INSERT INTO held_events (process, event) SELECT * FROM given";
+    tx.write_rows("process BIGINT, event TEXT", rows, insert).await
 }
 
 /// Removes those that wait no longer, and gives them in the order they came.

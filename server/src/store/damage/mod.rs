@@ -14,6 +14,7 @@ pub mod shared;
 
 use seawall_policy::ProcessId;
 use seawall_policy::flaw::Flaw;
+use serde::de::DeserializeOwned;
 
 pub use noticed::{Signal, WANT_RECORD, WANT_RECOUNT, notice, take_noticed};
 
@@ -69,12 +70,7 @@ pub(super) fn readable<T>(
 }
 
 /// The JSON in `column`, of a row that is about to be replaced or deleted.
-pub(super) fn readable_or_kept<T: serde::de::DeserializeOwned>(
-    row: &Row,
-    table: &str,
-    key: &[usize],
-    column: usize,
-) -> Option<T> {
+pub(super) fn readable_or_kept<T: DeserializeOwned>(row: &Row, table: &str, key: &[usize], column: usize) -> Option<T> {
     row.json(column).inspect_err(|error| notice(Damage::of_row(row, table, key, error).keeping(row, column))).ok()
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use seawall_policy::{Ms, ProcessId};
 
 use super::Damage;
-use crate::store::access::begin;
 use crate::store::{Db, Row, Sql, Tx, desk};
 
 /// Entries deleted in one batch.
@@ -13,10 +12,6 @@ const MAX_EXPIRED: i64 = 2_000;
 
 fn from_row(row: &Row) -> sqlx::Result<Damage> {
     Ok(Damage { name: row.get(0)?, process: row.get(1)?, why: row.get(2)?, kept: None })
-}
-
-async fn fetch(tx: &mut Tx, sql: Sql) -> sqlx::Result<Vec<Damage>> {
-    tx.fetch(sql).await?.iter().map(from_row).collect()
 }
 
 /// A known entry is not news again, unless its row has been replaced once more.
@@ -51,7 +46,7 @@ pub async fn open(tx: &mut Tx, limit: i64) -> sqlx::Result<(u64, Vec<Damage>)> {
 
 /// Gives each entry out once, to one node.
 pub async fn take_unlogged(tx: &mut Tx) -> sqlx::Result<Vec<Damage>> {
-    fetch(tx, Sql::new("UPDATE damaged SET logged = 1 WHERE logged = 0 RETURNING name, process, why")).await
+    tx.fetch_as(Sql::new("UPDATE damaged SET logged = 1 WHERE logged = 0 RETURNING name, process, why"), from_row).await
 }
 
 pub async fn dismiss(tx: &mut Tx, names: &[&str], now: Ms) -> sqlx::Result<()> {
@@ -66,17 +61,17 @@ pub async fn remove_processes(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<()
 
 /// Forgets the rows that are only passed over. One that is still damaged is named again when it is next read.
 pub async fn forget_passed_over(db: &Db) -> sqlx::Result<Vec<Damage>> {
-    let mut tx = begin(db).await?;
+    let mut tx = db.write_patiently().await?;
     let delete = "DELETE FROM damaged WHERE process IS NULL AND kept IS NULL AND dismissed_at IS NULL
                   RETURNING name, process, why";
-    let forgotten = fetch(&mut tx, Sql::new(delete)).await?;
+    let forgotten = tx.fetch_as(Sql::new(delete), from_row).await?;
     tx.commit().await.map(|()| forgotten)
 }
 
 /// Deletes what is left of the processes that were dismissed before `cutoff`, as retention does for finished ones.
 pub async fn expire(tx: &mut Tx, cutoff: Ms) -> sqlx::Result<()> {
     let select = "SELECT name, process, why FROM damaged WHERE dismissed_at < $1 AND process IS NOT NULL LIMIT $2";
-    let expired = fetch(tx, Sql::new(select).bind(cutoff).bind(MAX_EXPIRED)).await?;
+    let expired = tx.fetch_as(Sql::new(select).bind((cutoff, MAX_EXPIRED)), from_row).await?;
     let forget_content = "UPDATE damaged SET kept = NULL WHERE dismissed_at < $1 AND kept IS NOT NULL";
     tx.execute(Sql::new(forget_content).bind(cutoff)).await?;
     let ids = || expired.iter().filter_map(|damage| damage.process);

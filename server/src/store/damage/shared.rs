@@ -68,7 +68,7 @@ async fn has_history(tx: &mut Tx, shared: &Shared, kind: &str, name: &str) -> sq
     };
     let select = "SELECT 1 WHERE EXISTS (SELECT 1 FROM rollups WHERE kind = $1 AND name = $2)
                       OR EXISTS (SELECT 1 FROM audit WHERE target = $2 AND target_kind = $1)";
-    Ok(has_tallies || tx.fetch_optional(Sql::new(select).bind(kind).bind(name)).await?.is_some())
+    Ok(has_tallies || tx.fetch_optional(Sql::new(select).bind((kind, name))).await?.is_some())
 }
 
 /// A pause that was set to run out comes back without an end, which is the safe side.
@@ -100,6 +100,6 @@ async fn new_global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
 pub async fn last_id(tx: &mut Tx) -> sqlx::Result<ProcessId> {
     let select =
         "SELECT (SELECT max(id) FROM processes), (SELECT max(process) FROM inputs), (SELECT max(process) FROM damaged)";
-    let row = tx.fetch_optional(Sql::new(select)).await?.ok_or(sqlx::Error::RowNotFound)?;
+    let row = tx.fetch_one(Sql::new(select)).await?;
     (0..3).try_fold(0, |last, column| Ok(row.get::<Option<ProcessId>>(column)?.unwrap_or(0).max(last)))
 }

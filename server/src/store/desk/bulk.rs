@@ -24,11 +24,11 @@ async fn fetch(tx: &mut Tx, sql: Sql) -> sqlx::Result<Vec<Job>> {
 pub async fn reserve(tx: &mut Tx, job: &mut Job) -> sqlx::Result<()> {
     let give_way = "UPDATE bulk_jobs SET expires_at = 0 WHERE author = $1 AND confirmed = 0 AND id <=
                     (SELECT id FROM bulk_jobs WHERE author = $1 AND confirmed = 0 ORDER BY id DESC LIMIT 1 OFFSET $2)";
-    tx.execute(Sql::new(give_way).bind(job.author.as_str()).bind(MAX_PREVIEWS - 1)).await?;
+    tx.execute(Sql::new(give_way).bind((&job.author, MAX_PREVIEWS - 1))).await?;
     let last = tx.fetch_optional(Sql::new("SELECT id FROM bulk_jobs ORDER BY id DESC LIMIT 1")).await?;
     job.id = first_id_at(job.created_at).max(last.map_or(Ok(0), |row| row.get(0))? + 1);
     let insert = "INSERT INTO bulk_jobs (id, author, confirmed, expires_at, data) VALUES ($1, $2, 0, $3, '')";
-    tx.execute(Sql::new(insert).bind(job.id).bind(job.author.as_str()).bind(job.expires_at())).await.map(drop)
+    tx.execute(Sql::new(insert).bind((job.id, &job.author, job.expires_at()))).await.map(drop)
 }
 
 /// False if the job has expired, and may have lost items.
@@ -36,14 +36,14 @@ pub async fn save_unless_expired(tx: &mut Tx, job: &Job, now: Ms) -> sqlx::Resul
     let update = "UPDATE bulk_jobs SET confirmed = $2, stepped_at = $3, expires_at = $4, data = $5
                   WHERE id = $1 AND (expires_at IS NULL OR expires_at > $6)";
     let stepped_at = (job.state == BulkState::Running).then_some(job.changed_at);
-    let update = Sql::new(update).bind(job.id).bind(job.confirmed.is_some()).bind(stepped_at).bind(job.expires_at());
-    Ok(tx.execute(update.bind(to_json(job)).bind(now)).await? == 1)
+    let update = Sql::new(update).bind((job.id, job.confirmed.is_some(), stepped_at, job.expires_at()));
+    Ok(tx.execute(update.bind((to_json(job), now))).await? == 1)
 }
 
 pub async fn get(tx: &mut Tx, id: JobId, now: Ms) -> sqlx::Result<Option<Job>> {
     let select =
         "SELECT id, data FROM bulk_jobs WHERE id = $1 AND data <> '' AND (expires_at IS NULL OR expires_at > $2)";
-    Ok(fetch(tx, Sql::new(select).bind(id).bind(now)).await?.pop())
+    Ok(fetch(tx, Sql::new(select).bind((id, now))).await?.pop())
 }
 
 /// Newest first.
@@ -51,7 +51,7 @@ pub async fn confirmed(tx: &mut Tx, before: Option<JobId>, limit: usize, now: Ms
     let select =
         "SELECT id, data FROM bulk_jobs WHERE id < $1 AND confirmed = 1 AND (expires_at IS NULL OR expires_at > $2)
                   ORDER BY id DESC LIMIT $3";
-    fetch(tx, Sql::new(select).bind(before.unwrap_or(i64::MAX)).bind(now).bind(limit as i64)).await
+    fetch(tx, Sql::new(select).bind((before.unwrap_or(i64::MAX), now, limit))).await
 }
 
 /// Those that have waited longest for a step come first.
@@ -73,7 +73,6 @@ pub async fn add_items(tx: &mut Tx, job: JobId, items: &[Item]) -> sqlx::Result<
 pub async fn next_items(tx: &mut Tx, job: &Job, limit: usize) -> sqlx::Result<Vec<Item>> {
     let select = "SELECT place, needs_force, version, claimed_by FROM bulk_items
                   WHERE job = $1 AND place > $2 ORDER BY place LIMIT $3";
-    let rows = tx.fetch(Sql::new(select).bind(job.id).bind(job.reached.unwrap_or(i64::MIN)).bind(limit as i64)).await?;
     let item = |row: &Row| {
         Ok(Item {
             place: row.get(0)?,
@@ -82,7 +81,7 @@ pub async fn next_items(tx: &mut Tx, job: &Job, limit: usize) -> sqlx::Result<Ve
             claimed_by: row.lossy_text_or_null(3),
         })
     };
-    rows.iter().map(item).collect()
+    tx.fetch_as(Sql::new(select).bind((job.id, job.reached.unwrap_or(i64::MIN), limit)), item).await
 }
 
 /// Takes each skipped item's place and reason.
@@ -108,8 +107,8 @@ pub async fn skips(
                   AND skipped_because = coalesce($4, skipped_because) ORDER BY place LIMIT $3";
     let after = after.map_or(i64::MIN, |process| job.place_of(process));
     let reason = reason.map(|reason| reason.map_or_else(str::to_owned, to_json));
-    let rows = tx.fetch(Sql::new(select).bind(job.id).bind(after).bind(limit as i64).bind(reason)).await?;
-    rows.iter().map(|row| Ok((row.get(0)?, row.json(1).map_err(|_| row.lossy_text(1))))).collect()
+    let skip = |row: &Row| Ok((row.get(0)?, row.json(1).map_err(|_| row.lossy_text(1))));
+    tx.fetch_as(Sql::new(select).bind((job.id, after, limit, reason)), skip).await
 }
 
 /// Deletes up to `limit` items of one expired job, and the job with its last. False if no job has expired.
@@ -119,7 +118,7 @@ pub async fn delete_some_expired(tx: &mut Tx, now: Ms, limit: i64) -> sqlx::Resu
     let job: JobId = row.get(0)?;
     let items = "DELETE FROM bulk_items WHERE job = $1 AND place <=
                  (SELECT max(place) FROM (SELECT place FROM bulk_items WHERE job = $1 ORDER BY place LIMIT $2) AS oldest)";
-    let then = match tx.execute(Sql::new(items).bind(job).bind(limit)).await? < limit as u64 {
+    let then = match tx.execute(Sql::new(items).bind((job, limit))).await? < limit as u64 {
         true => "DELETE FROM bulk_jobs WHERE id = $1",
         // It stays expired even if the clock is set back, since part of its set is gone.
         false => "UPDATE bulk_jobs SET expires_at = 0 WHERE id = $1",

@@ -20,7 +20,7 @@ pub async fn forget(tx: &mut Tx, range: RangeInclusive<ProcessId>) -> sqlx::Resu
              AND NOT EXISTS (SELECT 1 FROM processes p WHERE p.id = {table}.{column})
              AND NOT EXISTS (SELECT 1 FROM damaged d WHERE d.process = {table}.{column})"
         );
-        tx.execute(Sql::new(delete).bind(*range.start()).bind(*range.end())).await?;
+        tx.execute(Sql::new(delete).bind((*range.start(), *range.end()))).await?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use seawall_api::Time;
 use seawall_api::desk::Note;
 use seawall_policy::ProcessId;
 
-use crate::store::{Sql, Tx};
+use crate::store::{Row, Sql, Tx};
 
 /// Per process; its page reads them all.
 pub const MAX_NOTES: i64 = 200;
@@ -13,15 +13,13 @@ pub const MAX_NOTES: i64 = 200;
 pub async fn add_if_room(tx: &mut Tx, process: ProcessId, note: &Note) -> sqlx::Result<bool> {
     let insert = "INSERT INTO notes (process, number, at, author, text)
                   SELECT $1, count(*), $2, $3, $4 FROM notes WHERE process = $1 HAVING count(*) < $5";
-    let insert = Sql::new(insert).bind(process).bind(note.at.0).bind(note.author.as_str()).bind(note.text.as_str());
-    Ok(tx.execute(insert.bind(MAX_NOTES)).await? == 1)
+    let insert = Sql::new(insert).bind((process, note.at.0, &note.author, &note.text, MAX_NOTES));
+    Ok(tx.execute(insert).await? == 1)
 }
 
 /// Oldest first.
 pub async fn of(tx: &mut Tx, process: ProcessId) -> sqlx::Result<Vec<Note>> {
     let select = Sql::new("SELECT author, at, text FROM notes WHERE process = $1 ORDER BY number").bind(process);
-    let rows = tx.fetch(select).await?;
-    rows.iter()
-        .map(|row| Ok(Note { author: row.lossy_text(0), at: Time(row.get(1)?), text: row.lossy_text(2) }))
-        .collect()
+    let note = |row: &Row| Ok(Note { author: row.lossy_text(0), at: Time(row.get(1)?), text: row.lossy_text(2) });
+    tx.fetch_as(select, note).await
 }

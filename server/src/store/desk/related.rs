@@ -7,7 +7,7 @@ use seawall_api::ProcessQuery;
 use seawall_policy::ProcessId;
 use seawall_policy::process::Process;
 
-use crate::store::list::{self, Listing};
+use crate::store::list::{self, ListQuery};
 use crate::store::search::{as_written, phone_terms};
 use crate::store::{Tx, processes};
 
@@ -23,7 +23,7 @@ pub async fn of(tx: &mut Tx, process: &Process, search_values: &[String]) -> sql
     let search_values = &search_values[..search_values.len().min(MAX_VALUES)];
     let values: BTreeSet<&String> = process.reference.iter().chain(&process.order_key).chain(search_values).collect();
     let query = ProcessQuery::default();
-    let listing = Listing { query: &query, q_as_id: None, after: None, limit: CANDIDATES_PER_VALUE };
+    let list_query = ListQuery { query: &query, q_as_id: None, after: None, limit: CANDIDATES_PER_VALUE };
     let mut in_common = BTreeMap::<ProcessId, usize>::new();
     for value in values {
         let mut terms = as_written(value);
@@ -31,7 +31,7 @@ pub async fn of(tx: &mut Tx, process: &Process, search_values: &[String]) -> sql
         if search_values.contains(value) && process.reference.as_ref() != Some(value) {
             terms.extend(phone_terms(value).0);
         }
-        for id in list::ids_with(tx, terms, &listing).await? {
+        for id in list::ids_with(tx, terms, &list_query).await? {
             *in_common.entry(id).or_default() += 1;
         }
     }

@@ -9,7 +9,7 @@ use crate::store::{Row, Sql, Tx};
 
 pub async fn add(tx: &mut Tx, SentAgain { process, again, at, actor, reason }: SentAgain) -> sqlx::Result<()> {
     let insert = Sql::new("INSERT INTO resends (process, again, at, actor, reason) VALUES ($1, $2, $3, $4, $5)");
-    tx.execute(insert.bind(process).bind(again).bind(at).bind(actor).bind(reason)).await.map(drop)
+    tx.execute(insert.bind((process, again, at, actor, reason))).await.map(drop)
 }
 
 /// How `process` was sent again.
@@ -28,19 +28,12 @@ pub async fn originals(
     ids: impl IntoIterator<Item = ProcessId>,
 ) -> sqlx::Result<BTreeMap<ProcessId, ProcessId>> {
     let select = "SELECT again, process FROM resends WHERE again";
-    tx.by_id(select, ids).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+    tx.by_id(select, ids).await?.iter().map(Row::columns).collect()
 }
 
 async fn find(tx: &mut Tx, column: &str, id: ProcessId) -> sqlx::Result<Option<SentAgain>> {
     let select = format!("SELECT process, again, at, actor, reason FROM resends WHERE {column} = $1");
-    let resend = |row: Row| {
-        Ok(SentAgain {
-            process: row.get(0)?,
-            again: row.get(1)?,
-            at: row.get(2)?,
-            actor: row.get(3)?,
-            reason: row.get(4)?,
-        })
-    };
-    tx.fetch_optional(Sql::new(select).bind(id)).await?.map(resend).transpose()
+    let Some(row) = tx.fetch_optional(Sql::new(select).bind(id)).await? else { return Ok(None) };
+    let (process, again, at, actor, reason) = row.columns()?;
+    Ok(Some(SentAgain { process, again, at, actor, reason }))
 }

@@ -9,7 +9,7 @@ use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::{Ms, ProcessId};
 
-use crate::store::list::{self, Listing};
+use crate::store::list::{self, ListQuery};
 use crate::store::{Sql, Tx};
 
 /// Where an item stands in the queue.
@@ -36,8 +36,8 @@ impl Queue<'_> {
             let query = ProcessQuery { flow, state, order, ..ProcessQuery::default() };
             // One item of this flow may be due at the very moment of `after`, on either side of it.
             let before_tie = after.map(|last| last.due.saturating_sub(shift + 1));
-            let listing = Listing { query: &query, q_as_id: None, after: before_tie, limit: limit + 1 };
-            let ids = list::ids(tx, self.shared, &listing).await?;
+            let list_query = ListQuery { query: &query, q_as_id: None, after: before_tie, limit: limit + 1 };
+            let ids = list::ids(tx, self.shared, &list_query).await?;
             places.extend(ids.into_iter().map(|process| Place { due: process + shift, process }));
         }
         places.retain(|place| Some(*place) > after);
@@ -56,18 +56,18 @@ pub async fn claims(tx: &mut Tx, now: Ms) -> sqlx::Result<BTreeMap<ProcessId, Cl
 /// Whether the person's latest claim is on this process, and nobody has claimed it since. It may have run out.
 pub async fn was_last_with(tx: &mut Tx, process: ProcessId, actor: &str) -> sqlx::Result<bool> {
     let held = Sql::new("SELECT 1 FROM claims WHERE process = $1 AND actor = $2");
-    Ok(tx.fetch_optional(held.bind(process).bind(actor)).await?.is_some())
+    Ok(tx.fetch_optional(held.bind((process, actor))).await?.is_some())
 }
 
 /// Replaces any claim on the process, and any other that the person holds.
 pub async fn claim(tx: &mut Tx, process: ProcessId, Claim { by, until }: &Claim) -> sqlx::Result<()> {
-    tx.execute(Sql::new("DELETE FROM claims WHERE process = $1 OR actor = $2").bind(process).bind(by.as_str())).await?;
+    tx.execute(Sql::new("DELETE FROM claims WHERE process = $1 OR actor = $2").bind((process, by))).await?;
     let insert = Sql::new("INSERT INTO claims (process, actor, ends_at) VALUES ($1, $2, $3)");
-    tx.execute(insert.bind(process).bind(by.as_str()).bind(until.0)).await.map(drop)
+    tx.execute(insert.bind((process, by, until.0))).await.map(drop)
 }
 
 /// Ends the person's claim: whichever it is, or only if it is on `process`.
 pub async fn release(tx: &mut Tx, actor: &str, process: Option<ProcessId>) -> sqlx::Result<()> {
     let delete = Sql::new("DELETE FROM claims WHERE actor = $1 AND process = coalesce($2, process)");
-    tx.execute(delete.bind(actor).bind(process)).await.map(drop)
+    tx.execute(delete.bind((actor, process))).await.map(drop)
 }

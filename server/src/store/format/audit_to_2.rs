@@ -9,7 +9,7 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
     let mut after = i64::MIN;
     loop {
         let select = "SELECT id, actor, target_kind, target FROM audit WHERE id > $1 ORDER BY id LIMIT $2";
-        let rows = tx.fetch(Sql::new(select).bind(after).bind(PAGE)).await?;
+        let rows = tx.fetch(Sql::new(select).bind((after, PAGE))).await?;
         let Some(last) = rows.last() else { return Ok(()) };
         after = last.get(0)?;
         let process = |row: &Row| parse_process_id(&row.lossy_text(3)).filter(|_| row.lossy_text(2) == "process");

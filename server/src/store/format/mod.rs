@@ -13,15 +13,12 @@ use anyhow::{Context, ensure};
 
 pub use process_from_1::process_of_format_1;
 
-use super::{Db, Sql, Tx};
+use super::postgres::LOCK_NOT_AVAILABLE;
+use super::{Db, Sql, Tx, has_code, shared};
 
 pub const FORMAT: u32 = 2;
 
 pub(super) const SELECT: &str = "SELECT data FROM shared WHERE kind = 'format'";
-const SAVE: &str = "INSERT INTO shared (kind, name, data) VALUES ('format', '', $1)
-                    ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
-/// PostgreSQL's code for a wait that reached `lock_timeout`.
-const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 /// The store's format, unless it is one that this release does not know.
 pub async fn stored(tx: &mut Tx) -> anyhow::Result<u32> {
@@ -30,11 +27,8 @@ pub async fn stored(tx: &mut Tx) -> anyhow::Result<u32> {
 
 /// For a command that rewrites stored rows.
 pub async fn ensure_current(db: &Db) -> anyhow::Result<()> {
-    let is_current = stored(&mut db.read().await?).await? == FORMAT;
-    ensure!(
-        is_current,
-        "this release has not served the database yet. Start `seawall serve`, which upgrades it, first"
-    );
+    let remedy = "this release has not served the database yet. Start `seawall serve`, which upgrades it, first";
+    ensure!(stored(&mut db.read().await?).await? == FORMAT, remedy);
     Ok(())
 }
 
@@ -55,7 +49,7 @@ pub(super) fn known(number: Option<String>) -> anyhow::Result<u32> {
 pub async fn upgrade(db: &Db) -> anyhow::Result<()> {
     while stored(&mut db.read().await?).await? < FORMAT {
         match db.write().await {
-            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {
+            Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => {
                 tracing::info!("waiting for another node to upgrade the database")
             }
             tx => run(tx?).await.context("cannot upgrade the database, so it is left in its old format")?,
@@ -71,6 +65,6 @@ async fn run(mut tx: Tx) -> anyhow::Result<()> {
         audit_to_2::run(&mut tx).await?;
         outages_to_2::run(&mut tx).await?;
     }
-    tx.execute(Sql::new(SAVE).bind(FORMAT.to_string())).await?;
+    tx.execute(Sql::new(shared::PUT).bind(("format", FORMAT.to_string()))).await?;
     Ok(tx.commit().await?)
 }

@@ -14,7 +14,7 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
         let Ok(mut vendor) = row.json::<Map<String, Value>>(1) else { continue };
         vendor.insert("outage".to_owned(), json!({"number": 1, "evidence_at": row.get::<Ms>(2)?}));
         let update = Sql::new("UPDATE shared SET data = $2 WHERE kind = 'vendor' AND name = $1");
-        tx.execute(update.bind(row.lossy_text(0)).bind(to_json(&vendor))).await?;
+        tx.execute(update.bind((row.lossy_text(0), to_json(&vendor)))).await?;
     }
     Ok(())
 }

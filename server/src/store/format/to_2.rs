@@ -27,7 +27,7 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
         let select = "SELECT id, data,
                           (SELECT CAST(octet_length(search_values) AS BIGINT) FROM inputs WHERE process = p.id)
                       FROM processes p WHERE id > $1 ORDER BY id LIMIT $2";
-        let rows = tx.fetch(Sql::new(select).bind(after).bind(PAGE)).await?;
+        let rows = tx.fetch(Sql::new(select).bind((after, PAGE))).await?;
         let Some(last) = rows.last() else { break };
         after = last.get(0)?;
         if page % LOG_EVERY == 0 {

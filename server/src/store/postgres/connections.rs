@@ -12,6 +12,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::hosts::Hosts;
+use crate::store::has_code;
 
 /// A server that says nothing for this long counts as down.
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(8);
@@ -128,19 +129,14 @@ impl Transaction {
     }
 
     fn close_on_error<T>(&mut self, outcome: sqlx::Result<T>) -> sqlx::Result<T> {
-        match &outcome {
+        let Err(error) = &outcome else { return outcome };
+        self.connection = None;
+        if let sqlx::Error::Io(_) = error {
             // A server that is silent on one connection is silent on the others, and each would cost another wait.
-            Err(sqlx::Error::Io(_)) => {
-                self.connection = None;
-                self.home.idle().clear();
-            }
+            self.home.idle().clear();
+        } else if has_code(error, READ_ONLY) {
             // The server may have handed over to another, and the readers must follow.
-            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(READ_ONLY) => {
-                self.connection = None;
-                self.home.hosts.retire_connections();
-            }
-            Err(_) => self.connection = None,
-            Ok(_) => {}
+            self.home.hosts.retire_connections();
         }
         outcome
     }

@@ -16,6 +16,7 @@ use super::address::{Address, Host};
 use super::connections::promptly;
 use super::tls::Mode;
 use super::{pooler, tunnel};
+use crate::store::has_code;
 
 /// No line of `pg_hba.conf` admits the connection. A wrong password has another code.
 const NOT_ADMITTED: &str = "28000";
@@ -138,8 +139,7 @@ impl Hosts {
 }
 
 fn is_not_admitted(error: &anyhow::Error) -> bool {
-    let refusal = error.downcast_ref().and_then(sqlx::Error::as_database_error);
-    refusal.and_then(|refusal| refusal.code()).is_some_and(|code| code == NOT_ADMITTED)
+    error.downcast_ref().is_some_and(|error| has_code(error, NOT_ADMITTED))
 }
 
 /// The driver's errors repeat their sources, so the chain stops at the first of them.

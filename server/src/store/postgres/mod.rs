@@ -23,6 +23,7 @@ pub use connections::Transaction;
 pub(super) use connections::promptly;
 use hosts::Hosts;
 pub use sessions::SessionRows;
+pub(super) use write_lock::LOCK_NOT_AVAILABLE;
 
 use super::schema;
 

@@ -3,7 +3,7 @@
 
 use sqlx::{AssertSqlSafe, Executor, PgConnection, query, query_as};
 
-use crate::store::backup::MARK;
+use crate::store::{backup, shared};
 
 const COMMENTS: &str = "SELECT obj_description('installation'::regclass, 'pg_class'),
      format('Seawall made its tables as %s and %s', 'installation'::regclass::oid, 'processes'::regclass::oid)";
@@ -15,7 +15,8 @@ pub(super) async fn notice(tx: &mut PgConnection) -> sqlx::Result<()> {
         return Ok(());
     }
     if found.is_some() {
-        query(MARK).bind(jiff::Timestamp::now().as_millisecond().to_string()).execute(&mut *tx).await?;
+        let now = jiff::Timestamp::now().as_millisecond();
+        query(shared::PUT).bind(backup::MARK).bind(now.to_string()).execute(&mut *tx).await?;
     }
     tx.execute(AssertSqlSafe(format!("COMMENT ON TABLE installation IS '{expected}'"))).await.map(drop)
 }

@@ -20,9 +20,11 @@ use super::trust::{self, Trust};
 
 /// The protocol's SSLRequest: its length, then its code.
 const REQUEST: [u8; 8] = [0, 0, 0, 8, 0x04, 0xd2, 0x16, 0x2f];
+const MODES: &str = "disable, allow, prefer, require, verify-ca or verify-full";
 
 /// From weakest to strongest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Mode {
     Disable,
     Allow,
@@ -90,13 +92,8 @@ fn mode(given: &Parameters) -> anyhow::Result<Mode> {
     let (source, authorities) = (given.source("sslmode"), given.get("sslrootcert"));
     let mut mode = match given.get("sslmode") {
         None if authorities == Some("system") => Mode::VerifyFull,
-        Some("disable") => Mode::Disable,
-        Some("allow") => Mode::Allow,
-        Some("prefer") | None => Mode::Prefer,
-        Some("require") => Mode::Require,
-        Some("verify-ca") => Mode::VerifyCa,
-        Some("verify-full") => Mode::VerifyFull,
-        Some(_) => bail!("{source} must be disable, allow, prefer, require, verify-ca or verify-full"),
+        None => Mode::Prefer,
+        Some(name) => name.parse().map_err(|_| anyhow!("{source} must be {MODES}"))?,
     };
     // Whoever names an authority in the URL expects it to be asked, whatever the environment says.
     if given.is_in_url("sslrootcert") && !given.is_in_url("sslmode") {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::connections::{Connections, Transaction};
+use crate::store::has_code;
 
 /// The lock's number spells "wall". Under a stricter isolation level, which a server may have as its default, a
 /// batch would see the data as it was before the wait.
@@ -15,15 +16,14 @@ const END_FROZEN_HOLDER: &str = "SELECT pg_terminate_backend(pid) FROM pg_locks 
        AND wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '5 seconds'";
 /// Each lasts for the writer's `lock_timeout`. Together they outlast a frozen holder twice over.
 const WAITS: u32 = 6;
-const LOCK_NOT_AVAILABLE: &str = "55P03";
+/// The code for a wait that reached `lock_timeout`.
+pub(in crate::store) const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 pub(super) async fn take(writer: &Arc<Connections>) -> sqlx::Result<Transaction> {
     let mut tx = writer.reserve().await?;
     for _ in 1..WAITS {
         match tx.begin(BEGIN).await {
-            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {
-                tx.begin(END_FROZEN_HOLDER).await?
-            }
+            Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => tx.begin(END_FROZEN_HOLDER).await?,
             begun => return begun.map(|()| tx),
         }
     }

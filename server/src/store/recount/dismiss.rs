@@ -7,7 +7,6 @@ use seawall_policy::ProcessId;
 
 use super::mend::{commit, line_up};
 use super::survey::each_entry;
-use crate::store::access::begin;
 use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::damage::shared::load_or_replace;
 use crate::store::damage::{Damage, register};
@@ -25,7 +24,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let vendor_refs = entries_of(db, &ids, "refs", ["vendor", "vendor_ref"]).await?;
     let mut released = 0;
     for entries in entries.chunks(ENTRIES_PER_WRITE) {
-        let mut tx = begin(db).await?;
+        let mut tx = db.write_patiently().await?;
         let (stored, now) = (load_or_replace(&mut tx, &[], &[]).await?, tx.now().await?);
         let mut shared = stored.clone();
         // A recount may have taken one back meanwhile.
@@ -39,7 +38,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
         let keys = Vec::from_iter(keys.map(|([key], id)| (key.clone(), *id)));
         released += keys.len();
         lines::release_keys(&mut tx, &keys).await?;
-        line_up(&mut tx, &mut shared, keys.into_iter().map(|(key, _)| key)).await?;
+        line_up(&mut tx, &mut shared, keys.into_iter().map(|(key, _)| key).collect()).await?;
         register::dismiss(&mut tx, &Vec::from_iter(entries.iter().map(|entry| entry.name.as_str())), now).await?;
         let audited = |Damage { name, process, why, .. }: &Damage| {
             let target = process.map_or_else(|| Target::Row(name.clone()), Target::Process);

@@ -9,7 +9,6 @@ use seawall_policy::shared::Shared;
 use super::survey::{Places, Survey, Suspect, stays_aside};
 use super::{Repaired, Report};
 use crate::ids::process_id;
-use crate::store::access::begin;
 use crate::store::damage::examine::{self, MISSING};
 use crate::store::damage::held::{self, Held, NO_PROCESS};
 use crate::store::damage::shared::{last_id, load_or_replace};
@@ -21,7 +20,7 @@ const SUSPECTS_PER_WRITE: usize = 200;
 
 /// Replaces the rows of `shared` that cannot be read, and mends what the global state knows of ids and timers.
 pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
-    let mut tx = begin(db).await?;
+    let mut tx = db.write_patiently().await?;
     let stored = load_or_replace(&mut tx, &[], &[]).await?;
     let (mut shared, last_id) = (stored.clone(), last_id(&mut tx).await?);
     if shared.global.last_id < last_id {
@@ -38,7 +37,7 @@ pub(super) async fn all(db: &Db, survey: Survey, repaired: Repaired, report: &mu
     let Survey { stamp, mut suspects, corrections, stalled_keys } = survey;
     let (vendors, flows) = owners(&corrections);
     loop {
-        let mut tx = begin(db).await?;
+        let mut tx = db.write_patiently().await?;
         let stored = load_or_replace(&mut tx, &vendors, &flows).await?;
         let mut shared = stored.clone();
         let some: Vec<_> = std::iter::from_fn(|| suspects.pop_first()).take(SUSPECTS_PER_WRITE).collect();
@@ -48,7 +47,7 @@ pub(super) async fn all(db: &Db, survey: Survey, repaired: Repaired, report: &mu
             continue;
         }
         for (order_key, head) in &stalled_keys {
-            line_up(&mut tx, &mut shared, [order_key.clone()]).await?;
+            line_up(&mut tx, &mut shared, vec![order_key.clone()]).await?;
             report.rows.insert(format!("Let {} go on: nothing is ahead of it on its order key", process_id(*head)));
         }
         if super::stamp(&mut tx).await? == stamp {
@@ -150,11 +149,7 @@ async fn mend_processes(
 }
 
 /// Has a server start whichever process is now first on each of these order keys.
-pub(super) async fn line_up(
-    tx: &mut Tx,
-    shared: &mut Shared,
-    keys: impl IntoIterator<Item = String>,
-) -> sqlx::Result<()> {
+pub(super) async fn line_up(tx: &mut Tx, shared: &mut Shared, keys: Vec<String>) -> sqlx::Result<()> {
     let events: Vec<_> = keys.into_iter().map(|order_key| (NO_PROCESS, Held::LineUp { order_key })).collect();
     shared.global.has_released_events |= !events.is_empty();
     held::save(tx, &events).await

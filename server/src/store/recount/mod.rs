@@ -15,7 +15,7 @@ use seawall_policy::recount::{Corrections, Count, Peer};
 pub use spot_check::counts_agree;
 
 use super::damage::{Damage, WANT_RECOUNT};
-use super::{Db, Sql, Tx};
+use super::{Db, Sql, Tx, shared};
 
 /// Two are usual: one to mend, and one to confirm.
 const MAX_ROUNDS: usize = 8;
@@ -41,10 +41,8 @@ pub struct Report {
 impl Report {
     pub fn corrections(&self) -> impl Iterator<Item = String> {
         let counts = self.counts.iter().filter(|(_, by)| **by != 0);
-        self.rows
-            .iter()
-            .cloned()
-            .chain(counts.map(|(count, by)| format!("Corrected the count of {} by {by:+}", what(count))))
+        let counts = counts.map(|(count, by)| format!("Corrected the count of {} by {by:+}", what(count)));
+        self.rows.iter().cloned().chain(counts)
     }
 }
 
@@ -92,7 +90,5 @@ async fn stamp(tx: &mut Tx) -> sqlx::Result<Option<String>> {
 }
 
 async fn change_stamp(tx: &mut Tx) -> sqlx::Result<()> {
-    let upsert = "INSERT INTO shared (kind, name, data) VALUES ('recount', '', $1)
-                  ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
-    tx.execute(Sql::new(upsert).bind(fastrand::u64(..).to_string())).await.map(drop)
+    tx.execute(Sql::new(shared::PUT).bind(("recount", fastrand::u64(..).to_string()))).await.map(drop)
 }

@@ -7,7 +7,7 @@ pub async fn counts_agree(tx: &mut Tx) -> sqlx::Result<bool> {
     let (shared, mut kinds) = (store::shared::load(tx).await?, Rows::default());
     for (flow, stored) in &shared.flows {
         for (state, vendors) in stored.counts.processes.iter().filter(|(state, _)| !state.is_final()) {
-            vendors.iter().for_each(|(vendor, count)| kinds.push((flow, state.as_str(), vendor, *count as i64)));
+            vendors.iter().for_each(|(vendor, count)| kinds.push((flow, state.as_str(), vendor, count)));
         }
     }
     let select = "SELECT 1 FROM given WHERE counted <> (
@@ -15,7 +15,7 @@ pub async fn counts_agree(tx: &mut Tx) -> sqlx::Result<bool> {
     if !tx.read_rows("flow TEXT, state TEXT, vendor TEXT, counted BIGINT", kinds, select).await?.is_empty() {
         return Ok(false);
     }
-    let lanes = shared.global.lanes.iter().map(|(lane, length)| (lane.to_string(), *length as i64)).collect();
+    let lanes = shared.global.lanes.iter().map(|(lane, length)| (lane.to_string(), length)).collect();
     let select = "SELECT 1 FROM given WHERE counted <> (SELECT count(*) FROM lanes l WHERE l.lane = given.lane)";
     Ok(tx.read_rows("lane TEXT, counted BIGINT", lanes, select).await?.is_empty())
 }

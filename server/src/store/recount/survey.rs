@@ -86,9 +86,8 @@ pub(super) async fn take(tx: &mut Tx, repaired: Repaired) -> sqlx::Result<Survey
                     recount.add(process);
                     // A server has yet to take the released events, which may start it.
                     let key = process.blocked_key().filter(|_| !shared.global.has_released_events);
-                    survey
-                        .stalled_keys
-                        .extend(key.filter(|key| heads.get(*key) == Some(&id)).map(|key| (key.into(), id)));
+                    let stalled = key.filter(|key| heads.get(*key) == Some(&id));
+                    survey.stalled_keys.extend(stalled.map(|key| (key.into(), id)));
                     (places != Places::of(process), row.wrong_columns.is_empty() && is_dismissed.is_none())
                 }
                 None => {
@@ -119,9 +118,7 @@ async fn page(
     for (table, column) in [("processes", "id"), ("inputs", "process")] {
         let select =
             format!("SELECT {column} FROM {table} WHERE {column} > $1 ORDER BY {column} LIMIT {PAGE_PROCESSES}");
-        for row in tx.fetch(Sql::new(select).bind(after)).await? {
-            ids.insert(row.get(0)?);
-        }
+        ids.extend(tx.fetch_as(Sql::new(select).bind(after), |row| row.get::<ProcessId>(0)).await?);
     }
     let ids: Vec<ProcessId> = ids.into_iter().take(limit).collect();
     let next = ids.get(limit - 1).copied();

@@ -9,7 +9,7 @@ use seawall_policy::alert::{Watch, Watched};
 
 use crate::store::{Row, Sql, Tx, damage, to_json};
 
-const COLUMNS: &str = "id, kind, subject, text, path, began_at, ended_at, ending";
+const COLUMNS: &str = "id, subject, text, path, began_at, ended_at, ending, kind";
 
 pub async fn watches(tx: &mut Tx) -> sqlx::Result<BTreeMap<Watched, Watch>> {
     let rows = tx.fetch(Sql::new("SELECT kind, subject, watch FROM alert_watches")).await?;
@@ -30,15 +30,15 @@ pub async fn watches(tx: &mut Tx) -> sqlx::Result<BTreeMap<Watched, Watch>> {
 pub async fn save_watch(tx: &mut Tx, (kind, subject): &Watched, watch: &Watch) -> sqlx::Result<()> {
     let upsert = "INSERT INTO alert_watches (kind, subject, watch) VALUES ($1, $2, $3)
                   ON CONFLICT (kind, subject) DO UPDATE SET watch = excluded.watch";
-    tx.execute(Sql::new(upsert).bind(to_json(kind)).bind(subject.as_str()).bind(to_json(watch))).await.map(drop)
+    tx.execute(Sql::new(upsert).bind((to_json(kind), subject, to_json(watch)))).await.map(drop)
 }
 
 pub async fn begin(tx: &mut Tx, (kind, subject): &Watched, text: &str, path: &str, now: Ms) -> sqlx::Result<Alert> {
     let insert = format!(
         "INSERT INTO alerts (kind, subject, text, path, began_at) VALUES ($1, $2, $3, $4, $5) RETURNING {COLUMNS}"
     );
-    let insert = Sql::new(insert).bind(to_json(kind)).bind(subject.as_str()).bind(text).bind(path).bind(now);
-    from_row(&tx.fetch_optional(insert).await?.ok_or(sqlx::Error::RowNotFound)?)
+    let insert = Sql::new(insert).bind((to_json(kind), subject, text, path, now));
+    from_row(&tx.fetch_one(insert).await?)
 }
 
 pub async fn end(tx: &mut Tx, (kind, subject): &Watched, at: Ms, ending: &str) -> sqlx::Result<Option<Alert>> {
@@ -46,7 +46,7 @@ pub async fn end(tx: &mut Tx, (kind, subject): &Watched, at: Ms, ending: &str) -
         "UPDATE alerts SET ended_at = CASE WHEN began_at > $3 THEN began_at ELSE $3 END, ending = $4
          WHERE ended_at IS NULL AND kind = $1 AND subject = $2 RETURNING {COLUMNS}"
     );
-    Ok(fetch(tx, Sql::new(update).bind(to_json(kind)).bind(subject.as_str()).bind(at).bind(ending)).await?.pop())
+    Ok(fetch(tx, Sql::new(update).bind((to_json(kind), subject, at, ending))).await?.pop())
 }
 
 /// Newest first.
@@ -65,14 +65,7 @@ async fn fetch(tx: &mut Tx, sql: Sql) -> sqlx::Result<Vec<Alert>> {
 }
 
 fn from_row(row: &Row) -> sqlx::Result<Alert> {
-    Ok(Alert {
-        id: row.get::<i64>(0)?.to_string(),
-        kind: row.json(1)?,
-        subject: row.get(2)?,
-        text: row.get(3)?,
-        path: row.get(4)?,
-        began_at: Time(row.get(5)?),
-        ended_at: row.get::<Option<Ms>>(6)?.map(Time),
-        ending: row.get(7)?,
-    })
+    let (id, subject, text, path, began_at, ended_at, ending): (i64, _, _, _, _, Option<Ms>, _) = row.columns()?;
+    let (began_at, ended_at) = (Time(began_at), ended_at.map(Time));
+    Ok(Alert { id: id.to_string(), kind: row.json(7)?, subject, text, path, began_at, ended_at, ending })
 }

@@ -15,14 +15,14 @@ const PAGE_IDS: i64 = 20_000;
 /// Processes read in one page. Their timelines hold the starts of vendors' bodies, so this bounds memory.
 const PAGE_PROCESSES: i64 = 200;
 
-pub struct Caller {
+pub struct ProcessHistory {
     pub process: Process,
     pub entries: Vec<Entry>,
     pub is_marked_wrong: bool,
 }
 
 pub struct Page {
-    pub callers: Vec<Caller>,
+    pub histories: Vec<ProcessHistory>,
     /// Processes that may have called the vendor, and cannot be read.
     pub damaged: BTreeSet<ProcessId>,
     /// Where to go on from, unless this was the end.
@@ -33,36 +33,36 @@ pub struct Page {
 pub async fn page(tx: &mut Tx, vendor: &str, range: &Range<Ms>, after: ProcessId) -> sqlx::Result<Page> {
     let beyond = first_id_at(range.end);
     let select = "SELECT id FROM processes WHERE id > $1 AND id < $2 ORDER BY id LIMIT 1 OFFSET $3";
-    let last_id = tx.fetch_optional(Sql::new(select).bind(after).bind(beyond).bind(PAGE_IDS)).await?;
+    let last_id = tx.fetch_optional(Sql::new(select).bind((after, beyond, PAGE_IDS))).await?;
     let last_id: Option<ProcessId> = last_id.map(|row| row.get(0)).transpose()?;
 
     let select =
         "SELECT id, data, (SELECT count(*) FROM wrong_results WHERE process = processes.id), state FROM processes
                   WHERE id > $1 AND id <= $2 AND vendor <> '' AND (settled_at IS NULL OR settled_at >= $3)
                   ORDER BY id LIMIT $4";
-    let select = Sql::new(select).bind(after).bind(last_id.unwrap_or(beyond - 1)).bind(range.start);
+    let select = Sql::new(select).bind((after, last_id.unwrap_or(beyond - 1), range.start));
     let rows = tx.fetch(select.bind(PAGE_PROCESSES)).await?;
     let next = rows.get(PAGE_PROCESSES as usize - 1).map(|row| row.get(0)).transpose()?.or(last_id);
 
-    let (mut callers, mut damaged) = (BTreeMap::new(), BTreeSet::new());
+    let (mut histories, mut damaged) = (BTreeMap::new(), BTreeSet::new());
     for row in &rows {
         let Some(process) = Some(row).filter(|row| row.lossy_text(3) != SET_ASIDE).and_then(processes::readable) else {
             damaged.insert(row.get(0)?);
             continue;
         };
         if process.calls.iter().any(|call| call.vendor == vendor) {
-            callers
-                .insert(process.id, Caller { process, entries: Vec::new(), is_marked_wrong: row.get::<i64>(2)? > 0 });
+            let is_marked_wrong = row.get::<i64>(2)? > 0;
+            histories.insert(process.id, ProcessHistory { process, entries: Vec::new(), is_marked_wrong });
         }
     }
     let select = tx.among("SELECT upto, entries, process FROM timeline WHERE process", "SELECT id FROM given");
-    for row in tx.read_rows("id BIGINT", callers.keys().collect(), select + " ORDER BY process, upto").await? {
+    for row in tx.read_rows("id BIGINT", histories.keys().collect(), select + " ORDER BY process, upto").await? {
         let id = row.get(2)?;
         match payloads::readable_entries(id, &row) {
-            Some(entries) => drop(callers.entry(id).and_modify(|caller| caller.entries.extend(entries))),
+            Some(entries) => drop(histories.entry(id).and_modify(|history| history.entries.extend(entries))),
             // With a gap in its timeline, an answer could be put down to the wrong attempt.
-            None => damaged.extend(callers.remove(&id).map(|_| id)),
+            None => damaged.extend(histories.remove(&id).map(|_| id)),
         }
     }
-    Ok(Page { callers: callers.into_values().collect(), damaged, next })
+    Ok(Page { histories: histories.into_values().collect(), damaged, next })
 }

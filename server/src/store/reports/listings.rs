@@ -31,14 +31,9 @@ impl Listing {
     }
 
     fn from_row(row: &Row) -> sqlx::Result<Self> {
-        Ok(Self {
-            flow: row.get(0)?,
-            vendor: row.get(1)?,
-            began_at: row.get(2)?,
-            ended_at: row.get(3)?,
-            breaker_window: row.get(4)?,
-            sla: SlaSettings { within: row.get(5)?, percent: row.json(6)? },
-        })
+        let (flow, vendor, began_at, ended_at, breaker_window, within) = row.columns()?;
+        let sla = SlaSettings { within, percent: row.json(6)? };
+        Ok(Self { flow, vendor, began_at, ended_at, breaker_window, sla })
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use seawall_policy::Ms;
 use seawall_policy::effects::OutageEdge;
 
-use crate::store::{Sql, Tx};
+use crate::store::{Row, Sql, Tx};
 
 /// A vendor that is out again this soon had not recovered. Any longer, and it would be
 /// charged with time in which it worked.
@@ -20,7 +20,7 @@ pub struct Stored {
 pub async fn follow(tx: &mut Tx, edges: &[(String, OutageEdge)]) -> sqlx::Result<()> {
     const LATEST: &str = "vendor = $1 AND began_at = (SELECT max(began_at) FROM outages WHERE vendor = $1)";
     for (vendor, edge) in edges {
-        let statement = |text: String, time: Ms| Sql::new(text).bind(vendor.as_str()).bind(time);
+        let statement = |text: String, time: Ms| Sql::new(text).bind((vendor, time));
         match *edge {
             OutageEdge::Ended(at) => {
                 let end = format!(
@@ -50,10 +50,9 @@ const TOUCHING: &str = "FROM outages WHERE vendor = $1 AND began_at < $3 AND (en
 /// The latest `limit` that touch `range`, newest first.
 pub async fn latest(tx: &mut Tx, vendor: &str, range: Range<Ms>, limit: i64) -> sqlx::Result<Vec<Stored>> {
     let select = Sql::new(format!("SELECT began_at, ended_at, trips {TOUCHING} ORDER BY began_at DESC LIMIT $4"));
-    let rows = tx.fetch(select.bind(vendor).bind(range.start).bind(range.end).bind(limit)).await?;
-    rows.iter()
-        .map(|row| Ok(Stored { began_at: row.get(0)?, ended_at: row.get(1)?, trips: row.get::<i64>(2)? as u64 }))
-        .collect()
+    let outage =
+        |row: &Row| Ok(Stored { began_at: row.get(0)?, ended_at: row.get(1)?, trips: row.get::<i64>(2)? as u64 });
+    tx.fetch_as(select.bind((vendor, range.start, range.end, limit)), outage).await
 }
 
 /// How many touch `range`, and how much of it they take up.
@@ -63,7 +62,6 @@ pub async fn total(tx: &mut Tx, vendor: &str, range: Range<Ms>) -> sqlx::Result<
              CASE WHEN ended_at < $3 THEN ended_at ELSE $3 END - CASE WHEN began_at > $2 THEN began_at ELSE $2 END
          ), 0) AS BIGINT) {TOUCHING}"
     );
-    let row = tx.fetch_optional(Sql::new(select).bind(vendor).bind(range.start).bind(range.end)).await?;
-    let row = row.ok_or(sqlx::Error::RowNotFound)?;
+    let row = tx.fetch_one(Sql::new(select).bind((vendor, range.start, range.end))).await?;
     Ok((row.get::<i64>(0)? as u64, row.get(1)?))
 }

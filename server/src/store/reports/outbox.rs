@@ -17,7 +17,7 @@ pub struct Owed {
 
 pub async fn push(tx: &mut Tx, message: &AlertMessage, now: Ms) -> sqlx::Result<()> {
     let insert = "INSERT INTO alert_outbox (at, body, next_at, failures) VALUES ($1, $2, $1, 0)";
-    tx.execute(Sql::new(insert).bind(now).bind(to_json(message))).await.map(drop)
+    tx.execute(Sql::new(insert).bind((now, to_json(message)))).await.map(drop)
 }
 
 pub async fn oldest(tx: &mut Tx) -> sqlx::Result<Option<Owed>> {
@@ -35,14 +35,13 @@ pub async fn oldest(tx: &mut Tx) -> sqlx::Result<Option<Owed>> {
 }
 
 pub async fn count(tx: &mut Tx) -> sqlx::Result<u64> {
-    let row = tx.fetch_optional(Sql::new("SELECT count(*) FROM alert_outbox")).await?;
-    Ok(row.ok_or(sqlx::Error::RowNotFound)?.get::<i64>(0)? as u64)
+    let row = tx.fetch_one(Sql::new("SELECT count(*) FROM alert_outbox")).await?;
+    Ok(row.get::<i64>(0)? as u64)
 }
 
 pub async fn update(tx: &mut Tx, owed: &Owed) -> sqlx::Result<()> {
     let update = Sql::new("UPDATE alert_outbox SET next_at = $2, failures = $3, error = $4 WHERE id = $1");
-    let update = update.bind(owed.id).bind(owed.next_at).bind(i64::from(owed.failures)).bind(owed.error.as_deref());
-    tx.execute(update).await.map(drop)
+    tx.execute(update.bind((owed.id, owed.next_at, owed.failures, &owed.error))).await.map(drop)
 }
 
 pub async fn remove(tx: &mut Tx, id: i64) -> sqlx::Result<()> {

@@ -8,6 +8,7 @@ use seawall_policy::tally::Tallies;
 use seawall_policy::{Ms, ProcessId};
 
 use crate::ids::process_id;
+use crate::store::audit::By;
 use crate::store::{Row, Sql, Tx, rollups};
 
 /// The answer with which a vendor finished a process.
@@ -19,17 +20,11 @@ pub struct VendorResult<'a> {
 }
 
 /// Returns false, and changes nothing, if it is marked already.
-pub async fn mark_once(
-    tx: &mut Tx,
-    result: &VendorResult<'_>,
-    actor: &str,
-    reason: &str,
-    now: Ms,
-) -> sqlx::Result<bool> {
+pub async fn mark_once(tx: &mut Tx, result: &VendorResult<'_>, by: &By, now: Ms) -> sqlx::Result<bool> {
     let insert = "INSERT INTO wrong_results (process, vendor, finished_at, at, actor, reason)
                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-    let insert = Sql::new(insert).bind(result.process).bind(result.vendor).bind(result.at);
-    change(tx, insert.bind(now).bind(actor).bind(reason), result, 1, now).await
+    let insert = Sql::new(insert).bind((result.process, result.vendor, result.at));
+    change(tx, insert.bind((now, &by.actor, &by.reason)), result, 1, now).await
 }
 
 /// Returns false, and changes nothing, if it is not marked.
@@ -57,8 +52,7 @@ pub async fn get(tx: &mut Tx, process: ProcessId) -> sqlx::Result<Option<WrongRe
 pub async fn latest(tx: &mut Tx, vendor: &str, range: Range<Ms>, limit: i64) -> sqlx::Result<Vec<WrongResult>> {
     let select = "SELECT process, actor, at, reason FROM wrong_results
                   WHERE vendor = $1 AND finished_at >= $2 AND finished_at < $3 ORDER BY finished_at DESC LIMIT $4";
-    let rows = tx.fetch(Sql::new(select).bind(vendor).bind(range.start).bind(range.end).bind(limit)).await?;
-    rows.iter().map(from_row).collect()
+    tx.fetch_as(Sql::new(select).bind((vendor, range.start, range.end, limit)), from_row).await
 }
 
 fn from_row(row: &Row) -> sqlx::Result<WrongResult> {

@@ -30,7 +30,7 @@ pub struct Attempt {
     pub moved_to: Option<String>,
 }
 
-pub struct Record {
+pub struct VendorAttempts {
     pub attempts: Vec<Attempt>,
     /// How many more were made, which the timeline does not have.
     pub unlisted: usize,
@@ -38,7 +38,7 @@ pub struct Record {
     pub unlisted_since: Ms,
 }
 
-pub fn at_vendor(name: &str, process: &Process, mut entries: Vec<Entry>) -> Record {
+pub fn at_vendor(name: &str, process: &Process, mut entries: Vec<Entry>) -> VendorAttempts {
     let made: u32 = process.calls.iter().filter(|call| call.vendor == name).map(|call| call.attempts).sum();
     let listed = entries.iter().fold(0_usize, |count, Entry(_, happened)| match happened {
         Happened::Attempt { vendor, .. } if vendor == name => count + 1,
@@ -56,7 +56,7 @@ pub fn at_vendor(name: &str, process: &Process, mut entries: Vec<Entry>) -> Reco
     if unlisted == 0 {
         process.calls.iter().enumerate().for_each(|(place, call)| share_out(&call.refs, place, &mut attempts));
     }
-    Record { attempts, unlisted, unlisted_since }
+    VendorAttempts { attempts, unlisted, unlisted_since }
 }
 
 /// Format 1 kept refs only with their call, in the order they came.

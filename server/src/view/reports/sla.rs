@@ -98,11 +98,10 @@ fn figures(at: Ms, tally: &Tally) -> SlaFigures {
 fn sentence(sla: SlaSettings, budget: Budget) -> String {
     let target = format!("{}% within {}", sla.percent, spoken_duration(sla.within));
     let decided = counted(budget.met + budget.missed, "process", "processes");
+    let allowed = counted(budget.allowed() as u64, "miss", "misses");
     match budget.met + budget.missed {
         0 => format!("The target is {target}. No process has met or missed it in this range."),
-        _ => {
-            format!("A target of {target} allows {} in {decided}.", counted(budget.allowed() as u64, "miss", "misses"))
-        }
+        _ => format!("A target of {target} allows {allowed} in {decided}."),
     }
 }
 

@@ -101,11 +101,8 @@ pub fn downtime(outages: &[outages::Stored], calendar: &Calendar) -> Vec<Spell> 
 /// People's marks, and the starts and ends of outages in place of the breaker's own.
 pub fn sparse_marks(mut marks: Vec<Mark>, outages: &[Outage], range: &Range<Ms>) -> Vec<Mark> {
     for outage in outages {
-        marks.push(Mark {
-            at: outage.began_at,
-            kind: MarkKind::Opened,
-            text: "Breaker opened: an outage began".to_owned(),
-        });
+        let text = "Breaker opened: an outage began".to_owned();
+        marks.push(Mark { at: outage.began_at, kind: MarkKind::Opened, text });
         let text = format!("Breaker closed, after an outage of {}", spoken_duration(outage.length_ms));
         marks.extend(outage.ended_at.map(|at| Mark { at, kind: MarkKind::Closed, text }));
     }
