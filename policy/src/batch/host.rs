@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Batch;
 use super::dispatch::Opening;
-use super::events::{Early, Events};
+use super::events::{Callback, Completion, Early};
 use super::refs::Weight;
 use crate::answer::Answer;
 use crate::call::CallName;
@@ -22,8 +22,11 @@ pub trait Host {
     /// It may leave out a process that the batch has already, and must leave out one that is damaged.
     async fn read(&mut self, query: Query) -> Result<Found<Self::Notice>, Self::Error>;
 
-    /// Takes out the events that must wait because their process is damaged.
-    async fn withhold(&mut self, events: &mut Events<'_, Self::Notice>) -> Result<(), Self::Error>;
+    /// Keeps a copy of each that may be about a damaged process, which the batch does not have.
+    async fn hold_callbacks(&mut self, callbacks: &[Callback<Self::Notice>]) -> Result<(), Self::Error>;
+
+    /// Returns whether its process is damaged. The host then keeps it for later, and the batch must not apply it.
+    fn hold_completion(&mut self, completion: &Completion) -> bool;
 
     /// The call whose token is the notice's only proof, if that is so.
     fn proven_call(&self, notice: &Self::Notice) -> Option<CallName>;

@@ -37,11 +37,15 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let asked = query.lines.clone();
     let found = load(host, query).await?;
     lines.remember(asked, found.lines);
-    host.withhold(&mut events).await?;
+    host.hold_callbacks(&events.callbacks).await?;
 
     // Callbacks go first: one that names a ref which a reply in this batch brings is kept, and matched afterwards.
     let overflowed = callbacks.take(host, events.callbacks).await?;
-    events.completions.into_iter().for_each(|completion| host.batch().complete(completion));
+    for completion in events.completions {
+        if !host.hold_completion(completion) {
+            host.batch().complete(completion);
+        }
+    }
     callbacks.take_early(host).await?;
     // People come after vendors and before timers, so that an answer beats a decision, and a decision a deadline.
     host.act().await?;

@@ -8,19 +8,19 @@
 //! A final state never changes: `enter` is the only way to a new state, and it refuses a process that is final.
 
 mod accept;
+mod answer;
 mod attempt;
+mod callback;
 mod conclude;
-mod hear;
+mod evidence;
 mod intervene;
 mod miss;
-mod news;
-mod observe;
 mod order;
 mod poll;
 mod provisional;
 mod publish;
 mod reply;
-mod setback;
+mod retry;
 mod silence;
 mod staleness;
 mod timers;

@@ -148,7 +148,7 @@ impl Step<'_> {
         if self.process.state != State::Review || !(was_turned_away || answer.outcome == Outcome::Pending) {
             let nothing =
                 was_turned_away.then(|| Answer { outcome: Outcome::Pending, inconclusive: true, ..answer.clone() });
-            self.news(index, Source::Poll, nothing.as_ref().unwrap_or(answer));
+            self.take_later_answer(index, Source::Poll, nothing.as_ref().unwrap_or(answer));
         }
         if is_awaited {
             self.end_poll(index, asked);

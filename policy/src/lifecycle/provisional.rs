@@ -38,7 +38,7 @@ impl Step<'_> {
 
     pub(super) fn take_progress(&mut self, index: usize, source: Source, answer: &Answer, progress: Progress) {
         let pending = Answer { outcome: Outcome::Pending, result: None, ..answer.clone() };
-        let is_open = self.hear(index, source, &pending, None, Some(progress));
+        let is_open = self.record_answer(index, source, &pending, None, Some(progress));
         let (is_current, is_in_review) = (self.process.is_current(index), self.process.state == State::Review);
         let call = &mut self.process.calls[index];
         // Callbacks come in any order, so a failure that is known already stands.

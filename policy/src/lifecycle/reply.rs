@@ -21,7 +21,7 @@ impl Step<'_> {
         if let Some(attempt) = attempt {
             self.complete(attempt, answer, latency);
         }
-        let is_unsettled = self.hear(call, Source::Reply, answer, Some(latency), None);
+        let is_unsettled = self.record_answer(call, Source::Reply, answer, Some(latency), None);
         self.count_parts(call);
         if is_unsettled && self.process.is_open() {
             match attempt {
@@ -77,7 +77,7 @@ impl Step<'_> {
                 if answer.outcome == Outcome::Rejected {
                     self.rejected(index, Source::Reply, answer);
                 } else if self.process.state == State::Waiting {
-                    self.setback(index, Source::Reply, answer);
+                    self.retry_or_move_on(index, Source::Reply, answer);
                 }
             }
         }
@@ -113,7 +113,7 @@ impl Step<'_> {
                 self.await_or_review(index)
             }
             Outcome::Retry | Outcome::Throttled | Outcome::Failover | Outcome::Unknown => {
-                self.setback(index, Source::Reply, answer)
+                self.retry_or_move_on(index, Source::Reply, answer)
             }
         }
     }

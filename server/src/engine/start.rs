@@ -8,17 +8,15 @@ use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use strum::IntoEnumIterator;
 
-use crate::ids::Ids;
+use crate::ids::{Ids, random_bytes};
 use crate::store::audit::{self, Audited};
 use crate::store::{self, Db, Tx, backup, marks};
 
 pub(super) async fn prepare(db: &Db, settings: &Settings) -> anyhow::Result<Ids> {
     store::format::upgrade(db).await?;
-    let mut proposed = [0; 32];
-    getrandom::fill(&mut proposed)?;
     let mut tx = db.write().await?;
     let shared = load_shared(&mut tx, settings).await?;
-    let secret = store::secret::load_or_choose(&mut tx, hex::encode(proposed)).await?;
+    let secret = store::secret::load_or_choose(&mut tx, hex::encode(random_bytes::<32>())).await?;
     refuse_orphans(&shared, settings)?;
     store::reports::listings::follow(&mut tx, settings, &shared).await?;
     if let Some(at) = backup::take_mark(&mut tx).await? {

@@ -32,20 +32,26 @@ impl WaitingRoom {
         self.flows.get(flow).is_some_and(|line| !line.is_empty())
     }
 
-    /// Takes out as many as their flows have room for, and refuses those of the rest whose time is up.
+    /// Takes out as many as their flows have room for.
     pub fn call_next(&mut self, shared: &Shared, settings: &Settings) -> Vec<Submitter> {
-        let (mut called, now) = (Vec::new(), Instant::now());
+        let mut called = Vec::new();
         for (flow, line) in &mut self.flows {
-            let room = line.len().min(shared.queue_room(settings, flow) as usize);
-            called.extend(line.drain(..room));
-            while let Some(submitter) = line.pop_front_if(|submitter| submitter.held_until <= Some(now)) {
-                let _ = submitter.ack.send(Submitted::QueueFull);
-            }
+            called.extend(line.drain(..line.len().min(shared.queue_room(settings, flow) as usize)));
         }
         called
     }
 
-    /// When `call_next` next has something to do.
+    /// Refuses those whose time is up, unless their flow has just got room, for which the next batch will call them.
+    pub fn refuse_overdue(&mut self, shared: &Shared, settings: &Settings) {
+        let now = Instant::now();
+        for (_, line) in self.flows.iter_mut().filter(|(flow, _)| shared.queue_room(settings, flow) == 0) {
+            while let Some(submitter) = line.pop_front_if(|submitter| submitter.held_until <= Some(now)) {
+                let _ = submitter.ack.send(Submitted::QueueFull);
+            }
+        }
+    }
+
+    /// When one of the two next has something to do.
     pub fn wake_at(&self, shared: &Shared, settings: &Settings) -> Option<Instant> {
         let wake_at = |(flow, line): (&String, &VecDeque<Submitter>)| {
             let held_until = line.front()?.held_until;

@@ -78,3 +78,13 @@ fn retention_may_not_take_a_process_that_waits_to_poll() {
     bench.batch(&[thin_callback(id)]);
     assert!(bench.polls().is_empty() && !bench.process(id).is_settled());
 }
+
+#[test]
+fn a_reply_does_not_overtake_a_callback_that_its_own_batch_had_to_hold() {
+    let mut bench = Bench::new(SAFE, |_, a| a.callback = CALLBACK);
+    let id = bench.submit();
+    bench.store.bad_inputs.insert(id);
+    let reply = Event::Reply(bench.latest_attempt(id), Answer::new(Outcome::Rejected), 1);
+    bench.batch(&[reply, Event::Callback(Target::Call(id, 0), Answer::new(Outcome::Succeeded))]);
+    assert_eq!(bench.state(id), State::Calling);
+}

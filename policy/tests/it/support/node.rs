@@ -49,6 +49,7 @@ pub struct Done {
     pub rows_read: usize,
     /// The reads that asked for anything.
     pub reads: usize,
+    pub damaged: Vec<ProcessId>,
     pub wake_at: Option<Ms>,
 }
 
@@ -187,8 +188,12 @@ impl Host for Node<'_> {
         })
     }
 
-    async fn withhold(&mut self, _: &mut Events<'_, Answer>) -> Result<(), Infallible> {
+    async fn hold_callbacks(&mut self, _: &[Callback<Answer>]) -> Result<(), Infallible> {
         Ok(())
+    }
+
+    fn hold_completion(&mut self, completion: &Completion) -> bool {
+        self.done.damaged.contains(&completion.process())
     }
 
     fn proven_call(&self, _: &Answer) -> Option<CallName> {
@@ -196,7 +201,12 @@ impl Host for Node<'_> {
     }
 
     async fn judge(&mut self, matched: &[Matched<Answer>]) -> Result<Vec<Option<Answer>>, Infallible> {
-        Ok(matched.iter().map(|each| Some(each.notice.clone())).collect())
+        let ids = matched.iter().map(|each| each.call.process);
+        self.done.damaged.extend(ids.filter(|id| self.store.bad_inputs.contains(id)));
+        Ok(matched
+            .iter()
+            .map(|each| (!self.done.damaged.contains(&each.call.process)).then(|| each.notice.clone()))
+            .collect())
     }
 
     async fn act(&mut self) -> Result<(), Infallible> {

@@ -24,6 +24,8 @@ pub struct Store {
     pub lanes: BTreeSet<(Lane, ProcessId)>,
     pub rollups: Tallies,
     pub indexes: Indexes,
+    /// Their damage shows only when a callback is judged.
+    pub bad_inputs: BTreeSet<ProcessId>,
     shared: Shared,
 }
 

@@ -52,7 +52,7 @@ impl Writer<'_> {
         if self.batch.get(id).zip(completion.call()).is_some_and(|(process, call)| call >= process.calls.len()) {
             self.damaged.add(id, "it lacks a call that a vendor has answered");
             // It must not be sent in this batch, as if it never had been.
-            self.batch.processes.remove(&id);
+            self.batch.processes.retain(|other, loaded| *other != id || loaded.changed);
         }
         let is_damaged = self.damaged.processes.contains_key(&id);
         self.damaged.held.extend(is_damaged.then(|| (id, Held::Answer(completion.clone()))));
@@ -60,7 +60,7 @@ impl Writer<'_> {
     }
 
     /// Holds a copy of each callback that may be about a damaged process. The processes that they name are loaded.
-    pub(super) async fn hold_callbacks(&mut self, callbacks: &[Callback<Notice>]) -> sqlx::Result<()> {
+    pub(super) async fn copy_callbacks_of_damaged(&mut self, callbacks: &[Callback<Notice>]) -> sqlx::Result<()> {
         if self.damaged.processes.is_empty() {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use seawall_policy::answer::Answer;
-use seawall_policy::batch::{Batch, Events, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
+use seawall_policy::batch::{Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
 use seawall_policy::call::CallName;
 use seawall_policy::process::Process;
 use seawall_policy::{Ms, ProcessId};
@@ -50,9 +50,12 @@ impl Host for Writer<'_> {
         Ok(Found { processes: due, timers, lines, early })
     }
 
-    async fn withhold(&mut self, events: &mut Events<'_, Notice>) -> sqlx::Result<()> {
-        events.completions.retain(|completion| !self.hold_if_damaged(completion));
-        self.hold_callbacks(&events.callbacks).await
+    async fn hold_callbacks(&mut self, callbacks: &[Callback<Notice>]) -> sqlx::Result<()> {
+        self.copy_callbacks_of_damaged(callbacks).await
+    }
+
+    fn hold_completion(&mut self, completion: &Completion) -> bool {
+        self.hold_if_damaged(completion)
     }
 
     fn proven_call(&self, notice: &Notice) -> Option<CallName> {
@@ -83,6 +86,7 @@ impl Host for Writer<'_> {
 
     fn admit(&mut self) {
         self.admit_submitters();
+        self.waiting_room.refuse_overdue(self.batch.shared, self.batch.settings);
     }
 
     async fn write(&mut self, indexes: IndexChanges<Notice>) -> sqlx::Result<()> {

@@ -6,11 +6,11 @@
 
 mod admit;
 mod bulk;
-mod buttons;
 mod damage;
 mod declined;
 mod desk;
 mod host;
+mod interventions;
 mod sends;
 
 use std::collections::BTreeMap;

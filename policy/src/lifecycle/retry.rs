@@ -21,7 +21,7 @@ const DEFAULT_ATTEMPTS: u32 = 3;
 const MAX_CALLS_PER_VENDOR: usize = 100;
 
 impl Step<'_> {
-    pub(super) fn setback(&mut self, index: usize, source: Source, answer: &Answer) {
+    pub(super) fn retry_or_move_on(&mut self, index: usize, source: Source, answer: &Answer) {
         if !self.process.is_running() {
             return;
         }

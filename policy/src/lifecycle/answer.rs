@@ -16,7 +16,7 @@ const LATE_RESULT_BYTES: usize = 2048;
 
 impl Step<'_> {
     /// Records an answer, and returns whether it is left to the caller to act on.
-    pub(super) fn hear(
+    pub(super) fn record_answer(
         &mut self,
         call: usize,
         source: Source,

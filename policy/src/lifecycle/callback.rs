@@ -11,18 +11,18 @@ impl Step<'_> {
     /// A callback for a call that the process does not have changes nothing.
     pub fn callback(&mut self, call: usize, answer: &Answer) {
         if call < self.process.calls.len() {
-            self.news(call, Source::Callback, answer);
+            self.take_later_answer(call, Source::Callback, answer);
         }
     }
 
-    pub(super) fn news(&mut self, call: usize, source: Source, answer: &Answer) {
+    pub(super) fn take_later_answer(&mut self, call: usize, source: Source, answer: &Answer) {
         if answer.outcome != Outcome::Pending && self.process.calls[call].verdict.is_none() {
             self.observe_news(call);
         }
         if let Some(progress) = self.progress_in(call, answer) {
             return self.take_progress(call, source, answer, progress);
         }
-        let is_open = self.hear(call, source, answer, None, None);
+        let is_open = self.record_answer(call, source, answer, None, None);
         if answer.asks_for_poll && source == Source::Callback {
             self.prompt_poll(call);
         }
@@ -47,7 +47,7 @@ impl Step<'_> {
             Outcome::Retry | Outcome::Throttled | Outcome::Failover | Outcome::Unknown => {
                 self.close_call(call, source, answer.outcome);
                 self.end_resending();
-                self.setback(call, source, answer);
+                self.retry_or_move_on(call, source, answer);
             }
         }
     }
