@@ -14,6 +14,8 @@ pub enum AuditAction {
     Confirm,
     SendAgain,
     Reveal,
+    Erase,
+    SpotCheck,
     ConfirmBulk,
     StopBulk,
     MarkWrong,

@@ -39,7 +39,7 @@ pub enum VendorHealth {
     Failing,
     /// Its breaker is half-open.
     Testing,
-    /// Many of its calls end in an error.
+    /// Many of its calls end in an error, or spot checks find more wrong results than before.
     Degraded,
     /// Work waits for it.
     BackedUp,
@@ -80,6 +80,7 @@ pub enum AttentionKind {
     Shortage,
     BreakerOpen,
     VendorFailing,
+    WrongResults,
     VendorDegraded,
     VendorUntested,
     PoolFull,

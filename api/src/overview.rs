@@ -55,6 +55,8 @@ pub struct Flow {
     pub stuck: u64,
     /// The same processes by cause, those that need a person first.
     pub stuck_causes: Vec<StuckCount>,
+    /// Results that wait for a spot check.
+    pub spot_checks: u64,
     pub safe_to_repeat: bool,
     /// Null if the flow does not publish.
     pub receiver: Option<Receiver>,

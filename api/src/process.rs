@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::desk::Shown;
-use crate::{AllowedAction, Match, RawJson, Time, TimelineEntry};
+use crate::desk::{Shown, SpotCheck};
+use crate::{AllowedAction, File, Match, RawJson, Time, TimelineEntry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Default)]
 #[derive(strum::EnumIter, strum::IntoStaticStr, ToSchema)]
@@ -30,7 +30,7 @@ impl State {
     }
 }
 
-/// What holds a process up. The first three and `flagged` mean that it is in review.
+/// What holds a process up. The first three, `flagged` and `not_started` mean that it is in review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(strum::EnumIter, strum::IntoStaticStr, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -49,6 +49,8 @@ pub enum Cause {
     NoVendor,
     /// A vendor has succeeded, and the flow's `review_when` wants a person to see the result.
     Flagged,
+    /// It is a step whose `when` could not be judged, or that could not be started.
+    NotStarted,
 }
 
 impl Cause {
@@ -70,6 +72,7 @@ impl Cause {
             Self::Blocked => "It waited for an earlier process",
             Self::NoVendor => "No vendor was available",
             Self::Flagged => "Its result waited for a person",
+            Self::NotStarted => "It could not start without a person",
         }
     }
 
@@ -86,6 +89,7 @@ impl Cause {
             Self::Blocked => "An earlier process must finish first",
             Self::NoVendor => "No vendor is available",
             Self::Flagged => "A person must check the vendor's result",
+            Self::NotStarted => "This step could not start by itself",
         }
     }
 
@@ -104,6 +108,7 @@ impl Cause {
             Self::Blocked => "Open the process that blocks it and settle that one.",
             Self::NoVendor => "Look at the flow's vendors, and resume one if it is paused.",
             Self::Flagged => "Check the vendor's result. Confirm it if it is right, or decide otherwise.",
+            Self::NotStarted => "Look at the step before it, and decide whether this one is wanted.",
         }
     }
 }
@@ -129,6 +134,12 @@ pub struct Process {
     pub version: u32,
     pub reference: Option<String>,
     pub order_key: Option<String>,
+    /// The id of its case's first step, which is its own id unless it has a `previous`.
+    pub case: String,
+    /// The step whose success started it.
+    pub previous: Option<String>,
+    /// The step that its success started.
+    pub next: Option<String>,
     /// The oldest process that holds the same order key, while this one must wait for it.
     pub blocked_by: Option<String>,
     /// The latest vendor, or the one that succeeded.
@@ -150,6 +161,12 @@ pub struct Process {
     /// Only while it is in review with the cause `flagged`, and never for an `app` key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flag: Option<Flag>,
+    /// Only if its result was drawn for a spot check, and never for an `app` key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot_check: Option<SpotCheck>,
+    /// Only once its personal data has been erased.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub erased: Option<Erased>,
     /// A vendor sent news after the final state. The timeline has it.
     pub late_answer: bool,
     /// Null until there is something to publish.
@@ -169,6 +186,9 @@ pub struct Process {
     /// Absent where `input` is, and until there is one. An `app` key gets none while it is flagged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<RawJson>,
+    /// Absent in lists, and if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
     /// Only when one process is read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub story: Option<Story>,
@@ -185,6 +205,16 @@ impl Process {
     pub fn verdict(&self) -> Option<&String> {
         self.label.as_ref().filter(|_| self.state.is_final())
     }
+
+    pub fn awaits_spot_check(&self) -> bool {
+        self.spot_check.as_ref().is_some_and(|check| check.agrees.is_none())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Erased {
+    pub by: String,
+    pub at: Time,
 }
 
 /// Why a vendor's result waits for a person.

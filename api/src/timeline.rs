@@ -50,6 +50,8 @@ pub enum EntryKind {
     Failed,
     Cancelled,
     Intervention,
+    /// Its success started the next step.
+    NextStep,
     Published,
     PublicationFailed,
     Omitted,

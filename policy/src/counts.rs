@@ -17,6 +17,8 @@ pub struct Counts {
     pub blocked: u64,
     /// Processes with a publication that is not delivered.
     pub undelivered: u64,
+    /// Processes whose spot check is open.
+    pub spot_checks: u64,
 }
 
 impl Counts {

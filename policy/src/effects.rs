@@ -17,6 +17,10 @@ pub struct Effects {
     pub bodies: Vec<(CallName, BodyKind, String)>,
     /// The calls whose flagged result a person has confirmed. It becomes their process's result.
     pub confirmed: Vec<CallName>,
+    /// Processes that have succeeded in a flow with `next`, until their next step has been looked for.
+    pub succeeded: Vec<ProcessId>,
+    /// Processes whose personal data must go once all else is written.
+    pub erased: Vec<ProcessId>,
     /// Vendors' ids that a process has just learned.
     pub refs: Vec<LearnedRef>,
     /// By vendor.
@@ -49,6 +53,11 @@ impl Request {
     /// Whether it holds its process's attempt, and not its call's poll.
     pub fn is_attempt(self) -> bool {
         matches!(self, Self::Token | Self::Prepare | Self::Submit)
+    }
+
+    /// Whether its templates see `files`.
+    pub fn sees_files(self) -> bool {
+        matches!(self, Self::Prepare | Self::Submit)
     }
 }
 

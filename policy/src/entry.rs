@@ -82,6 +82,15 @@ pub enum Happened {
         reason: String,
         forced: bool,
     },
+    /// Its success started this step.
+    LedTo {
+        step: ProcessId,
+        flow: String,
+    },
+    Erased {
+        actor: String,
+        reason: String,
+    },
     Published {
         state: State,
     },

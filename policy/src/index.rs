@@ -18,6 +18,7 @@ pub struct IndexEntry {
     pub stuck: Option<Cause>,
     pub blocked: bool,
     pub undelivered: bool,
+    pub spot_check: bool,
     pub holds_key: bool,
     pub lanes: Vec<Lane>,
 }
@@ -30,6 +31,7 @@ impl IndexEntry {
             stuck: process.stuck.map(|(cause, _)| cause),
             blocked: process.is_blocked() && process.state == State::Queued,
             undelivered: !process.publications.is_empty(),
+            spot_check: process.awaits_spot_check(),
             holds_key: process.holds_key(),
             lanes: lanes(process),
         }
@@ -55,6 +57,7 @@ impl IndexEntry {
         }
         shift(&mut counts.blocked, by * i64::from(self.blocked));
         shift(&mut counts.undelivered, by * i64::from(self.undelivered));
+        shift(&mut counts.spot_checks, by * i64::from(self.spot_check));
         for lane in &self.lanes {
             shift_entry(&mut shared.global.lanes, lane, by);
         }

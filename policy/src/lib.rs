@@ -19,6 +19,7 @@ pub mod clock;
 pub mod counts;
 pub mod effects;
 pub mod entry;
+pub mod erasure;
 pub mod evidence;
 pub mod flag;
 pub mod flaw;
@@ -41,7 +42,10 @@ pub mod settings;
 pub mod shared;
 pub mod shortage;
 pub mod sla;
+pub mod spot_check;
+pub mod step;
 pub mod tally;
+pub mod upload;
 
 /// A point in time as milliseconds since the Unix epoch, or a length of time in milliseconds.
 pub type Ms = i64;

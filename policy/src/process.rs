@@ -8,7 +8,10 @@ use crate::entry::Reason;
 use crate::flag::Flagged;
 use crate::gate::Lease;
 use crate::publication::Publication;
-use crate::settings::FlowSettings;
+use crate::settings::{FlowSettings, VendorSettings};
+use crate::spot_check::SpotCheck;
+use crate::step::{Follows, Hindrance, InputFault};
+use crate::upload::Upload;
 use crate::{Ms, ProcessId, is_default};
 
 /// Room for more processes in a millisecond than one batch holds.
@@ -37,6 +40,10 @@ pub struct Process {
     pub version: u32,
     pub reference: Option<String>,
     pub order_key: Option<String>,
+    pub upload: Option<Upload>,
+    pub follows: Option<Box<Follows>>,
+    /// The step that its success started.
+    pub next: Option<ProcessId>,
     /// The submitter's W3C trace context, for vendors and the receiver.
     pub traceparent: Option<String>,
     pub tracestate: Option<String>,
@@ -82,11 +89,13 @@ pub struct Process {
     pub tried_since: u32,
     /// The person who cancelled, resolved or confirmed it.
     pub decided_by: Option<String>,
+    pub spot_check: Option<SpotCheck>,
+    pub erased: Option<Box<Erased>>,
 
     /// Those not yet delivered.
     pub publications: Vec<Publication>,
     pub published: u32,
-    /// Its flow stopped publishing before the application had the latest news, so `published` proves nothing.
+    /// Publishing stopped before the application had the latest news, so `published` proves nothing.
     pub unpublished: bool,
     /// Counts timeline entries.
     pub entries: u32,
@@ -157,6 +166,12 @@ pub struct Acted {
     pub version: u32,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Erased {
+    pub by: String,
+    pub at: Ms,
+}
+
 impl Process {
     pub fn is_open(&self) -> bool {
         !self.state.is_final()
@@ -165,6 +180,41 @@ impl Process {
     /// Whether Seawall itself is still working on it.
     pub fn is_running(&self) -> bool {
         self.is_open() && self.state != State::Review
+    }
+
+    /// The first step of its case.
+    pub fn case(&self) -> ProcessId {
+        self.follows.as_ref().map_or(self.id, |follows| follows.case)
+    }
+
+    /// What keeps this step in review before it has started.
+    pub fn hindrance(&self) -> Option<&Hindrance> {
+        self.follows.as_ref()?.hindrance.as_ref().filter(|_| self.ended_by == Some(Cause::NotStarted))
+    }
+
+    /// Whether it is a step whose input could not be made.
+    pub fn lacks_input(&self) -> bool {
+        let hindrance = self.follows.as_ref().and_then(|follows| follows.hindrance.as_ref());
+        matches!(hindrance, Some(Hindrance { fault: Some(InputFault::NotMade(_)), .. }))
+    }
+
+    pub fn awaits_spot_check(&self) -> bool {
+        self.spot_check == Some(SpotCheck::Open)
+    }
+
+    /// Whether it stands in the review queue.
+    pub fn awaits_person(&self) -> bool {
+        self.state == State::Review || self.awaits_spot_check()
+    }
+
+    /// The bytes of files that a request to this vendor carries, at most.
+    pub fn file_bytes_for(&self, vendor: &VendorSettings) -> u64 {
+        self.upload.filter(|_| vendor.takes_files).map_or(0, |upload| upload.bytes)
+    }
+
+    /// Whether the vendor of this call may still fetch the process's files.
+    pub fn lends_files_to(&self, call: usize, now: Ms) -> bool {
+        self.is_open() && self.is_current(call) && now < self.deadline_at
     }
 
     /// A person's latest action but for republishing, which decides nothing.

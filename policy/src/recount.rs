@@ -36,6 +36,9 @@ pub enum Count {
     Undelivered {
         flow: String,
     },
+    SpotChecks {
+        flow: String,
+    },
     Lane(Lane),
     InFlight(Peer),
     /// Of one test of the breaker.
@@ -135,7 +138,7 @@ fn counts(shared: &Shared) -> BTreeMap<Count, u64> {
         [(Count::InFlight(peer.clone()), gate.in_flight.into()), (Count::Probes(peer, test), probes.into())]
     };
     for (name, state) in &shared.flows {
-        let (Counts { processes, stuck, blocked, undelivered }, flow) = (&state.counts, || name.clone());
+        let (Counts { processes, stuck, blocked, undelivered, spot_checks }, flow) = (&state.counts, || name.clone());
         for (state, vendors) in processes {
             let count = |vendor: &String| Count::Processes { flow: flow(), state: *state, vendor: vendor.clone() };
             counts.extend(vendors.iter().map(|(vendor, n)| (count(vendor), *n)));
@@ -143,6 +146,7 @@ fn counts(shared: &Shared) -> BTreeMap<Count, u64> {
         counts.extend(stuck.iter().map(|(cause, n)| (Count::Stuck { flow: flow(), cause: *cause }, *n)));
         counts.insert(Count::Blocked { flow: flow() }, *blocked);
         counts.insert(Count::Undelivered { flow: flow() }, *undelivered);
+        counts.insert(Count::SpotChecks { flow: flow() }, *spot_checks);
         counts.extend(of_gate(Peer::ReceiverOf(flow()), &state.receiver));
     }
     for (name, state) in &shared.vendors {
@@ -175,6 +179,7 @@ impl Count {
             }
             Self::Blocked { flow } => set(&mut shared.flow_mut(flow).counts.blocked),
             Self::Undelivered { flow } => set(&mut shared.flow_mut(flow).counts.undelivered),
+            Self::SpotChecks { flow } => set(&mut shared.flow_mut(flow).counts.spot_checks),
             Self::Lane(lane) => {
                 set(shared.global.lanes.entry(lane.clone()).or_default());
                 shared.global.lanes.retain(|_, n| *n > 0);

@@ -1,7 +1,7 @@
 //! Whether a finished process may be repeated as a new one. Each is sent again once at most.
 
 use crate::process::Process;
-use crate::settings::FlowSettings;
+use crate::settings::Settings;
 use crate::{Ms, ProcessId};
 
 /// For a program that sends no `Idempotency-Key`: the same request again within this time has lost its answer.
@@ -30,17 +30,26 @@ pub struct SendAgain {
 #[derive(Debug)]
 pub enum Obstacle {
     NotFinished,
+    Erased,
+    NoInput,
     Stale,
     NeedsForce,
     AlreadySent(SentAgain),
 }
 
-pub fn is_possible(process: &Process, earlier: Option<&SentAgain>) -> bool {
-    !process.is_open() && earlier.is_none()
+/// What no force overcomes.
+pub fn permits(process: &Process) -> Result<(), Obstacle> {
+    match process {
+        _ if process.is_open() => Err(Obstacle::NotFinished),
+        Process { erased: Some(_), .. } => Err(Obstacle::Erased),
+        _ if process.lacks_input() => Err(Obstacle::NoInput),
+        _ => Ok(()),
+    }
 }
 
-pub fn needs_force(flow: &FlowSettings) -> bool {
-    !flow.safe_to_repeat
+/// The copy's success would start the later steps again too.
+pub fn needs_force(process: &Process, settings: &Settings) -> bool {
+    !settings.is_case_safe_to_repeat(&process.flow)
 }
 
 impl SendAgain {
@@ -48,17 +57,17 @@ impl SendAgain {
     pub fn check(
         &self,
         process: &Process,
-        flow: &FlowSettings,
+        settings: &Settings,
         earlier: Option<SentAgain>,
         now: Ms,
     ) -> Result<Option<ProcessId>, Obstacle> {
         let is_same = |earlier: &SentAgain| {
             (&earlier.actor, &earlier.reason) == (&self.actor, &self.reason) && now - earlier.at < SAME_REQUEST_WITHIN
         };
+        permits(process)?;
         match earlier {
-            _ if process.is_open() => Err(Obstacle::NotFinished),
             _ if !self.is_repeat && self.version.is_some_and(|seen| seen != process.version) => Err(Obstacle::Stale),
-            _ if needs_force(flow) && !self.force => Err(Obstacle::NeedsForce),
+            _ if needs_force(process, settings) && !self.force => Err(Obstacle::NeedsForce),
             Some(earlier) if self.is_repeat || is_same(&earlier) => Ok(Some(earlier.again)),
             Some(earlier) => Err(Obstacle::AlreadySent(earlier)),
             None => Ok(None),

@@ -7,6 +7,7 @@ pub use seawall_api::MAX_POOL_CALLS;
 use serde::{Deserialize, Serialize};
 
 use crate::Ms;
+use crate::upload::{MAX_UPLOAD_BYTES, time_to_load};
 
 /// A lease outlasts its request's timeout by this much, for the commits before and after it.
 pub const LEASE_MARGIN: Ms = 5_000;
@@ -29,6 +30,10 @@ pub struct FlowSettings {
     pub order_until: OrderUntil,
     pub queue: u64,
     pub sla: SlaSettings,
+    /// The percentage of its results that get a spot check.
+    pub spot_check: f64,
+    /// The flows that its `next` names.
+    pub next: Vec<String>,
     /// The limits of the application's webhook, if the flow publishes.
     pub receiver: Option<GateSettings>,
     /// The scheme, host and port of that webhook. Flows that share them fail together.
@@ -77,6 +82,8 @@ pub struct VendorSettings {
     /// It splits work into parts, and reports on each by itself.
     pub has_parts: bool,
     pub has_token: bool,
+    /// Its requests carry the content of files, and not only their addresses.
+    pub takes_files: bool,
     /// How many `prepare` requests go before a submit.
     pub prepares: u32,
     pub callback: Option<CallbackSettings>,
@@ -191,8 +198,15 @@ impl Settings {
         self.flows.values().any(|flow| flow.vendors.iter().any(|listed| listed == vendor))
     }
 
+    /// Whether this flow is safe to repeat, and so is every flow that its `next` can reach. There are no loops.
+    pub fn is_case_safe_to_repeat(&self, flow: &str) -> bool {
+        let flow = self.flow(flow);
+        flow.safe_to_repeat && flow.next.iter().all(|next| self.is_case_safe_to_repeat(next))
+    }
+
     pub fn longest_lease(&self) -> Ms {
-        let of_vendors = self.vendors.values().map(|vendor| vendor.lease_for(vendor.prepares.max(1)));
+        let loading = |vendor: &VendorSettings| if vendor.takes_files { time_to_load(MAX_UPLOAD_BYTES) } else { 0 };
+        let of_vendors = self.vendors.values().map(|vendor| vendor.lease_for(vendor.prepares.max(1)) + loading(vendor));
         let of_receivers = self.flows.values().filter_map(|flow| Some(flow.receiver?.timeout + LEASE_MARGIN));
         of_vendors.chain(of_receivers).max().unwrap_or(LEASE_MARGIN)
     }
@@ -217,6 +231,8 @@ impl FlowSettings {
             order_until: OrderUntil::Final,
             queue: 1_000_000,
             sla: SlaSettings { within: deadline, percent: 99.0 },
+            spot_check: 0.0,
+            next: Vec::new(),
             receiver: None,
             receiver_origin: String::new(),
         }

@@ -44,6 +44,9 @@ pub struct Tally {
     pub results: u64,
     /// Those of them that a person marked as wrong, by label or under the empty name. Taking a mark back adds -1.
     pub wrong: BTreeMap<String, i64>,
+    /// Those of them that got a spot check, and those that it found wrong. A corrected answer can add -1.
+    pub checked: u64,
+    pub checked_wrong: i64,
 
     /// A flow's processes that reached a final state in this span.
     pub finished: u64,
@@ -83,6 +86,8 @@ impl Tally {
         self.left += other.left;
         self.results += other.results;
         other.wrong.iter().for_each(|(label, count)| *named(&mut self.wrong, label) += count);
+        self.checked += other.checked;
+        self.checked_wrong += other.checked_wrong;
         self.finished += other.finished;
         self.just_succeeded += other.just_succeeded;
         self.just_failed += other.just_failed;

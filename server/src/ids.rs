@@ -14,6 +14,12 @@ const ID_DIGITS: usize = 11;
 /// A token is 8 bytes of process, 2 of call and 14 of MAC: 32 characters, short enough for any vendor.
 const TOKEN_CLAIM_BYTES: usize = 10;
 const TOKEN_BYTES: usize = 24;
+/// A file's token begins so and goes on in hex. That lets any node find it in a vendor's text, however that is escaped.
+pub const FILE_TOKEN_START: &str = "swfile";
+pub const FILE_TOKEN_DIGITS: usize = 2 * (FILE_CLAIM_BYTES + FILE_MAC_BYTES);
+/// A call's claim, and the file's place in its upload.
+const FILE_CLAIM_BYTES: usize = TOKEN_CLAIM_BYTES + 1;
+const FILE_MAC_BYTES: usize = 16;
 
 pub fn process_id(id: ProcessId) -> String {
     let digits = (0..ID_DIGITS).rev().map(|place| char::from(ALPHABET[(id >> (5 * place)) as usize % 32]));
@@ -77,8 +83,8 @@ impl Ids {
         format!("msg_{}_{number}_{}", process_id(process), self.tag)
     }
 
-    pub fn token(&self, CallName { process, call }: CallName) -> String {
-        let mut token = [&process.to_be_bytes()[..], &(call as u16).to_be_bytes()].concat();
+    pub fn token(&self, name: CallName) -> String {
+        let mut token = claim_of(name);
         token.extend(self.token_mac(&token).finalize().into_bytes());
         URL_SAFE_NO_PAD.encode(&token[..TOKEN_BYTES])
     }
@@ -89,8 +95,7 @@ impl Ids {
             return CallbackToken::Unreadable;
         };
         let (claim, mac) = token.split_at(TOKEN_CLAIM_BYTES);
-        let process = i64::from_be_bytes(std::array::from_fn(|index| claim[index]));
-        let name = CallName { process, call: u16::from_be_bytes([claim[8], claim[9]]).into() };
+        let name = claimed(claim);
         match self.token_mac(claim).verify_truncated_left(mac) {
             Ok(()) => CallbackToken::Genuine(name),
             Err(_) => CallbackToken::Forged(name),
@@ -101,11 +106,39 @@ impl Ids {
         self.mac.clone().chain_update("token").chain_update(claim)
     }
 
+    pub fn file_token(&self, name: CallName, place: usize) -> String {
+        let mut token = [claim_of(name), vec![place as u8]].concat();
+        token.extend(&self.file_mac(&token).finalize().into_bytes()[..FILE_MAC_BYTES]);
+        FILE_TOKEN_START.to_owned() + &hex::encode(token)
+    }
+
+    /// The call, and the file's place.
+    pub fn read_file_token(&self, text: &str) -> Option<(CallName, usize)> {
+        let digits = text.strip_prefix(FILE_TOKEN_START).filter(|digits| digits.len() == FILE_TOKEN_DIGITS)?;
+        let token = hex::decode(digits).ok()?;
+        let (claim, mac) = token.split_at(FILE_CLAIM_BYTES);
+        self.file_mac(claim).verify_truncated_left(mac).ok()?;
+        Some((claimed(claim), claim[TOKEN_CLAIM_BYTES].into()))
+    }
+
+    fn file_mac(&self, claim: &[u8]) -> Hmac<Sha256> {
+        self.mac.clone().chain_update("file").chain_update(claim)
+    }
+
     pub fn idempotency_hash(&self, flow: &str, key: &str) -> i64 {
         let mac = self.mac.clone().chain_update("key/").chain_update(flow).chain_update("/").chain_update(key);
         let hash = mac.finalize().into_bytes();
         i64::from_be_bytes(std::array::from_fn(|index| hash[index]))
     }
+}
+
+fn claim_of(CallName { process, call }: CallName) -> Vec<u8> {
+    [&process.to_be_bytes()[..], &(call as u16).to_be_bytes()].concat()
+}
+
+fn claimed(claim: &[u8]) -> CallName {
+    let process = i64::from_be_bytes(std::array::from_fn(|index| claim[index]));
+    CallName { process, call: u16::from_be_bytes([claim[8], claim[9]]).into() }
 }
 
 #[cfg(test)]
@@ -121,6 +154,12 @@ mod tests {
             assert_eq!(parse_process_id(&process_id(name.process).to_uppercase()), Some(name.process));
             assert_eq!(ids.parse_call_id(&ids.call_id(name)), Some(name));
             assert_eq!(other.parse_call_id(&ids.call_id(name)), None);
+
+            let (place, mut link) = (name.call % 10, ids.file_token(name, name.call % 10));
+            assert_eq!((ids.read_file_token(&link), other.read_file_token(&link)), (Some((name, place)), None));
+            let digit = random.usize(..link.len());
+            link.replace_range(digit..=digit, if &link[digit..=digit] == "0" { "1" } else { "0" });
+            assert_eq!(ids.read_file_token(&link), None);
 
             let mut token = ids.token(name);
             assert!(matches!(ids.read_token(&token), CallbackToken::Genuine(read) if read == name));

@@ -68,6 +68,7 @@ impl Service {
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(sweep_sessions(state.clone())));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(feed_live_streams(state.clone())));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.db.clone().upkeep()));
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.engine.clone().keep_purging()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(mender::run(state.db.clone())));
         let http = tokio::spawn(http::connections::serve(listener, http::router(state.clone(), demo), shutdown));
         Ok(Self { state, http, engine: engine_task, alerts, terminate, interrupt, _lock: lock })

@@ -1,14 +1,24 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Action, RawJson, Time};
+use crate::{RawJson, Time};
+
+/// What a job does to each process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumIter, strum::IntoStaticStr, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum BulkAction {
+    Retry,
+    Republish,
+    Cancel,
+    Erase,
+}
 
 /// The body of `POST /bulk`. It has either `filter` or `ids`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PreviewBulk {
-    /// `cancel`, `republish` or `retry`.
-    pub action: Action,
+    pub action: BulkAction,
     /// The parameters of `GET /processes`, less `limit` and `cursor`.
     #[schema(value_type = Option<crate::ProcessQuery>)]
     pub filter: Option<RawJson>,
@@ -44,9 +54,9 @@ pub enum BulkState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Bulk {
     pub id: String,
-    pub action: Action,
+    pub action: BulkAction,
     pub state: BulkState,
-    /// The filter as a query string of `GET /processes`. Null for a job over `ids`.
+    /// The filter as a query string of `GET /processes`. Null for a job over `ids`, and where it names erased data.
     pub query: Option<String>,
     /// The size of the frozen set.
     pub count: u64,

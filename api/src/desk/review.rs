@@ -10,12 +10,12 @@ pub struct Claim {
     pub until: Time,
 }
 
-/// An item of the review queue.
+/// An item of the review queue: a process in review, or a finished one whose `spot_check` is open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Review {
     pub process: Process,
-    /// When its SLA runs out, or ran out. The queue is in this order.
-    pub due_at: Time,
+    /// When its SLA runs out, or ran out. The queue is in this order. Null for spot checks, which come last.
+    pub due_at: Option<Time>,
     pub claim: Option<Claim>,
 }
 
@@ -78,4 +78,23 @@ pub struct GiveVerdict {
     pub force: bool,
     /// The label of one of the flow's `verdicts`.
     pub verdict: String,
+}
+
+/// A second look at a vendor's result, after the fact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SpotCheck {
+    /// Null while it is open, like `by` and `at`.
+    pub agrees: Option<bool>,
+    pub by: Option<String>,
+    pub at: Option<Time>,
+}
+
+/// The body of `POST /processes/{id}/spot-check`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AnswerSpotCheck {
+    /// Disagreeing marks the result as wrong.
+    pub agrees: bool,
+    /// Needed in order to disagree.
+    pub reason: Option<String>,
 }

@@ -16,6 +16,7 @@ pub enum AlertKind {
     Retrying,
     VendorFailing,
     VendorDegraded,
+    WrongResults,
     CallbacksLost,
     Shortage,
     Damaged,

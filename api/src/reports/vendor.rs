@@ -72,11 +72,24 @@ pub struct VendorFigures {
     /// Those of them that a person marked as wrong.
     pub wrong: u64,
     pub wrong_percent: Option<f64>,
+    /// What spot checks found among these results. Null if none of them has been checked.
+    pub spot_checks: Option<MeasuredRate>,
     /// The results by their rule's `label`, the commonest first.
     pub verdicts: Vec<Verdict>,
     pub outages: u64,
     /// The part of the range that they took up.
     pub outage_ms: i64,
+}
+
+/// The share of wrong results in a random sample.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct MeasuredRate {
+    pub checked: u64,
+    pub wrong: u64,
+    pub percent: f64,
+    /// The margin: with 95% confidence, the rate among all results lies between these two.
+    pub low_percent: f64,
+    pub high_percent: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -129,6 +129,7 @@ impl<'a> Watcher<'a> {
             | Trouble::Rejecting(_)
             | Trouble::Unanswering(_) => AlertKind::VendorFailing,
             Trouble::Erring(_) => AlertKind::VendorDegraded,
+            Trouble::WrongResults(_) => AlertKind::WrongResults,
             Trouble::CallbacksLost(_) => AlertKind::CallbacksLost,
             Trouble::Shortage(_) => AlertKind::Shortage,
             Trouble::Damaged => AlertKind::Damaged,
@@ -234,7 +235,7 @@ fn explains(told: &[(Watched, Source)], watched: &Watched, condition: &Condition
 fn stands_for(told: AlertKind, new: AlertKind) -> bool {
     use AlertKind::*;
     match new {
-        NoVendor | ReceiverDown | Shortage | Damaged => told == new,
+        NoVendor | ReceiverDown | WrongResults | Shortage | Damaged => told == new,
         BreakerOpen => told == VendorFailing,
         VendorFailing | Failing => matches!(told, NoVendor | BreakerOpen | VendorFailing | Failing),
         VendorDegraded | Retrying | BacklogGrowing | SlaBurning => told != Stuck,

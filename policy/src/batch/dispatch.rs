@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use super::Batch;
 use crate::call::PollKind;
+use crate::effects::Send;
 use crate::lane::{Lane, SubmitLane};
 use crate::process::first_id_at;
 use crate::routing::{self, Route};
@@ -143,7 +144,16 @@ impl<'a> Batch<'a> {
         } else if is_circular(lane) {
             self.shared.global.cursors.insert(lane.clone(), id);
         }
+        let sent = self.effects.sends.len();
         self.step(id, |step| step.start(lane));
+        if let Some(Send::Vendor(request, ticket)) = self.effects.sends.get(sent)
+            && let Some(process) = self.processes.get(&id).map(|loaded| &loaded.process)
+            && process.upload.is_some()
+            && request.sees_files()
+        {
+            let vendor = &process.calls[ticket.call].vendor;
+            self.files_in_flight.add(vendor, process.file_bytes_for(self.settings.vendor(vendor)));
+        }
     }
 
     fn submits_to(&self, lane: &Lane) -> Option<&'a str> {
@@ -166,6 +176,7 @@ impl<'a> Batch<'a> {
                 (0, 0)
             }
             Lane::Submit(lane) => match routing::route(self.shared, self.settings, lane) {
+                Route::To { vendor, .. } if !self.files_in_flight.has_room_for(vendor) => (0, 0),
                 Route::To { vendor, .. } => {
                     let gate = &self.shared.vendor(vendor).gate;
                     (gate.room(&self.shared.limits(self.settings, vendor), self.now), gate.in_flight)
@@ -223,6 +234,8 @@ impl<'a> Batch<'a> {
         for (name, waits) in waits_for {
             let vendor = self.shared.vendor_mut(name);
             vendor.gate.note_waiting(waits, now);
+            // Another node may be the one that is full, so only an empty queue ends it.
+            vendor.is_full_of_files = waits && (vendor.is_full_of_files || !self.files_in_flight.has_room_for(name));
             timers.extend([vendor.gate.breaker.next_test_at(), vendor.pause.as_ref().and_then(|pause| pause.until)]);
         }
         for name in settings.flows.keys() {

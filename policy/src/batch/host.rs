@@ -37,6 +37,9 @@ pub trait Host {
     /// Carries out what people have asked for.
     async fn act(&mut self) -> Result<(), Self::Error>;
 
+    /// For each of these, which have just succeeded, has the batch accept the step that its flow's `next` calls for.
+    async fn follow_up(&mut self, succeeded: Vec<ProcessId>) -> Result<(), Self::Error>;
+
     /// Has the batch accept the submissions that are no repeats.
     fn admit(&mut self);
 

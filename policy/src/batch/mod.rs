@@ -14,6 +14,7 @@ mod outages;
 mod pings;
 mod refs;
 mod run;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +23,7 @@ pub use events::{Addressed, Callback, Completion, Early, Events, Target};
 pub use host::{Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
 pub use refs::Weight;
 pub use run::{Report, run};
+pub use steps::start_steps;
 
 use crate::effects::Effects;
 use crate::entry::Entry;
@@ -31,6 +33,8 @@ use crate::lifecycle::{self, Step, Submission};
 use crate::process::{Process, first_id_at};
 use crate::settings::Settings;
 use crate::shared::Shared;
+use crate::step::Follows;
+use crate::upload::FilesInFlight;
 use crate::{Ms, ProcessId};
 
 /// Timers fired in one batch, so that a mass of deadlines does not hold up live traffic.
@@ -44,6 +48,8 @@ pub struct Batch<'a> {
     pub processes: BTreeMap<ProcessId, Box<Loaded>>,
     /// How many more connections this node could open when the batch began.
     pub connections: u32,
+    /// This node's, and those that the batch has added.
+    pub files_in_flight: FilesInFlight,
     /// The vendors for which this node must get a token before it can submit.
     pub lacks_token: BTreeSet<&'a str>,
     pub max_timers: usize,
@@ -74,6 +80,7 @@ impl<'a> Batch<'a> {
             effects: Effects::default(),
             processes: BTreeMap::new(),
             connections: u32::MAX,
+            files_in_flight: FilesInFlight::default(),
             lacks_token: BTreeSet::new(),
             max_timers: MAX_TIMERS,
             may_send: true,
@@ -122,20 +129,22 @@ impl<'a> Batch<'a> {
 
     /// None when the flow's queue is full.
     pub fn accept(&mut self, submission: Submission) -> Option<ProcessId> {
-        if self.shared.queue_room(self.settings, &submission.flow) == 0 {
-            return None;
-        }
+        (self.shared.queue_room(self.settings, &submission.flow) > 0).then(|| self.add(submission, None))
+    }
+
+    fn add(&mut self, submission: Submission, follows: Option<Box<Follows>>) -> ProcessId {
         let id = first_id_at(self.now).max(self.shared.global.last_id + 1);
         self.shared.global.last_id = id;
         self.shared.global.tallies.flow(&submission.flow, self.now).arrived += 1;
         let flow = self.settings.flow(&submission.flow);
         let mut process = lifecycle::accept(id, flow, submission, self.now, self.shared.global.clock_steps);
+        process.follows = follows;
         process.downtime_before = self.shared.downtime(&process.flow, self.now);
         let index_entry = IndexEntry::of(&process);
         index_entry.add_to(self.shared, &process.flow);
         let loaded = Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() };
         self.processes.insert(id, Box::new(loaded));
-        Some(id)
+        id
     }
 
     /// Applies one event to a loaded process, then its timers that are due. None if it is not loaded.

@@ -152,8 +152,10 @@ impl Batch<'_> {
         let is_awaited = all.iter().any(|call| self.awaits_news(*call));
         let settings = self.settings.vendor(callback.vendor);
         let replied_by = callback.came_at + settings.gate.timeout + REPLY_MARGIN;
+        let is_erased = |call: &CallName| self.get(call.process).is_some_and(|process| process.erased.is_some());
         let keep = match settings.resend_within {
             _ if all.is_empty() => Keep::Unmatched,
+            _ if !is_awaited && all.last().is_some_and(is_erased) => Keep::No,
             // A call whose reply was lost learns its ref from a resend.
             Some(within) if !is_awaited => Keep::Until(replied_by + within),
             _ if self.shared.vendor(callback.vendor).gate.in_flight > 0 => Keep::Until(replied_by),

@@ -7,6 +7,7 @@ use super::callbacks::Callbacks;
 use super::events::{Completion, Events, Target};
 use super::host::{HasBatch, IndexChanges, Query, Timers, load};
 use super::order::Lines;
+use super::steps::start_steps;
 use crate::{Ms, ProcessId};
 
 /// Each round can open further lanes, as when probes use up a half-open breaker. The next batch takes what is left.
@@ -56,9 +57,12 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
         }
         host.batch().fire_timers();
     }
+    start_steps(host).await?;
     host.admit();
     lines.pass_on(host, events.changed_keys).await?;
     let has_work_left = host.batch().may_send && dispatch(host, &mut lines).await?;
+    // A timer that fires as work is about to start can bring a success.
+    let has_late_steps = start_steps(host).await?;
     if host.batch().may_send {
         host.batch().start_pings();
     }
@@ -77,7 +81,8 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     };
     let is_stalled = changed.is_empty() && (has_work_left || process_timer.is_some_and(|at| has_timers && at <= now));
     batch.shared.global.wake_at = process_timer;
-    let wake_at = [has_work_left.then_some(now), gate_timer, process_timer].into_iter().flatten().min();
+    let wake_at =
+        [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer].into_iter().flatten().min();
     Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })
 }
 

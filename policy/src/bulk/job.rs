@@ -1,9 +1,9 @@
 //! A bulk job and its items, as they are stored.
 
-use seawall_api::Action;
-use seawall_api::desk::BulkState;
+use seawall_api::desk::{BulkAction, BulkState};
 use serde::{Deserialize, Serialize};
 
+use crate::erasure::Unfinished;
 use crate::lifecycle::Refusal;
 use crate::{Ms, ProcessId};
 
@@ -19,7 +19,7 @@ pub type JobId = i64;
 pub struct Job {
     #[serde(skip)]
     pub id: JobId,
-    pub action: Action,
+    pub action: BulkAction,
     pub state: BulkState,
     pub query: Option<String>,
     pub author: String,
@@ -73,19 +73,32 @@ impl Item {
 #[serde(rename_all = "snake_case")]
 pub enum Skip {
     Gone,
-    Damaged { name: String, why: String },
+    Damaged {
+        name: String,
+        why: String,
+    },
     Refused(Refusal),
-    DecidedSince { by: String },
-    UnderReview { by: String },
+    DecidedSince {
+        by: String,
+    },
+    UnderReview {
+        by: String,
+    },
     Flagged,
-    NeedsForce { vendor: Option<String>, since_preview: bool },
+    /// It is a step whose `when` could not be judged.
+    Unjudged,
+    Unfinished(Unfinished),
+    NeedsForce {
+        vendor: Option<String>,
+        since_preview: bool,
+    },
 }
 
 /// The job keeps the counts, so that following it reads one row.
 pub type SkipCounts = Vec<(Skip, u64)>;
 
 impl Job {
-    pub fn preview(action: Action, query: Option<String>, author: String, now: Ms) -> Self {
+    pub fn preview(action: BulkAction, query: Option<String>, author: String, now: Ms) -> Self {
         Self {
             id: 0,
             action,
@@ -110,7 +123,7 @@ impl Job {
 
     /// Cancelling takes the newest first: cancelling the head of an order key would let the next one go out.
     pub fn place_of(&self, process: ProcessId) -> i64 {
-        if self.action == Action::Cancel { -process } else { process }
+        if self.action == BulkAction::Cancel { -process } else { process }
     }
 
     pub fn expires_at(&self) -> Option<Ms> {

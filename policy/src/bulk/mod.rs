@@ -2,50 +2,53 @@
 //! job goes through its items a step at a time, and judges each again when its turn comes.
 //!
 //! A decision made with the one process in view outranks one made about thousands, and so does a colleague's review of
-//! it. Republishing decides nothing, and gives way to neither.
+//! it. Republishing and erasing decide nothing, and give way to neither.
 
 mod job;
 
 pub use job::{Confirmation, Item, Job, JobId, KEEP_FINISHED, KEEP_PREVIEW, Skip, SkipCounts};
-use seawall_api::desk::{BulkState, Claim};
+use seawall_api::desk::{BulkAction, BulkState, Claim};
 use seawall_api::{Action, Breaker, State};
 
-use crate::ProcessId;
 use crate::lane::Lane;
-use crate::lifecycle::{ActionRequest, Intervention, needs_force, permits};
+use crate::lifecycle::{ActionRequest, needs_force, permits};
 use crate::process::{Acted, Process};
 use crate::settings::{FlowSettings, Settings};
 use crate::shared::Shared;
+use crate::{ProcessId, erasure};
 
 /// A reason may name a person, a vendor or a damaged process, so there is no end of them.
 const MAX_SKIP_REASONS: usize = 50;
 
-/// None for an action that is only done to one process at a time.
-pub fn request(action: Action) -> Option<ActionRequest> {
+/// None for an action that is no intervention in a process's life.
+pub fn request(action: BulkAction) -> Option<ActionRequest> {
     match action {
-        Action::Cancel => Some(ActionRequest::Cancel),
-        Action::Republish => Some(ActionRequest::Republish),
-        Action::Retry => Some(ActionRequest::Retry { vendor: None }),
-        Action::Confirm | Action::Resolve => None,
+        BulkAction::Cancel => Some(ActionRequest::Cancel),
+        BulkAction::Republish => Some(ActionRequest::Republish),
+        BulkAction::Retry => Some(ActionRequest::Retry { vendor: None }),
+        BulkAction::Erase => None,
     }
+}
+
+/// What a job goes by, for one process.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub process: &'a Process,
+    pub claim: Option<&'a Claim>,
+    /// The steps of its case and of its copies. Only a job that erases needs them.
+    pub relatives: &'a [&'a Process],
 }
 
 impl Job {
     /// Counts one process into a preview.
-    pub fn add(
-        &mut self,
-        id: ProcessId,
-        process: Option<&Process>,
-        claim: Option<&Claim>,
-        settings: &Settings,
-    ) -> Item {
-        let mut item =
-            Item { place: self.place_of(id), version: process.map(|found| found.version), ..Item::default() };
-        let outcome = process.ok_or(Skip::Gone).and_then(|process| {
-            let flow = settings.flow(&process.flow);
-            self.applies_to(process, flow)?;
-            item.claimed_by = self.gives_way_to(process, claim, &self.author);
-            item.needs_force = item.claimed_by.is_none() && needs_force(process, flow, self.action, false);
+    pub fn add(&mut self, id: ProcessId, found: Option<Candidate>, settings: &Settings) -> Item {
+        let version = found.map(|found| found.process.version);
+        let mut item = Item { place: self.place_of(id), version, ..Item::default() };
+        let outcome = found.ok_or(Skip::Gone).and_then(|found| {
+            let flow = settings.flow(&found.process.flow);
+            self.applies_to(found, flow)?;
+            item.claimed_by = self.gives_way_to(found, &self.author);
+            item.needs_force = item.claimed_by.is_none() && self.needs_force_for(found.process, flow);
             item.claimed_by.clone().map_or(Ok(()), |by| Err(Skip::UnderReview { by }))
         });
         self.count += 1;
@@ -58,36 +61,25 @@ impl Job {
         item
     }
 
-    /// What a running job does to an item, now that its turn has come.
-    pub fn decide(
-        &self,
-        item: &Item,
-        process: &Process,
-        claim: Option<&Claim>,
-        settings: &Settings,
-    ) -> Result<Intervention, Skip> {
-        let (request, Confirmation { actor, reason, force }) = self.orders().expect("a running job has both");
-        let flow = settings.flow(&process.flow);
-        self.applies_to(process, flow)?;
+    /// Whether a running job acts on an item, now that its turn has come, and on whose word.
+    pub fn decide(&self, item: &Item, found: Candidate, settings: &Settings) -> Result<&Confirmation, Skip> {
+        let confirmation = self.confirmed.as_ref().expect("a running job is confirmed");
+        let (process, flow) = (found.process, settings.flow(&found.process.flow));
+        self.applies_to(found, flow)?;
         // The time covers a decision made while the set was being stored, and the version a clock that was put back.
         let is_newer =
             |acted: &&Acted| acted.at > self.created_at || item.version.is_some_and(|seen| acted.version > seen);
-        if let Some(acted) = process.last_decision().filter(is_newer).filter(|_| self.action != Action::Republish) {
+        if let Some(acted) = process.last_decision().filter(is_newer).filter(|_| self.decides()) {
             return Err(Skip::DecidedSince { by: acted.actor.clone() });
         }
-        if let Some(by) = self.gives_way_to(process, claim, &actor).or(item.claimed_by.clone()) {
+        if let Some(by) = self.gives_way_to(found, &confirmation.actor).or(item.claimed_by.clone()) {
             return Err(Skip::UnderReview { by });
         }
-        if needs_force(process, flow, self.action, false) && !(force && item.needs_force) {
+        if self.needs_force_for(process, flow) && !(confirmation.force && item.needs_force) {
             let vendor = process.vendor().map(str::to_owned);
             return Err(Skip::NeedsForce { vendor, since_preview: !item.needs_force });
         }
-        Ok(Intervention { request, actor, reason, version: None, force })
-    }
-
-    /// What it does to each item, and on whose word. None for a preview.
-    pub fn orders(&self) -> Option<(ActionRequest, Confirmation)> {
-        request(self.action).zip(self.confirmed.clone())
+        Ok(confirmation)
     }
 
     /// Counts a step over `items`, of which `skips` were passed over.
@@ -104,21 +96,37 @@ impl Job {
     /// Older processes are published first, so a republish that outran its receiver would hold up every live outcome.
     /// A receiver that is down takes nothing either way.
     pub fn must_wait(&self, Process { flow, .. }: &Process, shared: &Shared, settings: &Settings) -> bool {
-        self.action == Action::Republish
+        self.action == BulkAction::Republish
             && settings.flow(flow).receiver.is_some()
             && shared.flow(flow).receiver.breaker.status() == Breaker::Closed
             && shared.global.lanes.contains_key(&Lane::Publish { flow: flow.clone() })
     }
 
-    /// A flagged result waits for somebody to look at it, and sending it again would only pay for it twice.
-    fn applies_to(&self, process: &Process, flow: &FlowSettings) -> Result<(), Skip> {
-        permits(process, flow, self.action).map_err(Skip::Refused)?;
-        if self.action == Action::Retry && process.flagged().is_some() { Err(Skip::Flagged) } else { Ok(()) }
+    /// What waits for somebody to look at it is not retried in bulk: a flagged result would only be paid for twice, and
+    /// a step whose `when` could not be judged may not be wanted at all.
+    fn applies_to(&self, Candidate { process, relatives, .. }: Candidate, flow: &FlowSettings) -> Result<(), Skip> {
+        let Some(action) = request(self.action).map(|request| request.action()) else {
+            return erasure::permits(process, relatives.iter().copied()).map_err(Skip::Unfinished);
+        };
+        permits(process, flow, action).map_err(Skip::Refused)?;
+        match action {
+            Action::Retry if process.flagged().is_some() => Err(Skip::Flagged),
+            Action::Retry if process.hindrance().is_some_and(|why| why.unjudged.is_some()) => Err(Skip::Unjudged),
+            _ => Ok(()),
+        }
+    }
+
+    fn needs_force_for(&self, process: &Process, flow: &FlowSettings) -> bool {
+        request(self.action).is_some_and(|request| needs_force(process, flow, request.action(), false))
+    }
+
+    fn decides(&self) -> bool {
+        matches!(self.action, BulkAction::Cancel | BulkAction::Retry)
     }
 
     /// The colleague of `actor` who is reviewing the process, if the job would take the decision from them.
-    fn gives_way_to(&self, process: &Process, claim: Option<&Claim>, actor: &str) -> Option<String> {
-        let decides = self.action != Action::Republish && process.state == State::Review;
+    fn gives_way_to(&self, Candidate { process, claim, .. }: Candidate, actor: &str) -> Option<String> {
+        let decides = self.decides() && process.state == State::Review;
         claim.map(|claim| claim.by.clone()).filter(|by| decides && by != actor)
     }
 }

@@ -101,6 +101,8 @@ impl Backlogs<'_> {
             Holdup::Connections
         } else if gate.pool.is_throttled(now) {
             Holdup::Throttling { vendor }
+        } else if self.shared.vendor(name).is_full_of_files && gate.pool_room(&limits) > 0 {
+            Holdup::Files { vendor }
         } else if limits.rate.is_some() && gate.pool_room(&limits) > 0 {
             Holdup::Rate { vendor }
         } else {

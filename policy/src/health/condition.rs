@@ -7,6 +7,7 @@ use crate::Ms;
 use crate::settings::PoolSettings;
 use crate::shortage::Shortage;
 use crate::sla::Budget;
+use crate::spot_check::Worsening;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
@@ -37,6 +38,8 @@ pub enum Source {
     /// A vendor's pool or rate.
     Limit(String),
     Callbacks(String),
+    /// What a vendor answers, however well its calls go.
+    Results(String),
     /// By its origin.
     Receiver(String),
     /// Nothing outside the flow is known to be wrong.
@@ -109,6 +112,7 @@ pub enum Trouble {
     /// It leaves most work unanswered until a timeout or `answer_within`.
     Unanswering(Share),
     Erring(Share),
+    WrongResults(Worsening),
     CallbacksLost(Share),
     CallbacksRefused {
         count: u64,
@@ -127,6 +131,10 @@ pub enum Holdup {
         vendor: String,
     },
     Throttling {
+        vendor: String,
+    },
+    /// The memory for the files that are being sent to it.
+    Files {
         vendor: String,
     },
     /// Every vendor that the work has left is paused or stopped.
@@ -159,7 +167,10 @@ impl Subject {
 impl Holdup {
     pub fn vendor(&self) -> Option<&str> {
         match self {
-            Self::Pool { vendor, .. } | Self::Rate { vendor } | Self::Throttling { vendor } => Some(vendor),
+            Self::Pool { vendor, .. }
+            | Self::Rate { vendor }
+            | Self::Throttling { vendor }
+            | Self::Files { vendor } => Some(vendor),
             Self::Unusable { vendors } => vendors.first().map(String::as_str),
             Self::Order | Self::Connections => None,
         }
@@ -189,6 +200,7 @@ impl Condition {
             | Trouble::Rejecting(_)
             | Trouble::Unanswering(_) => AttentionKind::VendorFailing,
             Trouble::Erring(_) => AttentionKind::VendorDegraded,
+            Trouble::WrongResults(_) => AttentionKind::WrongResults,
             Trouble::CallbacksLost(_) => AttentionKind::CallbacksLost,
             Trouble::CallbacksRefused { .. } => AttentionKind::CallbacksRefused,
             Trouble::Paused => AttentionKind::Paused,
@@ -199,7 +211,7 @@ impl Condition {
         use AttentionKind::*;
         match self.kind() {
             DatabaseDown | NoVendor | ReceiverDown | Failing => Level::Down,
-            Shortage | PoolFull | Damaged | Review => Level::NeedsPerson,
+            Shortage | WrongResults | PoolFull | Damaged | Review => Level::NeedsPerson,
             BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | BacklogGrowing | SlaBurning | Retrying
             | Stuck | CallbacksLost | Paused | CallbacksRefused => Level::Degraded,
         }

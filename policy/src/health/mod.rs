@@ -102,8 +102,10 @@ pub fn judge(settings: &Settings, shared: &Shared, facts: &Facts) -> Health {
     let mut health = Health { conditions, vendors: BTreeMap::new() };
     for name in settings.vendors.keys() {
         let own = vendor::health(settings, shared.vendor(name), name, vendor_troubles.get(name.as_str()), facts.now);
+        let is_wrong = health.of_vendor(name).any(|each| matches!(each.trouble, Trouble::WrongResults(_)));
         let word = match (own, health.holdups_at(name).next()) {
             _ if !users.contains_key(name.as_str()) && own != VendorHealth::Paused => VendorHealth::Retired,
+            (VendorHealth::Healthy | VendorHealth::Untested, _) if is_wrong => VendorHealth::Degraded,
             (VendorHealth::Healthy | VendorHealth::Untested, Some(_))
             | (VendorHealth::Degraded, Some((_, Holdup::Throttling { .. }))) => VendorHealth::BackedUp,
             _ => own,
@@ -147,14 +149,16 @@ fn of_vendor(
     trouble: Option<&Trouble>,
     now: Ms,
 ) -> Vec<Condition> {
-    let (state, users) = (shared.vendor(name), users.cloned().unwrap_or_default());
+    let (state, is_listed, users) = (shared.vendor(name), users.is_some(), users.cloned().unwrap_or_default());
     let own = |trouble, flows, source| condition(Subject::Vendor(name.to_owned()), trouble, flows, vec![source]);
     let itself = || Source::Vendor(name.to_owned());
     let is_untested = state.gate.breaker.phase != Phase::Closed && state.is_out() && !users.is_empty();
     let trouble = trouble.cloned().or((is_untested && state.pause.is_none()).then_some(Trouble::Untested));
     let hurt = if state.pause.is_some() { Vec::new() } else { users.clone() };
 
-    let mut conditions = Vec::from_iter(trouble.map(|trouble| own(trouble, hurt, itself())));
+    let mut conditions = Vec::from_iter(trouble.map(|trouble| own(trouble, hurt.clone(), itself())));
+    let wrong = vendor::wrong_results(state, now).filter(|_| is_listed);
+    conditions.extend(wrong.map(|trouble| own(trouble, hurt, Source::Results(name.to_owned()))));
     conditions.extend(state.pause.is_some().then(|| own(Trouble::Paused, users, itself())));
     let callbacks = |trouble| own(trouble, Vec::new(), Source::Callbacks(name.to_owned()));
     conditions.extend(vendor::callback_troubles(state, now).map(callbacks));
@@ -171,7 +175,7 @@ fn of_flow(backlogs: &Backlogs, others: &[Condition], name: &str) -> Vec<Conditi
     // A vendor that work passes by does not explain work that fails or is late somewhere else.
     let no_vendor = flow::no_vendor(settings, shared, name);
     let is_passed_by = |each: &Condition| match each.trouble {
-        Trouble::Paused => true,
+        Trouble::Paused | Trouble::WrongResults(_) => true,
         Trouble::Stopped { .. } | Trouble::Untested => no_vendor.is_none(),
         _ => false,
     };
@@ -190,7 +194,9 @@ fn of_flow(backlogs: &Backlogs, others: &[Condition], name: &str) -> Vec<Conditi
             Holdup::Pool { vendor, .. } if backlogs.vendor_troubles.contains_key(vendor.as_str()) => {
                 vec![Source::Vendor(vendor.clone())]
             }
-            Holdup::Pool { vendor, .. } | Holdup::Rate { vendor } => vec![Source::Limit(vendor.clone())],
+            Holdup::Pool { vendor, .. } | Holdup::Rate { vendor } | Holdup::Files { vendor } => {
+                vec![Source::Limit(vendor.clone())]
+            }
             Holdup::Throttling { vendor } => vec![Source::Vendor(vendor.clone())],
             Holdup::Unusable { vendors: names } => vendors(names),
             Holdup::Order => from_outside.clone(),

@@ -27,6 +27,8 @@ pub(super) const GOOD_RUN: u64 = 10;
 /// A lost callback now and then is what polling is for.
 const LOST_CALLBACKS_PERCENT: u64 = 20;
 const LOST_CALLBACKS: u64 = 5;
+/// Spot checks are few, and nobody makes them at the weekend.
+const FINDINGS_LAST: Ms = 3 * 86_400_000;
 
 pub(super) const ERRORS: [Response; 3] = [Response::Error, Response::Throttled, Response::Unanswered];
 
@@ -95,6 +97,12 @@ fn erring(VendorState { evidence, .. }: &VendorState, now: Ms) -> Option<Trouble
     };
     notable(evidence.replies.sample(now, VENDOR_MEMORY), &ERRORS)
         .or_else(|| notable(evidence.answers.sample(now, VENDOR_MEMORY), &[Response::Unanswered]))
+}
+
+/// Like other troubles, it gives way to a pause.
+pub(super) fn wrong_results(VendorState { findings, pause, .. }: &VendorState, now: Ms) -> Option<Trouble> {
+    let is_current = pause.is_none() && findings.answered_at.is_some_and(|at| now - at < FINDINGS_LAST);
+    is_current.then(|| findings.worsening())?.map(Trouble::WrongResults)
 }
 
 pub(super) fn callback_troubles(VendorState { evidence, .. }: &VendorState, now: Ms) -> impl Iterator<Item = Trouble> {

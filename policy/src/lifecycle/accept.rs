@@ -1,5 +1,6 @@
 use crate::process::{KeyHold, Process};
 use crate::settings::FlowSettings;
+use crate::upload::Upload;
 use crate::{Ms, ProcessId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -7,6 +8,7 @@ pub struct Submission {
     pub flow: String,
     pub reference: Option<String>,
     pub order_key: Option<String>,
+    pub upload: Option<Upload>,
     pub traceparent: Option<String>,
     pub tracestate: Option<String>,
 }
@@ -20,6 +22,7 @@ pub fn accept(id: ProcessId, flow: &FlowSettings, submission: Submission, now: M
         flow: submission.flow,
         reference: submission.reference,
         order_key: submission.order_key,
+        upload: submission.upload,
         traceparent: submission.traceparent,
         tracestate: submission.tracestate,
         created_at: now,

@@ -143,6 +143,7 @@ impl Step<'_> {
         self.effects.results.extend(answer.result.clone().map(|result| (self.process.id, result)));
         self.observe_ending(ending);
         self.finish(State::Succeeded, None);
+        self.draw_spot_check();
     }
 
     /// Takes the vendor's last word on a call.

@@ -12,6 +12,7 @@ use crate::process::{Attempt, Course};
 use crate::routing::{self, Route};
 use crate::shortage::Shortage;
 use crate::tally::{LAPSED, add_named};
+use crate::upload::time_to_load;
 
 impl Step<'_> {
     pub(super) fn start_attempt(&mut self, lane: &SubmitLane) {
@@ -64,10 +65,11 @@ impl Step<'_> {
         let (settings, limits) = (self.settings.vendor(vendor), self.shared.limits(self.settings, vendor));
         let gate = &mut self.shared.vendor_mut(vendor).gate;
         let prepares = if request == Request::Prepare { settings.prepares } else { 0 };
-        let lease = match is_preparing {
+        let mut lease = match is_preparing {
             true => gate.admit_several(&limits, prepares, settings.lease_for(prepares), self.now),
             false => gate.admit(&limits, self.now),
         };
+        lease.until += time_to_load(self.process.file_bytes_for(settings));
         self.enter(State::Calling);
         self.process.latest = Some(index);
         if self.process.course == Course::MovedOn {

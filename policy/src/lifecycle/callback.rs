@@ -109,6 +109,7 @@ impl Step<'_> {
             self.observe_ending(Ending::Rejected);
         }
         self.finish(State::Failed, Some(reason));
+        self.draw_spot_check();
     }
 
     fn vendor_cannot_tell(&mut self, call: usize) {

@@ -3,6 +3,7 @@
 use seawall_api::{Cause, State};
 
 use super::Step;
+use crate::ProcessId;
 use crate::entry::{Happened, Reason};
 use crate::evidence::Ending;
 use crate::outlook;
@@ -25,7 +26,7 @@ impl Step<'_> {
         self.finish(State::Failed, Some(Reason::Cause { cause }));
     }
 
-    pub(super) fn review(&mut self, cause: Cause) {
+    pub(crate) fn review(&mut self, cause: Cause) {
         if self.process.state != State::Review {
             self.process.ended_by = Some(cause);
             self.process.stuck = Some((cause, self.now));
@@ -69,6 +70,14 @@ impl Step<'_> {
             *count += 1;
         }
         self.conclude(state, reason);
+        if state == State::Succeeded && !self.flow.next.is_empty() {
+            self.effects.succeeded.push(self.process.id);
+        }
+    }
+
+    pub(crate) fn lead_to(&mut self, step: ProcessId, flow: &str) {
+        self.process.next = Some(step);
+        self.note(Happened::LedTo { step, flow: flow.to_owned() });
     }
 
     pub(super) fn conclude(&mut self, state: State, reason: Option<Reason>) {

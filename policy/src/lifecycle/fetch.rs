@@ -16,8 +16,8 @@ const POLL_IN_EVERY: u32 = 4;
 
 impl Step<'_> {
     pub(super) fn begin_fetch(&mut self, index: usize, source: Source, answer: &Answer) {
-        let call = &mut self.process.calls[index];
-        let Some(body) = answer.to_fetch.as_ref().filter(|_| call.verdict.is_none()) else { return };
+        let (is_erased, call) = (self.process.erased.is_some(), &mut self.process.calls[index]);
+        let Some(body) = answer.to_fetch.as_ref().filter(|_| call.verdict.is_none() && !is_erased) else { return };
         let first_told_by = if source == Source::Poll && call.prompted > 0 { Source::Callback } else { source };
         call.fetch.get_or_insert(Fetch { source: first_told_by, tries: 0 });
         if self.now < self.process.deadline_at {

@@ -41,6 +41,8 @@ pub enum Refusal {
     WrongState { now: Position, first: Option<(String, Action)> },
     DoesNotPublish { flow: String },
     TooManyPublications,
+    Erased,
+    NoInput,
     NotItsVendor { flow: String },
     NeedsForce { vendor: Option<String> },
 }
@@ -85,11 +87,13 @@ pub fn permits(process: &Process, flow: &FlowSettings, action: Action) -> Result
     let is_allowed = match action {
         Action::Cancel => process.is_open(),
         Action::Confirm => process.flagged().is_some(),
+        Action::Republish if process.erased.is_some() => return Err(Refusal::Erased),
         Action::Republish if flow.receiver.is_none() => {
             return Err(Refusal::DoesNotPublish { flow: process.flow.clone() });
         }
         Action::Republish if owed() >= MAX_OWED_PUBLICATIONS => return Err(Refusal::TooManyPublications),
         Action::Republish => !process.is_running(),
+        Action::Retry if process.is_open() && process.lacks_input() => return Err(Refusal::NoInput),
         Action::Retry => matches!(process.state, State::Review | State::Retrying),
         Action::Resolve => process.state == State::Review,
     };

@@ -12,6 +12,7 @@ mod answer;
 mod attempt;
 mod callback;
 mod conclude;
+mod erase;
 mod evidence;
 mod fetch;
 mod flag;
@@ -25,6 +26,7 @@ mod publish;
 mod reply;
 mod retry;
 mod silence;
+mod spot_check;
 mod staleness;
 mod timers;
 
@@ -118,6 +120,8 @@ impl<'a> Step<'a> {
         let is_weighty = match &happened {
             Happened::Entered { .. }
             | Happened::Intervened { .. }
+            | Happened::LedTo { .. }
+            | Happened::Erased { .. }
             | Happened::Silence { .. }
             | Happened::Unconfirmed { .. }
             | Happened::Published { .. }
@@ -137,8 +141,12 @@ impl<'a> Step<'a> {
     }
 
     fn push_entry(&mut self, happened: Happened) {
+        let mut entry = Entry(self.now, happened);
+        if self.process.erased.is_some() {
+            self.process.erase_from(&mut entry);
+        }
         self.process.entries += 1;
-        self.entries.push(Entry(self.now, happened));
+        self.entries.push(entry);
     }
 
     fn note_shortage(&mut self, answer: &Answer) {

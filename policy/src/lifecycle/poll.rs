@@ -36,7 +36,7 @@ impl Step<'_> {
     }
 
     pub(super) fn prompt_poll(&mut self, index: usize) {
-        if self.process.calls[index].verdict.is_none() {
+        if self.process.calls[index].verdict.is_none() && self.process.erased.is_none() {
             self.process.calls[index].prompted = PROMPTED_POLLS;
             self.poll_now(index);
         }

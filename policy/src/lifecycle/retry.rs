@@ -14,6 +14,7 @@ use crate::lane::SubmitLane;
 use crate::process::Course;
 use crate::routing::{self, Route};
 use crate::settings::LEASE_MARGIN;
+use crate::upload::time_to_load;
 use crate::{Ms, backoff};
 
 const DEFAULT_ATTEMPTS: u32 = 3;
@@ -117,7 +118,8 @@ impl Step<'_> {
     fn resend_by(&self, call: usize) -> Option<Ms> {
         let (vendor, first_sent_at) = (self.vendor_of(call), self.process.calls[call].first_sent_at);
         let travel = |within: Ms| (vendor.gate.timeout + LEASE_MARGIN).min(within / 2);
-        vendor.resend_within.map(|within| first_sent_at + within - travel(within))
+        let loading = time_to_load(self.process.file_bytes_for(vendor));
+        vendor.resend_within.map(|within| first_sent_at + within - travel(within) - loading)
     }
 
     /// The clock or the config may have closed the window since the resend was planned.

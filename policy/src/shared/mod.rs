@@ -20,6 +20,7 @@ use crate::lane::Lane;
 use crate::overrides::{Overridden, Revision, in_order};
 use crate::settings::{GateSettings, PoolSettings, Settings};
 use crate::shortage::Shortage;
+use crate::spot_check::Findings;
 use crate::tally::Tallies;
 use crate::{Ms, ProcessId, is_default, named};
 
@@ -78,7 +79,10 @@ pub struct VendorState {
     pub submits_since_poll: u32,
     /// Callbacks that are stored because they match no call yet.
     pub early_callbacks: u64,
+    /// Work waits because a node is sending it as many files as fit in memory.
+    pub is_full_of_files: bool,
     pub evidence: VendorEvidence,
+    pub findings: Findings,
     pub pings: Pings,
     /// The latest, which may be over.
     pub outage: Option<Outage>,

@@ -10,7 +10,7 @@ use crate::view;
 pub(super) fn page(kind: AlertKind, name: &str) -> String {
     use AlertKind::*;
     match kind {
-        BreakerOpen | VendorFailing | VendorDegraded | CallbacksLost => format!("/vendors/{name}"),
+        BreakerOpen | VendorFailing | VendorDegraded | WrongResults | CallbacksLost => format!("/vendors/{name}"),
         NoVendor | ReceiverDown | BacklogGrowing | Failing | Retrying => format!("/flows/{name}"),
         Stuck => format!("/stuck?flow={name}"),
         SlaBurning => format!("/sla?flow={name}"),

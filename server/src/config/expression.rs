@@ -89,6 +89,7 @@ pub fn explain(mistake: &CompileError, source: &str, visible: &[&str]) -> String
             "only requests see it, other than the token's own, and the vendor needs a `token` section".to_owned()
         }
         "prepared" => "only what comes after a `prepare` sees it: later requests, their rules and `ref`".to_owned(),
+        "files" => "only the requests of `submit` and `prepare` see it, and a `prepare`'s `when`".to_owned(),
         "answer" => "only a fetch sees it".to_owned(),
         "input" | "call_id" | "callback_url" if !visible.contains(&"input") && visible.contains(&"nonce") => {
             "a ping belongs to no process, and nor does a token".to_owned()

@@ -8,6 +8,7 @@ use seawall_policy::Ms;
 use seawall_policy::settings::{Fallback, FlowSettings, GateSettings, OrderUntil, RetrySettings, SlaSettings};
 
 use super::desk::{self, Desk};
+use super::next::{self, NextRule};
 use super::node::{Node, suggest};
 use super::secret::{STAND_IN, STAND_IN_URL};
 use super::source::Mistake;
@@ -17,7 +18,7 @@ use crate::vendor::review::{self, ReviewRule};
 use crate::vendor::scope::Scope;
 use crate::vendor::{Input, Receiver};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 19] = [
     "vendors",
     "safe_to_repeat",
     "deadline",
@@ -33,6 +34,9 @@ const KEYS: [&str; 16] = [
     "link",
     "verdicts",
     "review_when",
+    "spot_check",
+    "next",
+    "retention",
     "publish",
 ];
 const FALLBACKS: [(&str, Fallback); 2] = [("review", Fallback::Review), ("fail", Fallback::Fail)];
@@ -51,6 +55,9 @@ pub struct Flow {
     pub publish: Option<Receiver>,
     pub desk: Desk,
     pub review_when: Option<Arc<ReviewRule>>,
+    pub next: Vec<NextRule>,
+    /// In place of the installation's.
+    pub retention: Option<Ms>,
     search: Vec<Expression>,
 }
 
@@ -71,13 +78,14 @@ impl Flow {
     }
 }
 
-pub(super) fn read(node: &Node, known_vendors: &[&str]) -> Result<(Flow, FlowSettings), Mistake> {
+pub(super) fn read(node: &Node, known_vendors: &[&str], known_flows: &[&str]) -> Result<(Flow, FlowSettings), Mistake> {
     let table = node.table(&KEYS)?;
     let fallback = |name| Ok(table.read(name, |node| node.choice(&FALLBACKS))?.unwrap_or(Fallback::Review));
     let deadline = table.read("deadline", Node::duration)?.unwrap_or(DEFAULT_DEADLINE);
     let default_sla = SlaSettings { within: deadline, percent: DEFAULT_SLA_PERCENT };
     let (publish, receiver) = table.read("publish", publish)?.unzip();
     let question = "safe_to_repeat = true if doing this work twice is harmless, or false if it is not (a payment)";
+    let next = table.read("next", |node| next::read(node, known_flows))?.unwrap_or_default();
     let settings = FlowSettings {
         vendors: vendors(&table.require("vendors", "vendors = [\"NAME\"], in priority order")?, known_vendors)?,
         safe_to_repeat: table.require("safe_to_repeat", question)?.boolean()?,
@@ -89,6 +97,8 @@ pub(super) fn read(node: &Node, known_vendors: &[&str]) -> Result<(Flow, FlowSet
         order_until: table.read("order_until", |node| node.choice(&ORDERS))?.unwrap_or(OrderUntil::Final),
         queue: table.read("queue", |node| node.count(1..=MAX_QUEUE))?.unwrap_or(DEFAULT_QUEUE).into(),
         sla: table.read("sla", |node| sla(node, default_sla))?.unwrap_or(default_sla),
+        spot_check: table.read("spot_check", spot_check)?.unwrap_or(0.0),
+        next: next.iter().map(|rule| rule.flow.clone()).collect(),
         receiver,
         receiver_origin: publish.as_ref().map_or(String::new(), |to| to.url.origin().ascii_serialization()),
     };
@@ -96,7 +106,12 @@ pub(super) fn read(node: &Node, known_vendors: &[&str]) -> Result<(Flow, FlowSet
     let search = search.iter().map(|node| node.expression(Purpose::Pick, &["input"])).collect::<Result<_, _>>()?;
     let review_when = table.read("review_when", |node| node.expression(Purpose::Judgement, &review::VARIABLES))?;
     let review_when = review_when.map(|expression| Arc::new(ReviewRule(expression)));
-    Ok((Flow { publish, desk: desk::read(&table)?, review_when, search }, settings))
+    let retention = table.read("retention", Node::duration)?;
+    Ok((Flow { publish, desk: desk::read(&table)?, review_when, next, retention, search }, settings))
+}
+
+fn spot_check(node: &Node) -> Result<f64, Mistake> {
+    if node.integer() == Some(0) { Ok(0.0) } else { node.percent() }
 }
 
 fn vendors(node: &Node, known: &[&str]) -> Result<Vec<String>, Mistake> {

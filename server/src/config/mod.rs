@@ -10,6 +10,7 @@ mod expression;
 mod flow;
 mod gate;
 mod headers;
+pub(crate) mod next;
 mod node;
 mod ping;
 mod poll;
@@ -37,9 +38,9 @@ use seawall_policy::Ms;
 use seawall_policy::settings::Settings;
 
 use crate::store::Database;
-use crate::vendor::Vendor;
 use crate::vendor::blank::Blanker;
 use crate::vendor::review::ReviewRule;
+use crate::vendor::{Files, Input, RenderError, Vendor};
 pub use flow::Flow;
 pub(crate) use node::suggest;
 use node::{Node, Table};
@@ -121,6 +122,15 @@ impl Config {
         self.flows.get(flow)?.review_when.as_ref()
     }
 
+    pub fn retention_of(&self, flow: &str) -> Ms {
+        self.flows.get(flow).and_then(|flow| flow.retention).unwrap_or(self.retention)
+    }
+
+    /// Checks every vendor of the flow, so that bad input is refused now and not found during an outage.
+    pub fn check_input(&self, flow: &str, input: &Input, files: &Files) -> Result<(), RenderError> {
+        self.settings.flow(flow).vendors.iter().try_for_each(|vendor| self.vendors[vendor].check_input(input, files))
+    }
+
     /// The text with every configured secret hidden.
     pub fn blank(&self, text: &str) -> String {
         self.blanker.text(text).into_owned()
@@ -131,19 +141,29 @@ impl Config {
         let vendors = root.read("vendors", Node::entries)?.unwrap_or_default();
         let names: Vec<&str> = vendors.iter().map(|(name, _)| *name).collect();
         let mut mistakes = Vec::new();
-        for (name, node) in root.read("flows", Node::entries)?.unwrap_or_default() {
-            match node.check_name(name).and_then(|()| flow::read(&node, &names)) {
-                Ok((flow, settings)) => {
-                    self.flows.insert(name.to_owned(), flow);
-                    self.settings.flows.insert(name.to_owned(), settings);
-                }
-                Err(mistake) => mistakes.push(mistake),
-            }
+        let flows = root.read("flows", Node::entries)?.unwrap_or_default();
+        let flow_names: Vec<&str> = flows.iter().map(|(name, _)| *name).collect();
+        for (name, node) in &flows {
+            mistakes.extend(self.read_flow(name, node, &names, &flow_names).err());
         }
         for (name, node) in &vendors {
             mistakes.extend(self.read_vendor(name, node).err());
         }
         Mistake::all(mistakes)
+    }
+
+    fn read_flow(&mut self, name: &str, node: &Node, vendors: &[&str], flows: &[&str]) -> Result<(), Mistake> {
+        node.check_name(name)?;
+        let (flow, settings) = flow::read(node, vendors, flows)?;
+        self.flows.insert(name.to_owned(), flow);
+        self.settings.flows.insert(name.to_owned(), settings);
+        // A loop closes with the last of its flows, so it is reported once.
+        match next::loop_through(&self.settings, name).zip(node.child("next")) {
+            Some((way, next)) => {
+                Err(next.mistake(format_args!("the steps go round in a loop, {}; remove one", way.join(" → "))))
+            }
+            None => Ok(()),
+        }
     }
 
     fn read_vendor(&mut self, name: &str, written: &Node) -> Result<(), Mistake> {

@@ -48,6 +48,7 @@ fn prepare(node: &Node, inherited: &mut Inherited) -> Result<Prepare, Mistake> {
         return Err(table.mistake("rules", "only the submit can leave work pending; write \"succeeded\" to go on"));
     }
     reader.visible.retain(|name| matches!(*name, "input" | "vars" | "prepared"));
+    reader.visible.push("files");
     let when = table.read("when", |node| reader.expression(node, Purpose::Condition))?;
     inherited.prepared.push(name.to_owned());
     Ok(Prepare { request: RequestTemplate { name: name.to_owned(), ..request }, when, rules })

@@ -1,4 +1,4 @@
-//! Whether a vendor's callbacks can arrive, judged by the addresses alone.
+//! Whether a vendor can reach Seawall with its callbacks and for files, judged by the addresses alone.
 
 use url::{Host, Url};
 
@@ -43,6 +43,12 @@ pub fn check(vendor: &Vendor, node: &Node, public_url: &str) -> Option<Warning> 
     let section = node.child("callback").unwrap_or_else(|| node.clone());
     let warn = |problem: String, is_serious| Some(Warning { text: section.mistake(problem).0, is_serious });
     let sends_address = vendor.sends_callback_url();
+    if vendor.uses_files(|used| used.url) && reach(&ours) < reach(&theirs) {
+        let problem = format!(
+            "an outside vendor cannot fetch files from {public_url}; set public_url to an address that it can reach"
+        );
+        return Some(Warning { text: node.mistake(problem).0, is_serious: true });
+    }
     let Some(callback) = &vendor.callback else {
         let problem = "the submit sends `callback_url`, but callbacks would be refused; add a `callback` section";
         return warn(problem.to_owned(), false).filter(|_| sends_address);

@@ -10,7 +10,7 @@ use super::node::{Node, Table};
 use super::rules::RuleReader;
 use super::source::Mistake;
 use super::template::{Compiler, Constants};
-use crate::vendor::request::{Body, RequestTemplate, Target};
+use crate::vendor::request::{Body, FileUse, RequestTemplate, Target};
 use crate::vendor::rules::Then;
 use crate::vendor::scope::Scope;
 use crate::vendor::template::{Part, Template, Tree};
@@ -52,6 +52,7 @@ impl Inherited<'_> {
         let further = [
             ("token", self.has_token && kind != Token),
             ("prepared", has_call && !self.prepared.is_empty()),
+            ("files", matches!(kind, Prepare | Submit)),
             ("ref", matches!(kind, Poll | Fetch)),
             ("answer", kind == Fetch),
         ];
@@ -106,12 +107,13 @@ pub fn read(table: &Table, inherited: &Inherited, kind: RequestKind) -> Result<R
         reply_is_form: is_form(table)?,
         variables: Vec::new(),
         needs: Vec::new(),
+        file_use: FileUse::default(),
     };
     if url_is_fixed {
         request.fixed_url = Some(request.url(&Scope::default()).map_err(|error| table.node.mistake_within(error))?);
     }
     headers::read(&mut request, table, inherited, &mut compiler)?;
-    Ok(RequestTemplate { variables: compiler.used, needs: compiler.needs, ..request })
+    Ok(RequestTemplate { variables: compiler.used, needs: compiler.needs, file_use: compiler.file_use, ..request })
 }
 
 pub fn is_form(table: &Table) -> Result<bool, Mistake> {

@@ -4,13 +4,14 @@ use minijinja::Value;
 use toml::de::DeValue;
 
 use super::expression::explain;
-use super::node::Node;
+use super::node::{Node, suggest};
 use super::secret::STAND_IN;
 use super::source::Mistake;
 use crate::vendor::blank::MIN_DERIVED_BYTES;
 use crate::vendor::expression::{CompileError, Expression, Purpose};
+use crate::vendor::file::FACTS;
 use crate::vendor::output::texts_in;
-use crate::vendor::request::REQUEST_FIELDS;
+use crate::vendor::request::{FileUse, REQUEST_FIELDS};
 use crate::vendor::scope::Scope;
 use crate::vendor::template::{Part, Template, Tree};
 
@@ -30,6 +31,7 @@ pub struct Compiler<'a> {
     pub used: Vec<&'static str>,
     /// The fields of `prepared` that have been needed so far.
     pub needs: Vec<String>,
+    pub file_use: FileUse,
 }
 
 impl Node<'_> {
@@ -73,7 +75,14 @@ pub fn plain_value(node: &Node) -> Result<Value, Mistake> {
 
 impl<'a> Compiler<'a> {
     pub fn new(constants: &'a Constants, visible: Vec<&'static str>) -> Self {
-        Self { constants, visible, prepared: Value::UNDEFINED, used: Vec::new(), needs: Vec::new() }
+        Self {
+            constants,
+            visible,
+            prepared: Value::UNDEFINED,
+            used: Vec::new(),
+            needs: Vec::new(),
+            file_use: FileUse::default(),
+        }
     }
 
     pub fn tree(&mut self, node: &Node) -> Result<Tree, Mistake> {
@@ -130,6 +139,20 @@ impl<'a> Compiler<'a> {
         Err(node.mistake(first_problem.as_deref().unwrap_or("a {{ is never closed; add }}")))
     }
 
+    fn note_files(&mut self, node: &Node, expression: &Expression) -> Result<(), Mistake> {
+        for variable in &expression.variables {
+            match variable.split('.').collect::<Vec<_>>()[..] {
+                ["files", _, fact] if FACTS.contains(&fact) => self.file_use.url |= fact == "url",
+                ["files", _, other, ..] => {
+                    return Err(node.mistake(format_args!("a file has no `{other}`; {}", suggest(other, &FACTS))));
+                }
+                ["files", ..] => self.file_use.content = true,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     fn part(&mut self, node: &Node, expression: Expression) -> Result<Part, Mistake> {
         let (Constants { vars, secrets }, request) =
             (self.constants, Value::from_pairs(REQUEST_FIELDS.map(|name| (name, ""))));
@@ -156,6 +179,7 @@ impl<'a> Compiler<'a> {
         node.check_filters(&expression, &scope)?;
         if !expression.is_constant() {
             self.used.extend(self.visible.iter().filter(|name| expression.reads(name)));
+            self.note_files(node, &expression)?;
             self.needs.extend(expression.needs("prepared").cloned());
             return Ok(Part::Live(Box::new(expression)));
         }

@@ -85,6 +85,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         answer_within: table.read("answer_within", Node::duration)?,
         has_parts: vendor.submit.parts.is_some(),
         has_token: vendor.token.is_some(),
+        takes_files: vendor.uses_files(|used| used.content),
         prepares: vendor.prepare.len() as u32,
         callback: vendor.callback.as_ref().map(|callback| needs_ref(callback.call.is_some())),
         poll: poll_settings,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
+use tokio::sync::{Mutex, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Config;
@@ -17,6 +18,10 @@ pub(super) struct Context {
     /// When this node next looks at the bulk jobs.
     pub bulk_due_at: AtomicI64,
     pub is_committing: AtomicBool,
+    /// An erasure has been committed since SQLite's log was last emptied.
+    pub has_erased: AtomicBool,
+    pub purging: Mutex<()>,
+    pub piece_turns: Semaphore,
     pub draining: CancellationToken,
     pub stopping: CancellationToken,
 }

@@ -5,29 +5,35 @@
 //! commit are the callers acknowledged, and does the `sender` make the requests that the batch decided on. Their
 //! answers come back through the inbox.
 
+mod attachments;
 mod cache;
 mod context;
 mod housekeeping;
 mod inbox;
 mod outgoing;
+mod purge;
 mod run;
 mod sender;
 mod start;
 mod submission;
+mod sweep;
+mod upload;
 mod waiting_room;
 mod writer;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
+pub use attachments::stand_ins;
 use context::Context;
 use futures_util::future::BoxFuture;
 use seawall_policy::batch::Callback;
 use submission::Submitter;
 pub use submission::{NewWork, Submitted};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Mutex, Semaphore, mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
+pub use upload::{PIECE_TIMEOUT, Uploader};
 use writer::Message;
 pub use writer::{CallbackOutcome, Declined, Writer};
 
@@ -54,6 +60,10 @@ impl Engine {
             revision: AtomicI64::new(0),
             bulk_due_at: AtomicI64::new(0),
             is_committing: AtomicBool::new(true),
+            // The last run may have ended between an erasure and its purge.
+            has_erased: AtomicBool::new(true),
+            purging: Mutex::default(),
+            piece_turns: Semaphore::new(upload::PIECES_PER_BATCH),
             draining: CancellationToken::new(),
             stopping: CancellationToken::new(),
         });

@@ -9,6 +9,7 @@ use seawall_policy::publication::Publication;
 use seawall_policy::{Ms, ProcessId};
 use serde::de::IgnoredAny;
 
+use crate::store::uploads::{StoredFile, UploadId};
 use crate::vendor::Input;
 use crate::vendor::review::ReviewRule;
 
@@ -25,6 +26,9 @@ pub(super) struct ToVendor {
     pub traceparent: Option<String>,
     pub tracestate: Option<String>,
     pub input: InputSource,
+    pub upload: Option<(UploadId, Vec<StoredFile>)>,
+    /// Of the files that it carries. With none, their content is not read.
+    pub file_bytes: u64,
     pub prepared: Option<String>,
     pub answer: Option<String>,
     pub review_when: Option<Arc<ReviewRule>>,
@@ -37,6 +41,14 @@ pub(super) enum InputSource {
 }
 
 impl Outgoing {
+    /// The vendor and the bytes, if it carries files.
+    pub fn files(&self) -> Option<(&str, u64)> {
+        match self {
+            Self::Vendor(to) => (to.file_bytes > 0).then_some((&to.vendor, to.file_bytes)),
+            Self::Publication { .. } => None,
+        }
+    }
+
     /// Returns what to tell the loop in place of sending, if what is stored is damaged.
     pub fn parse_stored(&mut self) -> Option<Returned> {
         let (attempt, request) = match self {

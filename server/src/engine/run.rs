@@ -18,6 +18,7 @@ use super::cache::Cache;
 use super::context::Context;
 use super::housekeeping::Housekeeping;
 use super::inbox::{Gathered, Inbox};
+use super::outgoing::Outgoing;
 use super::sender::Sender;
 use super::start;
 use super::waiting_room::WaitingRoom;
@@ -154,6 +155,7 @@ impl Loop {
         }
         let lacks_token = context.config.vendors.iter().filter(|(_, vendor)| vendor.lacks_token());
         batch.lacks_token = lacks_token.map(|(name, _)| name.as_str()).collect();
+        batch.files_in_flight = self.sender.files_in_flight().clone();
         batch.may_send = !context.draining.is_cancelled();
         let writer = Writer::new(context, &mut tx, batch, &mut cache, &mut self.waiting_room);
         let done = writer.run(std::mem::take(&mut self.gathered.messages), &self.gathered.returned).await?;
@@ -167,6 +169,9 @@ impl Loop {
         tx.commit().await?;
 
         context.revision.store(shared.global.revision, Ordering::Release);
+        context.has_erased.fetch_or(done.has_erased, Ordering::AcqRel);
+        let files = done.outgoing.iter().filter_map(Outgoing::files);
+        files.for_each(|(vendor, bytes)| self.sender.files_in_flight().add(vendor, bytes));
         self.unanswered = self.unanswered + done.outgoing.len() - self.gathered.returned.drain(..).len();
         self.reading = Some(Reading { wall: now, steady, clock_steps: shared.global.clock_steps });
         log_news(&stored, &shared, now);

@@ -1,6 +1,6 @@
 //! Sends what a committed batch decided. Every request ends in exactly one answer to the loop.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use seawall_api::Outcome;
@@ -12,13 +12,16 @@ use seawall_policy::effects::{PingTicket, Request};
 use seawall_policy::process::Process;
 use seawall_policy::publication::Publication;
 use seawall_policy::settings::LEASE_MARGIN;
+use seawall_policy::upload::{FilesInFlight, time_to_load};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::Instant;
 
+use super::attachments;
 use super::context::Context;
 use super::outgoing::{InputSource, Outgoing, Returned, ToVendor};
 use super::writer::Message;
-use crate::vendor::{CallContext, Client};
+use crate::vendor::review::ReviewRule;
+use crate::vendor::{CallContext, Client, Files};
 use crate::view;
 
 /// An attempt leaves only while its whole timeout, and a second more, still fits in its lease.
@@ -32,6 +35,7 @@ pub(super) struct Sender {
     client: Client,
     returned: UnboundedSender<Returned>,
     messages: mpsc::Sender<Message>,
+    files_in_flight: Arc<Mutex<FilesInFlight>>,
 }
 
 impl Sender {
@@ -40,7 +44,12 @@ impl Sender {
         returned: UnboundedSender<Returned>,
         messages: mpsc::Sender<Message>,
     ) -> anyhow::Result<Self> {
-        Ok(Self { context, client: Client::new()?, returned, messages })
+        Ok(Self { context, client: Client::new()?, returned, messages, files_in_flight: Arc::default() })
+    }
+
+    /// The loop adds to it as soon as a batch is committed, and a request is taken off before its answer is returned.
+    pub fn files_in_flight(&self) -> MutexGuard<'_, FilesInFlight> {
+        self.files_in_flight.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A node that is stopping does not wait for its pings.
@@ -62,10 +71,12 @@ impl Sender {
         let sender =
             Self { client: self.client.clone().traced(traceparent.as_deref(), tracestate.as_deref()), ..self.clone() };
         tokio::spawn(async move {
+            let files = outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes));
             let returned = match outgoing.parse_stored() {
                 Some(damaged) => damaged,
                 None => Returned::Completed(sender.exchange(outgoing, leased).await),
             };
+            files.into_iter().for_each(|(vendor, bytes)| sender.files_in_flight().remove(&vendor, bytes));
             if returned.completion().and_then(Completion::answer).is_some_and(|answer| answer.shortage.is_some()) {
                 tokio::time::sleep(WAIT_OUT_SHORTAGE).await;
             }
@@ -75,22 +86,10 @@ impl Sender {
     }
 
     async fn exchange(&self, outgoing: Outgoing, leased: Instant) -> Completion {
-        let started = Instant::now();
-        let latency = || started.elapsed().as_millis() as Ms;
         match outgoing {
-            Outgoing::Vendor(to) if to.request.is_attempt() && leased.elapsed() > LATEST_START => {
-                Completion::NotSent(to.ticket)
-            }
-            Outgoing::Vendor(to) => {
-                self.ask_vendor(&to, latency).await.unwrap_or_else(|| match to.request.is_attempt() {
-                    true => Completion::Reply { ticket: to.ticket, answer: unsendable(Outcome::Failover), latency: 0 },
-                    false => {
-                        let answer = Answer { inconclusive: true, ..unsendable(Outcome::Pending) };
-                        Completion::Poll { ticket: to.ticket, answer }
-                    }
-                })
-            }
+            Outgoing::Vendor(to) => self.send_to_vendor(&to, leased).await,
             Outgoing::Publication { process, publication, result, lease_until } => {
+                let started = Instant::now();
                 let answer =
                     self.deliver(&process, &publication, result).await.unwrap_or_else(|| unsendable(Outcome::Retry));
                 Completion::Delivery {
@@ -98,29 +97,61 @@ impl Sender {
                     number: publication.number,
                     lease_until,
                     answer,
-                    latency: latency(),
+                    latency: started.elapsed().as_millis() as Ms,
                 }
             }
         }
     }
 
-    async fn ask_vendor(&self, to: &ToVendor, latency: impl Fn() -> Ms) -> Option<Completion> {
+    async fn send_to_vendor(&self, to: &ToVendor, leased: Instant) -> Completion {
+        let (ticket, latest_start) =
+            (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
+        let asked = match self.files_of(to).await {
+            Err(sqlx::Error::RowNotFound) => None,
+            Err(error) => {
+                tracing::warn!(%error, "cannot read a process's files just now, so it goes back into the queue");
+                tokio::time::sleep(WAIT_OUT_SHORTAGE).await;
+                return Completion::NotSent(ticket);
+            }
+            Ok(_) if to.request.is_attempt() && leased.elapsed() > latest_start => return Completion::NotSent(ticket),
+            Ok(files) => self.ask_vendor(to, &files).await,
+        };
+        asked.unwrap_or_else(|| match to.request.is_attempt() {
+            true => Completion::Reply { ticket, answer: unsendable(Outcome::Failover), latency: 0 },
+            false => Completion::Poll { ticket, answer: Answer { inconclusive: true, ..unsendable(Outcome::Pending) } },
+        })
+    }
+
+    async fn files_of(&self, to: &ToVendor) -> sqlx::Result<Files> {
+        let (Context { db, config, ids, .. }, name) =
+            (&*self.context, CallName { process: to.ticket.process, call: to.ticket.call });
+        let url = |place| format!("{}/cb/file/{}", config.public_url, ids.file_token(name, place));
+        match &to.upload {
+            Some((upload, files)) if to.file_bytes > 0 => Box::pin(attachments::loaded(db, *upload, files, url)).await,
+            Some((_, files)) => Ok(attachments::described(files, url)),
+            None => Ok(Files::none().clone()),
+        }
+    }
+
+    async fn ask_vendor(&self, to: &ToVendor, files: &Files) -> Option<Completion> {
+        let started = Instant::now();
         let (Context { config, ids, .. }, client, ticket) = (&*self.context, &self.client, to.ticket);
         let vendor = config.vendors.get(&to.vendor)?;
         let InputSource::Fresh(input) = &to.input else { return None };
         let name = CallName { process: ticket.process, call: ticket.call };
         let (call_id, callback_url) = (ids.call_id(name), format!("{}/cb/{}", config.public_url, ids.token(name)));
         let call = CallContext {
+            files,
             vendor_ref: to.vendor_ref.as_deref(),
             prepared: to.prepared.as_deref(),
             answer: to.answer.as_deref(),
             ..CallContext::new(input, &call_id, &callback_url)
         };
-        let judged = |answer| to.review_when.iter().fold(answer, |answer, rule| rule.apply(answer, input));
+        let judged = |answer| ReviewRule::apply(to.review_when.as_deref(), answer, input);
         // The rarer futures are boxed, so that every submit's task does not carry their size.
         Some(match to.request {
             Request::Submit => {
-                let (answer, latency) = (vendor.submit(client, &call).await, latency());
+                let (answer, latency) = (vendor.submit(client, &call).await, started.elapsed().as_millis() as Ms);
                 Completion::Reply { ticket, answer: judged(answer), latency }
             }
             Request::Token => Completion::Prepared { ticket, preparation: Box::pin(vendor.get_token(client)).await },

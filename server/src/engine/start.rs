@@ -19,6 +19,10 @@ pub(super) async fn prepare(db: &Db, settings: &Settings) -> anyhow::Result<Ids>
     let secret = store::secret::load_or_choose(&mut tx, hex::encode(random_bytes::<32>())).await?;
     refuse_orphans(&shared, settings)?;
     store::reports::listings::follow(&mut tx, settings, &shared).await?;
+    if !db.has_other_nodes() {
+        // Whatever was still arriving broke off with the last run.
+        store::uploads::abandon(&mut tx, None).await?;
+    }
     if let Some(at) = backup::take_mark(&mut tx).await? {
         tracing::warn!("this database is a restored copy, so every vendor is paused until a person resumes it");
         let reason = format!("this is a restored copy, marked {}. Its open work may have been done since", Time(at));

@@ -100,7 +100,10 @@ fn nests_too_deeply(json: &str) -> bool {
 }
 
 fn too_large() -> ApiError {
-    let detail = format!("The body is over {} MiB. Send a link to large content instead.", MAX_BODY_BYTES >> 20);
+    let detail = format!(
+        "The body is over {} MiB. Submit large content as a file, in multipart/form-data.",
+        MAX_BODY_BYTES >> 20
+    );
     ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", detail)
 }
 

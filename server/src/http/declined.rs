@@ -46,16 +46,29 @@ impl From<Declined> for ApiError {
                 Obstacle::NotFinished => {
                     Self::not_allowed("It has not finished, so it cannot be sent again. Retry or cancel it.")
                 }
-                Obstacle::Stale => conflict("stale_version", "It has changed since you looked."),
+                Obstacle::Erased => Self::not_allowed("Its input has been erased, so it cannot be sent again."),
+                Obstacle::NoInput => {
+                    Self::not_allowed("No input could be made for this step. Send the step before it again.")
+                }
+                Obstacle::Stale => Declined::Stale.into(),
                 Obstacle::NeedsForce => conflict(
                     "needs_force",
-                    "The flow is not safe to repeat. Check that the work was not done, then force it.",
+                    "The flow, or a step that can follow it, is not safe to repeat. Check that the work was not done, then force it.",
                 ),
                 Obstacle::AlreadySent(SentAgain { actor, again, .. }) => Self::not_allowed(format!(
                     "{actor} has sent it again already, as {}. If that did not arrive either, send that one again.",
                     process_id(again)
                 )),
             },
+            Declined::NotErased(unfinished) => Self::not_allowed(view::unfinished(unfinished)),
+            Declined::Stale => conflict("stale_version", "It has changed since you looked."),
+            Declined::Erased => Self::not_allowed("It has been erased, so it takes no more notes."),
+            Declined::UploadExpired => {
+                let detail = "The upload was held up for too long, and nothing was stored. Send it again.";
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "upload_expired", detail).retry_after(1)
+            }
+            Declined::NoSpotCheck => Self::not_allowed("It has no open spot check."),
+            Declined::CheckedAlready { by } => Self::not_allowed(format!("{by} has answered its spot check already.")),
             Declined::QueueFull => {
                 let detail = "The flow's queue is full, and nothing was sent. Try again shortly.";
                 Self::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail).retry_after(1)

@@ -10,7 +10,8 @@ use super::error::PROBLEM_JSON;
 use super::{ApiError, AppState};
 
 const PAGE_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    img-src 'self'; frame-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; \
+    frame-ancestors 'none'";
 const PAGE_HEADERS: &[(&str, &str)] = &[
     ("content-security-policy", PAGE_POLICY),
     ("x-content-type-options", "nosniff"),
@@ -43,20 +44,26 @@ pub async fn api(state: AppState, request: Request, next: Next) -> Response {
     {
         response = as_problem(response).await;
     }
-    response.headers_mut().extend(API_HEADERS);
+    add_missing(response.headers_mut(), API_HEADERS);
     response
 }
 
 /// For everything outside the API, which a browser may show as a page.
 pub async fn page(state: AppState, mut response: Response) -> Response {
     let headers = response.headers_mut();
-    for (name, value) in PAGE_HEADERS {
-        headers.insert(*name, HeaderValue::from_static(value));
-    }
+    add_missing(
+        headers,
+        PAGE_HEADERS.iter().map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))),
+    );
     if state.auth.cookie.secure {
         headers.insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
     }
     response
+}
+
+/// A file brings a policy of its own.
+fn add_missing(headers: &mut HeaderMap, usual: impl IntoIterator<Item = (HeaderName, HeaderValue)>) {
+    usual.into_iter().for_each(|(name, value)| _ = headers.entry(name).or_insert(value));
 }
 
 /// Browsers send `Sec-Fetch-Site` to https and loopback addresses, and `Origin` with every change. Programs send neither.

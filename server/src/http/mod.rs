@@ -13,6 +13,7 @@ pub mod connections;
 mod declined;
 mod desk;
 mod error;
+mod files;
 mod guard;
 mod head_timer;
 mod interventions;
@@ -31,6 +32,7 @@ mod submit;
 pub mod summaries;
 mod text;
 mod trace;
+mod upload;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -104,6 +106,7 @@ pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics::get))
         .route("/cb/{token}", get(callbacks::for_call).post(callbacks::for_call).put(callbacks::for_call))
+        .route("/cb/file/{token}", get(files::for_vendor))
         .route("/cb/vendor/{vendor}", for_account.clone())
         .route("/cb/vendor/{vendor}/{*secret}", for_account)
         .fallback(assets::serve)
@@ -121,6 +124,7 @@ fn resources() -> OpenApiRouter<AppState> {
         .routes(routes!(submit::submit, processes::list))
         .routes(routes!(processes::get))
         .routes(routes!(processes::reveal))
+        .routes(routes!(files::get))
         .routes(routes!(interventions::cancel))
         .routes(routes!(interventions::republish))
         .routes(routes!(interventions::retry))

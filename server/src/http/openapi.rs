@@ -29,7 +29,7 @@ const PROBLEMS_OF_ALL: &[(&str, &str)] = &[
 const PROBLEMS_OF_CHANGES: &[(&str, &str)] = &[
     ("408", "The body arrived too slowly"),
     ("409", "A stale version, a state that does not allow it, or an action that needs `force`"),
-    ("413", "The body is over 1 MiB"),
+    ("413", "The body is over 1 MiB, or the files are over their limits"),
     ("429", "Try again after `Retry-After` seconds"),
 ];
 
@@ -37,7 +37,7 @@ const PROBLEMS_OF_CHANGES: &[(&str, &str)] = &[
 const WITH_OPTIONAL_BODY: [&str; 2] = ["claim", "take_next"];
 
 /// Like all that are tagged as interventions, their handlers take an `OperatorRequest`.
-const WITH_IDEMPOTENCY_KEY: [&str; 4] = ["add_note", "send_again", "verdict", "stop_bulk"];
+const WITH_IDEMPOTENCY_KEY: [&str; 5] = ["add_note", "send_again", "verdict", "spot_check", "stop_bulk"];
 
 pub fn document(routes: openapi::OpenApi, cookie: &str) -> openapi::OpenApi {
     let mut document = Document::openapi().nest("/api/v1", routes);

@@ -2,14 +2,13 @@
 
 use axum::Json;
 use axum::extract::Path;
-use seawall_api::{AuditAction, Order, Page, Process, ProcessPage, ProcessQuery, Role};
+use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role};
 use seawall_policy::{ProcessId, process};
 use serde::de::IgnoredAny;
 
 use super::summaries::summaries;
 use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Result, Viewer, paging};
 use crate::ids::{parse_process_id, process_id};
-use crate::store::audit::{Audited, Target};
 use crate::store::damage::examine;
 use crate::store::list::{self, ListQuery};
 use crate::store::search::Search;
@@ -31,7 +30,7 @@ pub async fn list(state: AppState, _: Viewer, Params(mut query): Params<ProcessQ
             let search = Search::with_loose(tx, text, list_query.q_as_id).await?;
             let searched = search.judge(tx).await?;
             let terms = search.terms(query.loose.unwrap_or(!searched.has_exact));
-            (list::ids_with(tx, terms, &list_query).await?, Some((search, searched)))
+            (list::cases_with(tx, terms, &list_query).await?, Some((search, searched)))
         }
         None => {
             let shared = store::shared::load(tx).await?;
@@ -61,13 +60,20 @@ pub async fn get(state: AppState, AppOrViewer(caller): AppOrViewer, Path(id): Pa
 #[utoipa::path(post, path = "/processes/{id}/reveal", tag = "processes", params(("id" = String, Path)),
     responses((status = 200, description = "With input, result and vendors' bodies", body = Process)))]
 pub async fn reveal(state: AppState, Operator(caller): Operator, Path(id): Path<String>) -> Result<Json<Process>> {
-    let process = read(&state, &caller, id_in_path(&id)?, true).await?;
-    if caller.is_session {
-        let by = state.by(&caller, "Looked at the input and the result")?;
-        let entry = Audited::new(&by, AuditAction::Reveal, Target::Process(id_in_path(&id)?));
-        state.engine.write(|writer| Box::pin(writer.audit(entry))).await?;
-    }
+    let id = id_in_path(&id)?;
+    let (stored, process) = (existing(&mut state.db.read().await?, id).await?, read(&state, &caller, id, true).await?);
+    record_look(&state, &caller, &stored).await?;
     Ok(Json(process))
+}
+
+/// One entry covers the input, the result and the files, since one page shows them all.
+pub(super) async fn record_look(state: &AppState, caller: &Caller, process: &process::Process) -> Result<()> {
+    if caller.is_session && process.erased.is_none() {
+        let with_files = process.upload.map(|_| "Looked at the files, the input and the result");
+        let (id, by) = (process.id, state.by(caller, with_files.unwrap_or("Looked at the input and the result"))?);
+        state.engine.write(move |writer| Box::pin(writer.record_look(id, by))).await?;
+    }
+    Ok(())
 }
 
 pub(super) fn id_in_path(text: &str) -> Result<ProcessId> {
@@ -119,6 +125,8 @@ async fn read(state: &AppState, caller: &Caller, id: ProcessId, with_personal_da
         entries: payloads::timeline(tx, id).await?,
         input: payloads::inputs(tx, with_personal_data.then_some(id)).await?.remove(&id),
         result: payloads::results_for_staff(tx, &with_result).await?.remove(&id),
+        files: super::files::files_of(tx, &process).await?.1,
+        is_for_staff: caller.role != Role::App,
         withholds_verdict,
         process,
     };

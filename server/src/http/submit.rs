@@ -1,47 +1,57 @@
 //! Taking work in. Everything that could go wrong with a submission is found here, before the batch loop sees it.
 
 use axum::Json;
-use axum::http::{HeaderMap, StatusCode};
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
 use seawall_api::{Process, Submit};
 use seawall_policy::lifecycle::Submission;
 
 use super::change_request::idempotency_key;
 use super::processes::read_as;
 use super::text::{MAX_NAME_BYTES, bounded};
-use super::{ApiError, App, AppState, Body, Result, trace};
-use crate::engine::{NewWork, Submitted};
-use crate::store::terms;
+use super::upload::{self, Received};
+use super::{ApiError, App, AppState, Body, Caller, Result, trace};
+use crate::engine::{Declined, NewWork, Submitted, stand_ins};
+use crate::store::uploads::StoredFile;
 use crate::vendor::Input;
 use crate::view;
 
+const MULTIPART: &str = "multipart/form-data";
+
+/// A submission with files. Each part besides `process` is a file, which templates see under the part's name.
+#[derive(utoipa::ToSchema)]
+#[allow(dead_code, reason = "it only describes the request")]
+struct SubmitWithFiles {
+    process: Submit,
+}
+
 /// Hand over a piece of work
-#[utoipa::path(post, path = "/processes", tag = "processes", request_body = Submit,
+#[utoipa::path(post, path = "/processes", tag = "processes",
+    request_body(content((Submit = "application/json"), (SubmitWithFiles = "multipart/form-data"))),
     params(("Idempotency-Key" = Option<String>, Header, description = "Makes a repeat of this request harmless", min_length = 1, max_length = 256)),
     responses(
         (status = 202, description = "It is on disk", body = Process),
         (status = 200, description = "This idempotency key was seen before, with the same request", body = Process)))]
-pub async fn submit(
-    state: AppState,
-    App(caller): App,
-    headers: HeaderMap,
-    Body(body): Body<Submit>,
-) -> Result<(StatusCode, Json<Process>)> {
-    let Submit { flow, input, reference, order_key } = body;
-    if !caller.may_use_flow(&flow) && state.config.flows.contains_key(&flow) {
-        return Err(ApiError::forbidden(format!("The key {} may not use the flow {flow}.", caller.name)));
-    }
+pub async fn submit(state: AppState, App(caller): App, request: Request) -> Result<(StatusCode, Json<Process>)> {
+    let (key, (traceparent, tracestate)) = (idempotency_key(request.headers())?, trace::context(request.headers()));
+    let (Submit { flow, input, reference, order_key }, received) = read(&state, &caller, request).await?;
     let (reference, order_key) = (optional("reference", reference)?, optional("order_key", order_key)?);
-    let (traceparent, tracestate) = trace::context(&headers);
-    let submission = Submission { flow, reference, order_key, traceparent, tracestate };
-    let work = new_work(&state, submission, input.as_str(), idempotency_key(&headers)?)?;
+    let idempotency =
+        key.map(|key| (state.engine.ids().idempotency_hash(&flow, &key), key)).map(|(hash, key)| (key, hash));
+    let submission = Submission { flow, reference, order_key, upload: received.upload(), traceparent, tracestate };
+    let Received { uploader, files } = received;
+    let work = NewWork { idempotency, files: files.clone(), ..new_work(&state, submission, input.as_str(), &files)? };
     match state.engine.submit(work).await? {
         Submitted::Stored { process, blocked_by, is_new: true } => {
+            uploader.into_iter().for_each(|uploader| uploader.accepted());
             let summary = view::summary(&state.config.settings, &process, blocked_by);
-            Ok((StatusCode::ACCEPTED, Json(Process { input: Some(input), ..summary })))
+            Ok((StatusCode::ACCEPTED, Json(Process { input: Some(input), files: view::files(files, true), ..summary })))
         }
         // It may have finished since it was first sent, and then the caller wants its result.
         Submitted::Stored { process, .. } => Ok((StatusCode::OK, read_as(&state, &caller, process.id).await?)),
         Submitted::Damaged(damage) => Err(damage.into()),
+        Submitted::UploadExpired => Err(Declined::UploadExpired.into()),
         Submitted::KeyReused => {
             let detail =
                 "This Idempotency-Key was used for a different request in this flow. Use a new key for new work.";
@@ -54,33 +64,44 @@ pub async fn submit(
     }
 }
 
+async fn read(state: &AppState, caller: &Caller, request: Request) -> Result<(Submit, Received)> {
+    let check = |Submit { flow, .. }: &Submit| match known_flow(state, flow).map(|()| caller.may_use_flow(flow))? {
+        true => Ok(()),
+        false => Err(ApiError::forbidden(format!("The key {} may not use the flow {flow}.", caller.name))),
+    };
+    let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let is_multipart = |media_type: &&str| {
+        media_type.get(..MULTIPART.len()).is_some_and(|start| start.eq_ignore_ascii_case(MULTIPART))
+    };
+    match media_type.filter(is_multipart).map(str::to_owned) {
+        // Boxed, so that a submission without files does not carry this larger future.
+        Some(media_type) => Box::pin(upload::read(&state.engine, &media_type, request.into_body(), check)).await,
+        None => {
+            let Body(submit) = Body::from_request(request, state).await?;
+            check(&submit).map(|()| (submit, Received::default()))
+        }
+    }
+}
+
+fn known_flow(state: &AppState, flow: &str) -> Result<()> {
+    if state.config.flows.contains_key(flow) {
+        return Ok(());
+    }
+    let flows: Vec<&str> = state.config.flows.keys().map(String::as_str).collect();
+    Err(ApiError::invalid(format!("`flow` is {flow:?}, but the flows are: {}.", flows.join(", "))))
+}
+
 /// An empty string, which is what many clients send for "none", would otherwise put unrelated work in one line.
 fn optional(field: &str, text: Option<String>) -> Result<Option<String>> {
     text.filter(|text| !text.trim().is_empty()).map(|text| bounded(field, text, MAX_NAME_BYTES)).transpose()
 }
 
-pub(super) fn new_work(state: &AppState, submission: Submission, input: &str, key: Option<String>) -> Result<NewWork> {
-    let config = &state.config;
-    let Some(flow) = config.flows.get(&submission.flow) else {
-        let flows: Vec<&str> = config.flows.keys().map(String::as_str).collect();
-        let detail = format!("`flow` is {:?}, but the flows are: {}.", submission.flow, flows.join(", "));
-        return Err(ApiError::invalid(detail));
-    };
+pub(super) fn new_work(state: &AppState, submission: Submission, input: &str, files: &[StoredFile]) -> Result<NewWork> {
+    known_flow(state, &submission.flow)?;
     let input = Input::parse(input).map_err(|error| ApiError::invalid(format!("`input` cannot be used: {error}.")))?;
-    // For every vendor, so that bad input is refused now and not found during an outage.
-    for vendor in &config.settings.flow(&submission.flow).vendors {
-        config.vendors[vendor]
-            .check_input(&input)
-            .map_err(|error| ApiError::invalid(format!("`input` does not fit: {error}")))?;
-    }
-    let mut search_values = flow.search_values(&input);
-    let values_left_out = search_values.len().saturating_sub(terms::MAX_SEARCH_VALUES);
-    search_values.truncate(terms::MAX_SEARCH_VALUES);
-    let names = submission.reference.iter().chain(&submission.order_key).map(String::as_str);
-    let terms = terms::of_values(names, &search_values);
-    let idempotency = key.map(|key| {
-        let hash = state.engine.ids().idempotency_hash(&submission.flow, &key);
-        (key, hash)
-    });
-    Ok(NewWork { submission, input, idempotency, search_values, values_left_out, terms })
+    state.config.check_input(&submission.flow, &input, &stand_ins(files)).map_err(|error| {
+        let subject = if error.to_string().contains("files.") { "The files do" } else { "`input` does" };
+        ApiError::invalid(format!("{subject} not fit: {error}"))
+    })?;
+    Ok(NewWork::new(&state.config, submission, input, &[]))
 }

@@ -65,7 +65,7 @@ async fn shown(
     found: &[process::Process],
 ) -> sqlx::Result<HashMap<ProcessId, Vec<Shown>>> {
     let (mut shown, mut unread) = (HashMap::new(), Vec::new());
-    for process in found {
+    for process in found.iter().filter(|process| process.erased.is_none()) {
         let Some(flow) = state.config.flows.get(&process.flow).filter(|flow| flow.desk.has_shown()) else { continue };
         match state.shown_fields.get(process) {
             Some(fields) => drop(shown.insert(process.id, fields)),

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use seawall_api::{Action, AuditAction, AuditEntry, AuditQuery, Role, Time};
+use seawall_api::desk::BulkAction;
+use seawall_api::{AuditAction, AuditEntry, AuditQuery, Role, Time};
 use seawall_policy::bulk::JobId;
 use seawall_policy::lifecycle::Position;
 use seawall_policy::overrides::{Changed, Setting};
@@ -51,9 +52,11 @@ pub enum Fact {
     Process(Position),
     SentAgainAs(ProcessId),
     Result { vendor: String, is_wrong: bool },
+    SpotCheck { vendor: String, agrees: bool },
+    Erased,
     Setting(Setting),
     Preview,
-    Running { action: Action, count: u64 },
+    Running { action: BulkAction, count: u64 },
     Ended { done: u64, skipped: u64, count: u64 },
     Account { role: Role, is_disabled: bool },
     AppFor(Vec<String>),
@@ -98,6 +101,10 @@ impl Audited {
         Self::of_override(changed, "The time that was set has passed")
     }
 
+    pub fn is_look_by(&self, actor: &str, process: ProcessId) -> bool {
+        self.action == AuditAction::Reveal && self.by.actor == actor && self.process() == Some(process)
+    }
+
     fn process(&self) -> Option<ProcessId> {
         if let Target::Process(id) = self.target { Some(id) } else { None }
     }
@@ -126,6 +133,18 @@ pub async fn record(tx: &mut Tx, at: Ms, entries: &[Audited]) -> sqlx::Result<()
     let insert = "INSERT INTO audit (at, actor, action, target_kind, target, reason, forced, facts, reference,
                                      folded_actor, folded_name) SELECT * FROM given";
     tx.write_rows(columns, rows, insert).await
+}
+
+/// Whether the log has this person's look at the process, since then.
+pub async fn has_look(tx: &mut Tx, actor: &str, process: ProcessId, since: Ms) -> sqlx::Result<bool> {
+    // Only the target is asked for, so that its index is the one in use.
+    let select = Sql::new("SELECT actor, action, at FROM audit WHERE target = $1 ORDER BY id DESC LIMIT 100");
+    let is_look = |row: &Row| {
+        row.lossy_text(0) == actor
+            && row.lossy_text(1) == <&str>::from(AuditAction::Reveal)
+            && row.get(2).is_ok_and(|at: Ms| at >= since)
+    };
+    Ok(tx.fetch(select.bind(process_id(process))).await?.iter().any(is_look))
 }
 
 /// A row that cannot be read has none.

@@ -29,6 +29,16 @@ pub async fn confirm(tx: &mut Tx, calls: &[CallName]) -> sqlx::Result<()> {
     tx.write_rows("process BIGINT, call BIGINT, kind TEXT", rows.collect(), copy).await
 }
 
+/// The flagged result of each of these calls, by process.
+pub async fn flagged(tx: &mut Tx, calls: &[CallName]) -> sqlx::Result<BTreeMap<ProcessId, String>> {
+    let rows = calls.iter().map(|name| (name.process, name.call, <&str>::from(BodyKind::Flagged)));
+    let bodies =
+        tx.join("call_bodies", "b", "b.process = given.process AND b.call = given.call AND b.kind = given.kind");
+    let select = format!("SELECT b.process, b.body FROM given {bodies}");
+    let rows = tx.read_rows("process BIGINT, call BIGINT, kind TEXT", rows.collect(), select).await?;
+    Ok(rows.iter().filter_map(|row| row.columns().ok()).collect())
+}
+
 /// One that cannot be read is left out, and the request that needs it then names what it lacks.
 pub async fn of(tx: &mut Tx, ids: Vec<ProcessId>) -> sqlx::Result<BTreeMap<Key, String>> {
     let rows = tx.by_id("SELECT process, call, kind, body FROM call_bodies WHERE process", ids).await?;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-/// Columns are `BIGINT` or `TEXT` and nothing else; a flag is 0 or 1.
+/// Columns are `BIGINT` or `TEXT`, but for a file's bytes. A flag is 0 or 1.
 #[derive(Clone)]
 pub enum Cell {
     Int(Option<i64>),
     Text(Option<Arc<str>>),
+    Bytes(Vec<u8>),
 }
 
 impl Cell {
@@ -30,6 +31,12 @@ pub trait Cells {
 impl Cells for str {
     fn append_to(&self, cells: &mut Vec<Cell>) {
         cells.push(Cell::Text(Some(self.into())));
+    }
+}
+
+impl Cells for [u8] {
+    fn append_to(&self, cells: &mut Vec<Cell>) {
+        cells.push(Cell::Bytes(self.to_vec()));
     }
 }
 
@@ -85,4 +92,4 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A, B, C, D, E, F, G, H, I, J, K);
+tuples!(A, B, C, D, E, F, G, H, I, J, K, L);

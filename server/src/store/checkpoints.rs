@@ -4,7 +4,7 @@
 use std::fs::File;
 use std::time::Duration;
 
-use sqlx::{ConnectOptions, Row, SqliteConnection, SqlitePool};
+use sqlx::{ConnectOptions, Connection, Row, SqliteConnection, SqlitePool};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Of 4 kB each. A longer log writes a busy page fewer times, and makes each read search further.
@@ -12,6 +12,8 @@ const LOG_PAGES: i64 = 16_000;
 /// So few are left over that the writer may as well wait for them.
 const LAST_PAGES: i64 = 400;
 const MAX_ROUNDS: usize = 4;
+/// The writer waits too.
+const WAIT_FOR_READERS: Duration = Duration::from_millis(25);
 
 /// Runs for as long as the server does. Should it fail, SQLite's own checkpoints still bound the log.
 pub async fn keep_log_short(write: SqlitePool) -> anyhow::Result<()> {
@@ -44,6 +46,19 @@ async fn shorten(beside: &mut SqliteConnection, database: &'static File, write: 
     // The log starts over only if a write begins with all of it copied, so the last round keeps the writer out.
     let _writer = write.acquire().await?;
     Ok(copy(beside).await?)
+}
+
+/// Copies all of the log and cuts it to nothing, since it holds earlier versions of pages. False if a reader is in the way.
+pub async fn empty_log(write: &SqlitePool) -> sqlx::Result<bool> {
+    let mut beside = (*write.connect_options()).clone().busy_timeout(WAIT_FOR_READERS).connect().await?;
+    copy(&mut beside).await?;
+    let writer = write.acquire().await?;
+    copy(&mut beside).await?;
+    let (logged, copied) = progress(&mut beside).await?;
+    let truncate = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
+    let is_empty = logged == copied && truncate.fetch_one(&mut beside).await? == 0;
+    drop(writer);
+    beside.close().await.map(|()| is_empty)
 }
 
 async fn copy(connection: &mut SqliteConnection) -> sqlx::Result<()> {

@@ -89,6 +89,14 @@ impl Db {
         }
     }
 
+    /// Takes what has been deleted out of SQLite's log. False if a reader is in the way. PostgreSQL has no such means.
+    pub async fn empty_log(&self) -> sqlx::Result<bool> {
+        match self {
+            Self::Sqlite { write, .. } => super::checkpoints::empty_log(write).await,
+            Self::Postgres(_) => Ok(true),
+        }
+    }
+
     pub fn has_other_nodes(&self) -> bool {
         matches!(self, Self::Postgres(_))
     }

@@ -8,6 +8,7 @@ use seawall_policy::ProcessId;
 use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
 
+use super::lineage::IS_LATEST_STEP;
 use super::search::Search;
 use super::terms::{self, Term};
 use super::{Rows, Sql, Tx};
@@ -16,9 +17,20 @@ enum IndexRange<'a> {
     All,
     Id(ProcessId),
     Term(Term),
-    Kind { flow: &'a str, state: State, vendor: &'a str },
-    Stuck { flow: &'a str, cause: Cause },
-    Missed { flow: &'a str },
+    /// Of the steps of one case that have the term, only the latest.
+    Case(Term),
+    Kind {
+        flow: &'a str,
+        state: State,
+        vendor: &'a str,
+    },
+    Stuck {
+        flow: &'a str,
+        cause: Cause,
+    },
+    Missed {
+        flow: &'a str,
+    },
     Late,
 }
 
@@ -36,16 +48,28 @@ pub async fn ids(tx: &mut Tx, shared: &Shared, list_query: &ListQuery<'_>) -> sq
     match &list_query.query.q {
         Some(text) => {
             let search = Search::exact(tx, text, list_query.q_as_id).await?;
-            ids_with(tx, search.exact, list_query).await
+            ids_with(tx, search.exact.into_iter().map(IndexRange::Term).collect(), list_query).await
         }
         None => ids_in(tx, list_query.ranges(shared), list_query).await,
     }
 }
 
-/// The same, with these terms standing for `q`.
-pub async fn ids_with(tx: &mut Tx, terms: Vec<Term>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
-    let ranges = terms.into_iter().map(IndexRange::Term).chain(list_query.q_as_id.map(IndexRange::Id));
-    ids_in(tx, ranges.collect(), list_query).await
+/// For people to look at, with these terms standing for `q`. A case is one row, unless a filter asks about its steps.
+pub async fn cases_with(tx: &mut Tx, terms: Vec<Term>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
+    let ProcessQuery { q, loose, from, to, order, limit, cursor, .. } = list_query.query.clone();
+    let is_about_cases =
+        *list_query.query == ProcessQuery { q, loose, from, to, order, limit, cursor, ..ProcessQuery::default() };
+    let range = if is_about_cases { IndexRange::Case } else { IndexRange::Term };
+    ids_with(tx, terms.into_iter().map(range).collect(), list_query).await
+}
+
+async fn ids_with(
+    tx: &mut Tx,
+    mut terms: Vec<IndexRange<'_>>,
+    list_query: &ListQuery<'_>,
+) -> sqlx::Result<Vec<ProcessId>> {
+    terms.extend(list_query.q_as_id.map(IndexRange::Id));
+    ids_in(tx, terms, list_query).await
 }
 
 async fn ids_in(tx: &mut Tx, ranges: Vec<IndexRange<'_>>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
@@ -106,11 +130,12 @@ impl ListQuery<'_> {
 
     fn select(&self, tx: &Tx, range: IndexRange<'_>) -> Sql {
         let from = |clause: &str| Sql::new(format!("SELECT p.id FROM processes p WHERE {clause}"));
-        let id = if matches!(range, IndexRange::Term(_)) { "t.process" } else { "p.id" };
+        let is_case = matches!(range, IndexRange::Case(_));
+        let id = if is_case || matches!(range, IndexRange::Term(_)) { "t.process" } else { "p.id" };
         let mut sql = match range {
             IndexRange::All => from("true"),
             IndexRange::Id(id) => from("p.id = $1").bind(id),
-            IndexRange::Term(Term { text, country }) => {
+            IndexRange::Term(Term { text, country }) | IndexRange::Case(Term { text, country }) => {
                 let processes = tx.join("processes", "p", "p.id = t.process");
                 let select = format!(
                     "SELECT t.process FROM terms t {processes} WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))"
@@ -124,6 +149,9 @@ impl ListQuery<'_> {
             IndexRange::Missed { flow } => from("p.flow = $1").bind(flow),
             IndexRange::Late => from("p.late = 1"),
         };
+        if is_case {
+            sql.push_text(&format!("AND {IS_LATEST_STEP}"));
+        }
         self.narrow(&mut sql);
         let (query, oldest_first) = (self.query, self.is_oldest_first());
         let after = self.after.map(|last| if oldest_first { last.saturating_add(1) } else { last });

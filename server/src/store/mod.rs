@@ -14,8 +14,10 @@ pub mod damage;
 mod db;
 pub mod desk;
 pub mod early;
+pub mod erasure;
 pub mod format;
 pub mod health;
+pub mod lineage;
 pub mod lines;
 pub mod list;
 mod lookups;
@@ -38,6 +40,7 @@ mod sql;
 mod sqlite;
 mod sqlite_file;
 pub mod terms;
+pub mod uploads;
 
 pub use db::{Database, Db, Tx};
 pub use rows::Rows;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use seawall_policy::ProcessId;
 use seawall_policy::batch::Loaded;
-use seawall_policy::effects::BodyKind;
+use seawall_policy::call::CallName;
 use seawall_policy::entry::Entry;
 use seawall_policy::process::Process;
 
@@ -63,6 +63,12 @@ pub async fn inputs(
     texts(tx.by_id("SELECT process, input FROM inputs WHERE process", ids).await?)
 }
 
+/// Those that have none, or whose list cannot be read, are left out.
+pub async fn search_values(tx: &mut Tx, ids: Vec<ProcessId>) -> sqlx::Result<BTreeMap<ProcessId, Vec<String>>> {
+    let rows = tx.by_id("SELECT process, search_values FROM inputs WHERE process", ids).await?;
+    Ok(rows.iter().filter_map(|row| row.get(0).ok().zip(row.json(1).ok())).collect())
+}
+
 pub async fn results(
     tx: &mut Tx,
     ids: impl IntoIterator<Item = ProcessId>,
@@ -73,13 +79,10 @@ pub async fn results(
 /// For staff, who also see a flagged result while it waits for them.
 pub async fn results_for_staff(tx: &mut Tx, processes: &[&Process]) -> sqlx::Result<BTreeMap<ProcessId, String>> {
     let flagged = Vec::from_iter(processes.iter().filter(|process| process.flagged().is_some()));
-    let mut bodies = call_bodies::of(tx, flagged.iter().map(|process| process.id).collect()).await?;
+    let calls = flagged.iter().filter_map(|process| Some(CallName { process: process.id, call: process.latest? }));
+    let calls = Vec::from_iter(calls);
     let mut found = results(tx, processes.iter().map(|process| process.id)).await?;
-    found.extend(
-        flagged.iter().filter_map(|process| {
-            Some((process.id, bodies.remove(&(process.id, process.latest?, BodyKind::Flagged))?))
-        }),
-    );
+    found.extend(call_bodies::flagged(tx, &calls).await?);
     Ok(found)
 }
 

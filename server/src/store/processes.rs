@@ -12,7 +12,7 @@ use super::damage::{self, Damage, examine};
 use super::{Row, Rows, Sql, Tx, format, to_json};
 
 pub(super) const COLUMNS: &str = "id BIGINT, flow TEXT, state TEXT, vendor TEXT, order_key TEXT, stuck TEXT, missed TEXT, \
-    late BIGINT, wake_at BIGINT, settled_at BIGINT, data TEXT";
+    late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, data TEXT";
 
 /// From a row that begins with `id, data`. The error says what is wrong with it.
 pub(super) fn from_row(row: &Row) -> Result<Process, String> {
@@ -79,17 +79,18 @@ pub(super) fn columns(process: &Process) -> impl Cells {
         process.late_answer.then_some(true),
         process.wake_at.map(|at| process.steady(at)),
         process.finished_at.filter(|_| process.is_settled()),
+        process.awaits_spot_check().then_some(true),
         to_json(process),
     )
 }
 
 pub async fn save(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let rows: Rows = changed.iter().map(|loaded| columns(&loaded.process)).collect();
-    let upsert =
-        "INSERT INTO processes (id, flow, state, vendor, order_key, stuck, missed, late, wake_at, settled_at, data)
+    let upsert = "INSERT INTO processes (id, flow, state, vendor, order_key, stuck, missed, late, wake_at, settled_at,
+                                spot_check, data)
          SELECT * FROM given WHERE true
          ON CONFLICT (id) DO UPDATE SET state = excluded.state, vendor = excluded.vendor, stuck = excluded.stuck,
              missed = excluded.missed, late = excluded.late, wake_at = excluded.wake_at,
-             settled_at = excluded.settled_at, data = excluded.data";
+             settled_at = excluded.settled_at, spot_check = excluded.spot_check, data = excluded.data";
     tx.write_rows(COLUMNS, rows, upsert).await
 }

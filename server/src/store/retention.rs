@@ -1,10 +1,14 @@
 //! Deleting finished processes. They are found by walking the oldest ids, which spares every process an index entry.
+//! A flow that keeps its processes for less long than another does is walked by itself too, through the lists' index.
 
+use seawall_api::{Order, ProcessQuery, Time};
 use seawall_policy::process::{Process, first_id_at};
+use seawall_policy::shared::Shared;
 use seawall_policy::{Ms, ProcessId};
 
 use super::damage::{self, Damage};
-use super::{Row, Rows, Sql, Tx, desk, processes, refs, terms};
+use super::list::{self, ListQuery};
+use super::{Row, Rows, Sql, Tx, desk, processes, refs, terms, uploads};
 
 /// Index entries looked at for each deleted process. About one in this many is left over at any time.
 const HASHES_PER_DELETION: usize = 8;
@@ -45,9 +49,42 @@ pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sq
                       (SELECT search_values FROM inputs WHERE process = p.id)
                   FROM processes p WHERE p.id > $1 AND p.id < $2 ORDER BY p.id LIMIT $4";
     let rows = tx.fetch(Sql::new(select).bind((after, first_id_at(cutoff), cutoff, limit))).await?;
+    let mut walk = sift(&rows, limit)?;
+    if let Some((first, last)) = walk.expired.first().zip(walk.expired.last()).filter(|_| !walk.has_gaps) {
+        // What is left of a process whose own row is missing must stay too.
+        let select = Sql::new("SELECT 1 FROM damaged WHERE process BETWEEN $1 AND $2 LIMIT 1");
+        walk.has_gaps = tx.fetch_optional(select.bind((first.process.id, last.process.id))).await?.is_some();
+    }
+    Ok(walk)
+}
+
+/// The same, among one flow's finished processes.
+pub async fn walk_flow(
+    tx: &mut Tx,
+    shared: &Shared,
+    flow: &str,
+    after: ProcessId,
+    cutoff: Ms,
+    limit: usize,
+) -> sqlx::Result<Walk> {
+    let (flow, to, order) = (Some(flow.to_owned()), Some(Time(cutoff)), Some(Order::Oldest));
+    let query = ProcessQuery { flow, open: Some(false), to, order, ..ProcessQuery::default() };
+    let ids = list::ids(tx, shared, &ListQuery { query: &query, q_as_id: None, after: Some(after), limit }).await?;
+    let select = format!(
+        "SELECT p.id, CASE WHEN p.settled_at < given.cutoff THEN p.data END,
+             (SELECT search_values FROM inputs WHERE process = p.id) FROM given {}",
+        tx.join("processes", "p", "p.id = given.id")
+    );
+    let mut rows =
+        tx.read_rows("id BIGINT, cutoff BIGINT", ids.iter().map(|id| (id, cutoff)).collect(), select).await?;
+    rows.sort_by_key(|row| row.get::<ProcessId>(0).ok());
+    Ok(Walk { has_gaps: true, ..sift(&rows, limit)? })
+}
+
+fn sift(rows: &[Row], limit: usize) -> sqlx::Result<Walk> {
     let (mut expired, mut has_gaps, mut has_kept) = (Vec::new(), false, false);
     let (mut values, mut stopped_at) = (0, rows.get(limit - 1));
-    for row in &rows {
+    for row in rows {
         if let Some(found) = Expired::from_row(row) {
             values += found.search_values.len();
             expired.push(found);
@@ -59,11 +96,6 @@ pub async fn walk(tx: &mut Tx, after: ProcessId, cutoff: Ms, limit: usize) -> sq
         } else {
             has_kept = !expired.is_empty();
         }
-    }
-    if let Some((first, last)) = expired.first().zip(expired.last()).filter(|_| !has_gaps) {
-        // What is left of a process whose own row is missing must stay too.
-        let select = "SELECT 1 FROM damaged WHERE process BETWEEN $1 AND $2 LIMIT 1";
-        has_gaps = tx.fetch_optional(Sql::new(select).bind((first.process.id, last.process.id))).await?.is_some();
     }
     let next = stopped_at.map(|last| last.get(0)).transpose()?;
     Ok(Walk { expired, has_gaps, next })
@@ -87,6 +119,8 @@ pub async fn delete(tx: &mut Tx, Walk { expired, has_gaps, .. }: &Walk) -> sqlx:
             tx.execute(Sql::new(delete).bind((first, last))).await?;
         }
     }
+    let with_files = expired.iter().filter(|each| each.process.upload.is_some()).map(|each| each.process.id);
+    uploads::remove_users(tx, with_files.collect()).await?;
     desk::forget(tx, first..=last).await
 }
 

@@ -61,8 +61,9 @@ impl Rows {
                 let added = match cell {
                     Cell::Int(number) => arguments.add(number),
                     Cell::Text(text) => arguments.add(text),
+                    Cell::Bytes(bytes) => arguments.add(bytes),
                 };
-                added.expect("SQLite takes any integer or text");
+                added.expect("SQLite takes any value");
             }
             queries.push(sqlx::query_with(AssertSqlSafe(sql), arguments));
         }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use seawall_api::{Match, Searched};
 use seawall_policy::ProcessId;
 
+use super::lineage::IS_LATEST_STEP;
 use super::terms::phone::{ENDING_DIGITS, Phone};
 use super::terms::text::{Spelling, is_name, plain, word_orders};
 use super::terms::{self, Term};
@@ -130,12 +131,14 @@ async fn spellings(tx: &mut Tx, stem: &str) -> sqlx::Result<Vec<Term>> {
     Ok(found)
 }
 
-/// A process that is set aside counts, so that a stranger's does not take its place.
+/// A case counts once. A process that is set aside counts, so that a stranger's does not take its place.
 async fn newest(tx: &mut Tx, terms: &[Term], each: i64) -> sqlx::Result<BTreeSet<ProcessId>> {
     let mut ids = BTreeSet::new();
     for Term { text, country } in terms {
-        let select = "SELECT process FROM terms WHERE term = $1 AND ($2 = 0 OR country IN (0, $2))
-                      ORDER BY process DESC LIMIT $3";
+        let select = format!(
+            "SELECT process FROM terms t WHERE term = $1 AND ($2 = 0 OR country IN (0, $2)) AND {IS_LATEST_STEP}
+             ORDER BY process DESC LIMIT $3"
+        );
         ids.extend(tx.fetch_as(Sql::new(select).bind((text, country, each)), |row| row.get::<ProcessId>(0)).await?);
     }
     Ok(ids)

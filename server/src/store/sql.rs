@@ -43,6 +43,7 @@ impl Sql {
         self.args.into_iter().fold(query, |query, arg| match arg {
             Cell::Int(value) => query.bind(value),
             Cell::Text(value) => query.bind(value),
+            Cell::Bytes(value) => query.bind(value),
         })
     }
 
@@ -53,6 +54,7 @@ impl Sql {
             // PostgreSQL refuses NUL, and a filter that holds one should find nothing instead of failing.
             Cell::Text(Some(value)) if value.contains('\0') => query.bind(value.replace('\0', "\u{fffd}")),
             Cell::Text(value) => query.bind(value.as_deref()),
+            Cell::Bytes(value) => query.bind(value),
         })
     }
 }

@@ -30,6 +30,8 @@ pub(super) async fn open(path: &Path) -> anyhow::Result<Db> {
         .synchronous(SqliteSynchronous::Full)
         // In kB. More is slower: most commits walk the whole cache.
         .pragma("cache_size", "-16384")
+        // Deleted rows would otherwise stay in the file, where an erasure could not reach them.
+        .pragma("secure_delete", "ON")
         .pragma("temp_store", "MEMORY")
         .pragma("wal_autocheckpoint", "64000");
     let pool = SqlitePoolOptions::new()

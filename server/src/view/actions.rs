@@ -27,6 +27,9 @@ fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String
         Action::Cancel => "Seawall stops working on it for good.",
         Action::Confirm => "Accepts the vendor's result as it is, for good. Nothing is sent to a vendor.",
         Action::Republish => "Tells your application the outcome again. It does not contact a vendor or the customer.",
+        Action::Retry if process.hindrance().is_some() => {
+            "Starts this step: it is sent to a vendor now, for the first time."
+        }
         Action::Retry => "Sends it to a vendor again now, with a fresh deadline and fresh attempts.",
         Action::Resolve => "Records your decision as its final outcome. Nothing is sent to a vendor.",
     });
@@ -50,6 +53,9 @@ fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String
     if matches!(action, Action::Cancel | Action::Confirm | Action::Resolve) {
         if flow.receiver.is_some() {
             text += " Your application is told.";
+        }
+        if action != Action::Cancel && !flow.next.is_empty() {
+            text += " A success may start the case's next step.";
         }
         if process.key_hold == KeyHold::First {
             text += " The next process on its order key may then go.";
@@ -108,6 +114,8 @@ pub fn refusal(action: Action, refusal: &Refusal) -> String {
         Refusal::TooManyPublications => {
             "Many publications of it are still waiting for the application to take them.".to_owned()
         }
+        Refusal::Erased => "It has been erased, so there is no outcome to republish.".to_owned(),
+        Refusal::NoInput => "No input could be made for this step, so it cannot be sent.".to_owned(),
         Refusal::NotItsVendor { flow } => format!("That is not one of the vendors of {flow}."),
         Refusal::NeedsForce { vendor } => format!(
             "{} may have done this already, and the flow is not safe to repeat. Check with them, then force it.",

@@ -35,9 +35,11 @@ pub fn ending(judged: Judged, kind: AlertKind, name: &str, spells: u32) -> Strin
         AlertKind::Shortage => "Seawall has not run short again.".to_owned(),
         AlertKind::Damaged => "every damaged row has been repaired or dismissed.".to_owned(),
         AlertKind::Test => "the test is over.".to_owned(),
-        AlertKind::BreakerOpen | AlertKind::VendorFailing | AlertKind::VendorDegraded | AlertKind::CallbacksLost => {
-            vendor_ending(judged, kind, name)
-        }
+        AlertKind::BreakerOpen
+        | AlertKind::VendorFailing
+        | AlertKind::VendorDegraded
+        | AlertKind::WrongResults
+        | AlertKind::CallbacksLost => vendor_ending(judged, kind, name),
         _ if !is_flow => format!("{name} is no longer in the config."),
         AlertKind::NoVendor => format!("{name} has a vendor again."),
         AlertKind::ReceiverDown if flow.evidence.delivered_at.is_some() && flow.evidence.failed_deliveries == 0 => {
@@ -63,6 +65,15 @@ fn vendor_ending(judged: Judged, kind: AlertKind, name: &str) -> String {
     match (kind, judged.health.vendors.get(name)) {
         (_, None) => format!("{name} is no longer in the config."),
         (_, Some(VendorHealth::Retired)) => format!("no flow lists {name} any more."),
+        (AlertKind::WrongResults, _) if state.findings.worsening().is_none() => {
+            format!("spot checks no longer show {name} to be clearly worse than before.")
+        }
+        (AlertKind::WrongResults, Some(VendorHealth::Paused)) => {
+            format!("{name} is paused, so its results are untested.")
+        }
+        (AlertKind::WrongResults, _) => {
+            format!("the results of {name} are untested, since none has been checked for days.")
+        }
         (AlertKind::CallbacksLost, _) if has_callbacks => format!("callbacks from {name} are arriving again."),
         (AlertKind::CallbacksLost, _) => format!("the callbacks of {name} are untested, since no answer has been due."),
         (AlertKind::BreakerOpen, _) if is_closed => format!("{name} passed its tests, and is no longer stopped."),

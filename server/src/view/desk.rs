@@ -1,13 +1,14 @@
 //! The desk's things in the API's shapes and in plain words.
 
-use seawall_api::desk::{Bulk, BulkState, SendAgainOffer, SkipCount};
-use seawall_api::{Action, State, Time};
-use seawall_policy::bulk::{Job, Skip, SkipCounts};
+use seawall_api::desk::{Bulk, BulkAction, BulkState, EraseOffer, SendAgainOffer, SkipCount};
+use seawall_api::{State, Time};
+use seawall_policy::bulk::{self, Job, Skip, SkipCounts};
+use seawall_policy::erasure::Unfinished;
 use seawall_policy::process::Process;
 use seawall_policy::send_again;
-use seawall_policy::settings::FlowSettings;
+use seawall_policy::settings::Settings;
 
-use super::{refusal, set_aside};
+use super::{plural, refusal, set_aside};
 use crate::ids::bulk_id;
 
 pub fn bulk(job: Job) -> Bulk {
@@ -34,19 +35,21 @@ pub fn bulk(job: Job) -> Bulk {
     }
 }
 
-fn commonest_first(action: Action, mut counts: SkipCounts) -> Vec<SkipCount> {
+fn commonest_first(action: BulkAction, mut counts: SkipCounts) -> Vec<SkipCount> {
     counts.sort_by_cached_key(|(why, count)| (std::cmp::Reverse(*count), skip(action, why)));
     counts.iter().map(|(why, count)| SkipCount { reason: skip(action, why), count: *count }).collect()
 }
 
-pub fn skip(action: Action, skip: &Skip) -> String {
+pub fn skip(action: BulkAction, skip: &Skip) -> String {
     match skip {
         Skip::Gone => "It no longer exists.".to_owned(),
         Skip::Damaged { name, why } => set_aside(name, why),
-        Skip::Refused(why) => refusal(action, why),
+        Skip::Refused(why) => bulk::request(action).map(|request| refusal(request.action(), why)).unwrap_or_default(),
         Skip::DecidedSince { by } => format!("{by} acted on it after the preview."),
         Skip::UnderReview { by } => format!("{by} has taken it for review."),
         Skip::Flagged => "Its result is flagged, and waits for a person to check it.".to_owned(),
+        Skip::Unjudged => "It is a step that waits for a person to say whether it is wanted.".to_owned(),
+        Skip::Unfinished(why) => unfinished(*why).to_owned(),
         Skip::NeedsForce { vendor, since_preview } => {
             let since = if *since_preview { " That was not so at the preview." } else { "" };
             let vendor = vendor.as_deref().unwrap_or("A vendor");
@@ -55,7 +58,35 @@ pub fn skip(action: Action, skip: &Skip) -> String {
     }
 }
 
-pub fn send_again_offer(process: &Process, flow: &FlowSettings) -> SendAgainOffer {
+pub fn unfinished(why: Unfinished) -> &'static str {
+    match why {
+        Unfinished::Itself => "It has not finished, so it cannot be erased. Settle or cancel it first.",
+        Unfinished::Relative => {
+            "Another step of its case, or a copy that was sent again, has not finished. Settle or cancel that first."
+        }
+    }
+}
+
+/// `relatives` are the steps of its case and of its copies, itself included.
+pub fn erase_offer(process: &Process, relatives: &[Process]) -> EraseOffer {
+    let mut consequence = "Deletes its input, result, files, notes and all that vendors said, for good. \
+                           Its state, its reference and the audit log stay. It cannot be sent again or republished afterwards."
+        .to_owned();
+    let others = relatives.iter().filter(|other| other.id != process.id).count() as u64;
+    if others > 0 {
+        consequence += &plural!(
+            others,
+            " The same goes for 1 other step or copy.",
+            " The same goes for {} other steps and copies."
+        );
+    }
+    if relatives.iter().any(|each| !each.untold().is_empty()) {
+        consequence += " Your application has not been told the outcome yet, and then never will be.";
+    }
+    EraseOffer { consequence }
+}
+
+pub fn send_again_offer(process: &Process, settings: &Settings) -> SendAgainOffer {
     let mut consequence = "Starts a new process with the same input. A vendor does the work again, \
                            so the customer may be contacted or charged again. This process stays as it is."
         .to_owned();
@@ -69,5 +100,8 @@ pub fn send_again_offer(process: &Process, flow: &FlowSettings) -> SendAgainOffe
     } else if process.may_be_done() {
         consequence += &format!(" {vendor} may have done it already.");
     }
-    SendAgainOffer { consequence, needs_force: send_again::needs_force(flow) }
+    if !settings.flow(&process.flow).next.is_empty() {
+        consequence += " Its success may start the later steps again too.";
+    }
+    SendAgainOffer { consequence, needs_force: send_again::needs_force(process, settings) }
 }

@@ -1,6 +1,7 @@
 //! What has been done to vendors, flows and accounts: marks on charts, and the audit log's before and after.
 
-use seawall_api::{Action, AuditEntry, Mark, Time};
+use seawall_api::desk::BulkAction;
+use seawall_api::{AuditEntry, Mark, Time};
 use seawall_policy::effects::Marked;
 use seawall_policy::lifecycle::Position;
 use seawall_policy::overrides::{Changed, Revision, Setting};
@@ -53,6 +54,9 @@ fn fact(fact: Fact) -> String {
         Fact::SentAgainAs(again) => format!("sent again as {}", process_id(again)),
         Fact::Result { vendor, is_wrong: true } => format!("wrong result of {vendor}"),
         Fact::Result { vendor, is_wrong: false } => format!("unmarked result of {vendor}"),
+        Fact::SpotCheck { vendor, agrees: true } => format!("right result of {vendor}"),
+        Fact::SpotCheck { vendor, agrees: false } => format!("wrong result of {vendor}"),
+        Fact::Erased => "erased".to_owned(),
         Fact::Setting(Setting::Running) => "running".to_owned(),
         Fact::Setting(Setting::Paused { until: None }) => "paused".to_owned(),
         Fact::Setting(Setting::Paused { until: Some(at) }) => format!("paused, until {}", Time(at)),
@@ -62,11 +66,10 @@ fn fact(fact: Fact) -> String {
             format!("{}, until {}", vendors.join(", "), Time(at))
         }
         Fact::Preview => "preview".to_owned(),
-        Fact::Running { action: Action::Cancel, count } => format!("cancel {}", processes(count)),
-        Fact::Running { action: Action::Republish, count } => format!("republish {}", processes(count)),
-        Fact::Running { action: Action::Retry, count } => format!("retry {}", processes(count)),
-        Fact::Running { action: Action::Resolve, count } => format!("resolve {}", processes(count)),
-        Fact::Running { action: Action::Confirm, count } => format!("confirm {}", processes(count)),
+        Fact::Running { action: BulkAction::Cancel, count } => format!("cancel {}", processes(count)),
+        Fact::Running { action: BulkAction::Republish, count } => format!("republish {}", processes(count)),
+        Fact::Running { action: BulkAction::Retry, count } => format!("retry {}", processes(count)),
+        Fact::Running { action: BulkAction::Erase, count } => format!("erase {}", processes(count)),
         Fact::Ended { done, skipped, count } => format!("{done} done and {skipped} skipped of {}", processes(count)),
         Fact::Account { role, is_disabled: false } => role.as_str().to_owned(),
         Fact::Account { role, is_disabled: true } => format!("{}, disabled", role.as_str()),

@@ -5,6 +5,7 @@
 
 mod actions;
 pub mod alerts;
+mod case;
 mod damage;
 mod desk;
 pub mod health;
@@ -19,11 +20,12 @@ mod vendor;
 use std::borrow::Borrow;
 
 pub use actions::refusal;
+pub use case::steps;
 pub use damage::set_aside;
-pub use desk::{bulk, send_again_offer, skip};
+pub use desk::{bulk, erase_offer, send_again_offer, skip, unfinished};
 pub use history::{audit_entry, marked, marks, revision};
 pub use overview::{CHART_RANGE, Recent, VendorPast, overview};
-pub use process::{Detail, detail, publication_body, staff_summary, summary};
+pub use process::{Detail, detail, files, publication_body, staff_summary, summary};
 pub use story::QueueWait;
 
 /// Chooses the sentence whose verb agrees with a count. In the second, `{}` is the count.

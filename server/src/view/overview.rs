@@ -96,6 +96,7 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
         counts: State::iter().map(|each| (each, state.counts.count(each))).collect(),
         stuck: state.counts.stuck.values().sum(),
         stuck_causes: state.counts.stuck.iter().map(|(&cause, &count)| StuckCount { cause, count }).collect(),
+        spot_checks: state.counts.spot_checks,
         safe_to_repeat: flow.safe_to_repeat,
         receiver: flow.receiver.map(|_| Receiver {
             breaker: breaker.status(),

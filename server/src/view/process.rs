@@ -7,9 +7,11 @@ use seawall_policy::process::Process;
 use seawall_policy::publication::{Delivery, Publication};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
+use seawall_policy::spot_check::SpotCheck;
 
-use super::{actions, story, timeline};
+use super::{actions, case, story, timeline};
 use crate::ids::{Ids, process_id};
+use crate::store::uploads::StoredFile;
 
 /// A process without input, result or timeline. It tells nothing of a flagged result, so the application may see it.
 pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<ProcessId>) -> api::Process {
@@ -20,14 +22,17 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
         version: process.version,
         reference: process.reference.clone(),
         order_key: process.order_key.clone(),
+        case: process_id(process.case()),
+        previous: process.follows.as_ref().map(|follows| process_id(follows.previous)),
+        next: process.next.map(process_id),
         blocked_by: blocked_by.map(process_id),
         vendor: process.vendor().map(str::to_owned),
         attempts: process.attempts(),
         stuck: process.stuck.map(|(cause, since)| api::Stuck {
             cause,
             since: Time(since),
-            explanation: cause.title().to_owned(),
-            next_step: cause.next_step().to_owned(),
+            explanation: process.hindrance().map_or_else(|| cause.title().to_owned(), case::hindrance),
+            next_step: process.hindrance().map_or(cause.next_step(), case::remedy).to_owned(),
         }),
         actions: actions::allowed(settings, process),
         created_at: Time(process.created_at),
@@ -35,9 +40,11 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
         deadline_at: process.is_running().then_some(Time(process.deadline_at)),
         next_retry_at: process.retry_at.map(Time),
         waiting: waiting(process),
-        reason: process.reason.as_ref().map(reason),
+        reason: process.hindrance().map(case::hindrance).or_else(|| process.reason.as_ref().map(reason)),
         label: process.label.clone(),
         flag: None,
+        spot_check: None,
+        erased: process.erased.as_ref().map(|erased| api::Erased { by: erased.by.clone(), at: Time(erased.at) }),
         late_answer: process.late_answer,
         publication: publication(process),
         shown: Vec::new(),
@@ -45,6 +52,7 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
         matched: None,
         input: None,
         result: None,
+        files: Vec::new(),
         story: None,
         calls: None,
         timeline: None,
@@ -52,11 +60,29 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
 }
 
 pub fn staff_summary(settings: &Settings, process: &Process, blocked_by: Option<ProcessId>) -> api::Process {
-    let summary = summary(settings, process, blocked_by);
+    let spot_check = process.spot_check.as_ref().map(|check| match check {
+        SpotCheck::Open => api::desk::SpotCheck { agrees: None, by: None, at: None },
+        SpotCheck::Answered { agrees, by, at } => {
+            api::desk::SpotCheck { agrees: Some(*agrees), by: Some(by.clone()), at: Some(Time(*at)) }
+        }
+    });
+    let summary = api::Process { spot_check, ..summary(settings, process, blocked_by) };
     match process.flagged() {
         Some(flagged) => api::Process { label: flagged.label.clone(), flag: Some(flag(&flagged.flag)), ..summary },
         None => summary,
     }
+}
+
+/// A file's own name may be a person's.
+pub fn files(files: Vec<StoredFile>, with_filenames: bool) -> Vec<api::File> {
+    let file = |StoredFile { name, filename, media_type, size, format, .. }| api::File {
+        name,
+        filename: with_filenames.then_some(filename),
+        media_type,
+        size,
+        format,
+    };
+    files.into_iter().map(file).collect()
 }
 
 fn flag(Flag { rule, finding }: &Flag) -> api::Flag {
@@ -119,12 +145,24 @@ pub struct Detail {
     /// None for a reader who may not see personal data; then vendors' bodies are left out too.
     pub input: Option<String>,
     pub result: Option<String>,
+    pub files: Vec<StoredFile>,
+    pub is_for_staff: bool,
     /// The application must not act on what a vendor has found while a person may yet overrule it.
     pub withholds_verdict: bool,
 }
 
 pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -> api::Process {
-    let Detail { mut process, blocked_by, queue_wait, mut entries, input, result, withholds_verdict } = detail;
+    let Detail {
+        mut process,
+        blocked_by,
+        queue_wait,
+        mut entries,
+        input,
+        result,
+        files: stored,
+        is_for_staff,
+        withholds_verdict,
+    } = detail;
     process.follow_clock(shared.global.clock_steps);
     for Entry(_, happened) in entries.iter_mut().filter(|_| withholds_verdict) {
         if let Happened::Heard(heard) = happened
@@ -133,7 +171,7 @@ pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -
             (heard.label, heard.reason, heard.body) = (None, None, None);
         }
     }
-    let summarize = if withholds_verdict { summary } else { staff_summary };
+    let summarize = if is_for_staff { staff_summary } else { summary };
     let calls = process.calls.iter().enumerate().map(|(index, call)| api::Call {
         call_id: ids.call_id(CallName { process: process.id, call: index }),
         vendor: call.vendor.clone(),
@@ -144,7 +182,8 @@ pub fn detail(settings: &Settings, shared: &Shared, ids: &Ids, detail: Detail) -
         story: Some(story::tell(settings, shared, &process, queue_wait)),
         calls: Some(calls.collect()),
         timeline: Some(timeline::read(&process, entries, input.is_some())),
-        input: input.and_then(|json| RawJson::parse(json).ok()),
+        files: files(stored, input.is_some()),
+        input: input.filter(|_| process.erased.is_none()).and_then(|json| RawJson::parse(json).ok()),
         result: result.and_then(|json| RawJson::parse(json).ok()),
         ..summarize(settings, &process, blocked_by)
     }
@@ -168,6 +207,9 @@ pub fn publication_body(
         version: publication.version,
         reference: process.reference.clone(),
         order_key: process.order_key.clone(),
+        case: process_id(process.case()),
+        previous: process.follows.as_ref().map(|follows| process_id(follows.previous)),
+        next: process.next.filter(|_| publication.state.is_final()).map(process_id),
         vendor: publication.vendor.clone(),
         attempts: publication.attempts,
         stuck,

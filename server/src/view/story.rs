@@ -14,7 +14,7 @@ use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 
 use super::process::{publication, waiting};
-use super::{counted, listed};
+use super::{case, counted, listed};
 
 /// An estimate from a process's place in its vendor's queue.
 #[derive(Clone, Copy)]
@@ -76,6 +76,11 @@ fn retrying(process: &Process, vendor: &str) -> (String, Next) {
 }
 
 fn in_review(process: &Process, vendor: &str) -> (String, Next) {
+    if let Some(hindrance) = process.hindrance() {
+        let happened =
+            format!("This step has not started, and is waiting for a person. {}", case::hindrance(hindrance));
+        return (happened, (case::remedy(hindrance).to_owned(), None));
+    }
     let cause = process.ended_by.unwrap_or(Cause::Deadline);
     let next_poll = process.calls.iter().find_map(|call| match call.poll {
         Poll::None => None,
@@ -201,6 +206,7 @@ fn outcome(process: &Process, vendor: &str) -> String {
             format!("{vendor} completed it {took} after we received it.{effort}{}{verdict}", delay(process))
         }
         (None, _, Some(cause)) => ending(process, cause, vendor),
+        (None, _, None) if process.erased.is_some() => format!("{vendor} turned it down.{verdict}"),
         (None, _, None) => {
             format!("{vendor} turned it down, and sending it again would not help. The reason: {reason}.")
         }
@@ -218,6 +224,7 @@ fn delay(process: &Process) -> &'static str {
         Cause::Calling | Cause::Silent => " It was late because a vendor was slow to answer.",
         Cause::UnknownOutcome => " It was late because a vendor's reply was unclear.",
         Cause::Flagged => " It was late because an earlier result had to be checked.",
+        Cause::NotStarted => " It was late because a person had to start it.",
         Cause::Deadline | Cause::Undelivered => "",
     }
 }
@@ -230,7 +237,9 @@ fn aftermath(process: &Process) -> Next {
         .as_ref()
         .is_some_and(|acted| acted.action == Action::Republish && acted.version == process.version);
     let told = match publication.as_ref().map(|publication| publication.state) {
+        None if process.next.is_some() => "",
         None => "Nothing more will happen.",
+        Some(PublicationState::Delivered) if process.next.is_some() => "Your application has been told.",
         Some(PublicationState::Delivered) => "Your application has been told. Nothing more will happen.",
         Some(_) if untold.is_none() => "Your application has been told.",
         // It may well have had the outcome the first time.
@@ -243,5 +252,8 @@ fn aftermath(process: &Process) -> Next {
         }
     };
     let late = if process.late_answer { " A vendor sent news after it had finished; see the timeline." } else { "" };
-    ([told, late].concat(), untold.and_then(|publication| publication.next_at))
+    let step = if process.next.is_some() { "The case has gone on to its next step. " } else { "" };
+    let erased = process.erased.as_ref().map(|erased| format!(" {} has erased its personal data.", erased.by));
+    let said = [step, told].concat().trim_end().to_owned() + late + &erased.unwrap_or_default();
+    (said, untold.and_then(|publication| publication.next_at))
 }

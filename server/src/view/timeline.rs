@@ -15,8 +15,11 @@ use crate::ids::process_id;
 use crate::vendor::{TOKEN, shortage};
 
 pub(super) fn read(process: &Process, entries: Vec<Entry>, with_bodies: bool) -> Vec<TimelineEntry> {
-    let accepted =
-        plain(process.created_at, EntryKind::Accepted, "Received from your application and stored".to_owned());
+    let origin = match &process.follows {
+        Some(follows) => format!("Follows the success of the step before ({})", process_id(follows.previous)),
+        None => "Received from your application and stored".to_owned(),
+    };
+    let accepted = plain(process.created_at, EntryKind::Accepted, origin);
     let lost = u64::from(process.entries).saturating_sub(entries.len() as u64);
     let gap = (lost > 0).then(|| {
         let text =
@@ -155,6 +158,13 @@ fn in_words(Entry(at, happened): Entry) -> Vec<TimelineEntry> {
             };
             let text = if forced { format!("With force: {text}") } else { text };
             TimelineEntry { actor: Some(actor), reason: Some(reason), ..plain(at, EntryKind::Intervention, text) }
+        }
+        Happened::LedTo { step, flow } => {
+            say(EntryKind::NextStep, &format!("The case went on to {flow} ({})", process_id(step)))
+        }
+        Happened::Erased { actor, reason } => {
+            let entry = say(EntryKind::Intervention, &format!("{actor} erased its personal data"));
+            TimelineEntry { actor: Some(actor), reason: Some(reason), ..entry }
         }
         Happened::Published { state: State::Review } => {
             say(EntryKind::Published, "Your application was told that it needs a person")

@@ -46,6 +46,7 @@ fn vendor(dice: &mut Dice) -> VendorSettings {
     let lease = gate.timeout + LEASE_MARGIN;
     let poll = PollSettings { after: dice.up_to(2_000), every: dice.pick(&[1_000, 5_000]), needs_ref: dice.chance(60) };
     VendorSettings {
+        takes_files: false,
         gate,
         resend_within: dice.maybe(40, &[2 * lease, 3 * lease, 3_600_000]),
         answer_within: dice.maybe(50, &[1_000, 5_000]),

@@ -235,6 +235,14 @@ impl Host for Node<'_> {
         Ok(())
     }
 
+    async fn follow_up(&mut self, succeeded: Vec<ProcessId>) -> Result<(), Infallible> {
+        for previous in succeeded {
+            let flow = &self.batch.settings.flow(&self.batch.get(previous).unwrap().flow).next[0];
+            self.batch.accept_step(previous, flow, None);
+        }
+        Ok(())
+    }
+
     fn admit(&mut self) {
         for event in self.events {
             let Event::Submit(submission) = event else { continue };

@@ -8,9 +8,9 @@ use tokio::sync::oneshot;
 use super::Writer;
 use crate::engine::submission::{NewWork, Submitted};
 use crate::ids::process_id;
-use crate::store::lines;
 use crate::store::payloads::{self, Earlier, NewInput};
 use crate::store::terms::MAX_SEARCH_VALUES;
+use crate::store::{lines, uploads};
 
 /// A submitter who is told of its process as the batch leaves it.
 pub(super) struct Admitted {
@@ -57,19 +57,21 @@ impl Writer<'_> {
         accepted: &HashMap<i64, ProcessId>,
     ) -> Option<(ProcessId, bool)> {
         let (key, hash) = work.idempotency.as_ref()?;
-        let stored = earlier
-            .iter()
-            .filter(|earlier| earlier.key.as_ref() == Some(key))
-            .filter_map(|earlier| Some((earlier.process, earlier.input.as_deref()?)));
+        let files_of = |id| self.earlier_files.get(&self.batch.get(id)?.upload?.id).map(Vec::as_slice);
+        let stored = earlier.iter().filter(|earlier| earlier.key.as_ref() == Some(key)).filter_map(|earlier| {
+            Some((earlier.process, earlier.input.as_deref()?, files_of(earlier.process).unwrap_or_default()))
+        });
         let in_this_batch = accepted.get(hash).map(|id| (*id, &self.accepted[id]));
         let in_this_batch = in_this_batch
             .filter(|(_, first)| first.idempotency == work.idempotency)
-            .map(|(id, first)| (id, first.input.json()));
-        stored.chain(in_this_batch).find_map(|(id, input)| {
+            .map(|(id, first)| (id, first.input.json(), &first.files[..]));
+        stored.chain(in_this_batch).find_map(|(id, input, files)| {
             let (first, again) = (self.batch.get(id)?, &work.submission);
-            let is_same = || {
-                first.reference == again.reference && first.order_key == again.order_key && work.input.is_same_as(input)
-            };
+            // Nothing is left of an erased one to compare, and a repeat must not do the work again.
+            let has_same_data =
+                || first.erased.is_some() || (work.input.is_same_as(input) && uploads::are_same(files, &work.files));
+            let is_same =
+                || first.reference == again.reference && first.order_key == again.order_key && has_same_data();
             (first.flow == again.flow).then(|| (id, is_same()))
         })
     }

@@ -1,12 +1,14 @@
 //! Bulk jobs advance a step at a time inside batches. A step's interventions, audit entries and progress commit
 //! together, so any node carries a job on from where it stands, and no item is done twice.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
 use seawall_api::AuditAction;
-use seawall_api::desk::{BulkState, Claim};
-use seawall_policy::Ms;
-use seawall_policy::bulk::{Confirmation, Item, Job, JobId, Skip};
+use seawall_api::desk::{BulkAction, BulkState, Claim};
+use seawall_policy::bulk::{Candidate, Confirmation, Item, Job, JobId, Skip};
+use seawall_policy::lifecycle::Intervention;
+use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
 use crate::store::audit::{Audited, By, Fact, Target};
@@ -112,19 +114,33 @@ impl Writer<'_> {
     async fn step_job(&mut self, mut job: Job, items: &[Item]) -> sqlx::Result<()> {
         self.load_processes(items.iter().map(Item::process).collect()).await?;
         let claims = reviews::claims(self.tx, self.batch.now).await?;
-        let skip = |item: &Item| Some((item.place, self.step_item(&job, item, claims.get(&item.process())).err()?));
+        let relatives = match job.action {
+            BulkAction::Erase => self.load_relatives(&Vec::from_iter(items.iter().map(Item::process))).await?,
+            BulkAction::Retry | BulkAction::Republish | BulkAction::Cancel => BTreeMap::new(),
+        };
+        let skip = |item: &Item| {
+            let (id, own) = (item.process(), vec![item.process()]);
+            Some((item.place, self.step_item(&job, item, claims.get(&id), relatives.get(&id).unwrap_or(&own)).err()?))
+        };
         let skips = Vec::from_iter(items.iter().filter_map(skip));
         bulk::save_skips(self.tx, job.id, &skips).await?;
         job.advance(items, &skips);
         self.save_job(&mut job).await
     }
 
-    fn step_item(&mut self, job: &Job, item: &Item, claim: Option<&Claim>) -> Result<(), Skip> {
-        if let Some(damage) = self.damaged.processes.get(&item.process()) {
+    /// `affected` is the item's own process, and for an erasure its relatives too.
+    fn step_item(&mut self, job: &Job, item: &Item, claim: Option<&Claim>, affected: &[ProcessId]) -> Result<(), Skip> {
+        if let Some(damage) = affected.iter().find_map(|id| self.damaged.processes.get(id)) {
             return Err(Skip::Damaged { name: damage.name.clone(), why: damage.why.clone() });
         }
         let process = self.batch.get(item.process()).ok_or(Skip::Gone)?;
-        let intervention = job.decide(item, process, claim, self.batch.settings)?;
-        self.apply(item.process(), &intervention).map_err(Skip::Refused)
+        let candidate = Candidate { process, claim, relatives: &self.loaded(affected) };
+        let Confirmation { actor, reason, force } = job.decide(item, candidate, self.batch.settings)?.clone();
+        let Some(request) = seawall_policy::bulk::request(job.action) else {
+            self.erase_all(affected, &By { actor, reason });
+            return Ok(());
+        };
+        self.apply(item.process(), &Intervention { request, actor, reason, version: None, force })
+            .map_err(Skip::Refused)
     }
 }

@@ -1,6 +1,7 @@
 use seawall_api::Action;
 use seawall_api::desk::BulkState;
 use seawall_policy::ProcessId;
+use seawall_policy::erasure::Unfinished;
 use seawall_policy::lifecycle::Refusal;
 use seawall_policy::overrides::Conflict;
 use seawall_policy::send_again::Obstacle;
@@ -26,7 +27,15 @@ pub enum Declined {
     },
     NotHeld,
     NotSentAgain(Obstacle),
+    NotErased(Unfinished),
+    Stale,
+    Erased,
     QueueFull,
+    UploadExpired,
+    NoSpotCheck,
+    CheckedAlready {
+        by: String,
+    },
     NoResult,
     MarkedAlready {
         by: String,

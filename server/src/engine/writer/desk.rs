@@ -1,17 +1,13 @@
-//! Notes, claims on reviews, and marks on wrong results. Batches run one at a time on all nodes, so none can race.
+//! Notes, and claims on reviews. Batches run one at a time on all nodes, so none can race.
 
+use seawall_api::Time;
 use seawall_api::desk::{Claim, Note};
-use seawall_api::reports::ResultCheck;
-use seawall_api::{AuditAction, State, Time};
-use seawall_policy::sla::answered_by;
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
-use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::desk::notes;
 use crate::store::desk::reviews::{self, Queue};
 use crate::store::receipts::Receipt;
-use crate::store::reports::wrong::{self, VendorResult};
 
 /// An open page renews it. Short, so that an item comes back soon when its holder has walked away.
 const CLAIM_LASTS: Ms = 5 * 60_000;
@@ -24,7 +20,9 @@ impl Writer<'_> {
         text: String,
         receipt: Receipt,
     ) -> Result<Note, Declined> {
-        self.process(id).await?;
+        if self.process(id).await?.erased.is_some() {
+            return Err(Declined::Erased);
+        }
         let added_at = receipt.done_at(self.tx).await?;
         let note = Note { author, at: Time(added_at.unwrap_or(self.batch.now)), text };
         if added_at.is_none() && !notes::add_if_room(self.tx, id, &note).await? {
@@ -36,7 +34,7 @@ impl Writer<'_> {
 
     /// Takes or renews a claim, and gives up the person's other one.
     pub async fn claim(&mut self, id: ProcessId, actor: String, force: bool) -> Result<Claim, Declined> {
-        if self.process(id).await?.state != State::Review {
+        if !self.process(id).await?.awaits_person() {
             return Err(Declined::NotInReview);
         }
         match reviews::claims(self.tx, self.batch.now).await?.remove(&id) {
@@ -79,37 +77,12 @@ impl Writer<'_> {
                 return Ok(None);
             };
             match self.process(id).await {
+                // The stored queue does not know what this batch has decided.
+                Ok(process) if !process.awaits_person() => skip.push(id),
                 Ok(_) => return self.grant_claim(id, actor).await.map(|_| Some(id)),
                 Err(error @ Declined::Database(_)) => return Err(error),
                 Err(_) => skip.push(id),
             }
         }
-    }
-
-    /// The process itself is never written, so its final state stays.
-    pub async fn mark_result(
-        &mut self,
-        id: ProcessId,
-        is_wrong: bool,
-        by: By,
-        receipt: Receipt,
-    ) -> Result<ResultCheck, Declined> {
-        let (process, now) = (self.process(id).await?.clone(), self.batch.now);
-        let (vendor, at) = answered_by(&process).ok_or(Declined::NoResult)?;
-        if receipt.done_at(self.tx).await?.is_none() {
-            let result = VendorResult { process: id, vendor, label: process.label.as_deref(), at };
-            let (action, is_changed) = match is_wrong {
-                true => (AuditAction::MarkWrong, wrong::mark_once(self.tx, &result, &by, now).await?),
-                false => (AuditAction::UnmarkWrong, wrong::unmark_once(self.tx, &result, now).await?),
-            };
-            if !is_changed {
-                let mark = wrong::get(self.tx, id).await?;
-                return Err(mark.map_or(Declined::NotMarked, |mark| Declined::MarkedAlready { by: mark.by }));
-            }
-            let fact = |is_wrong| Fact::Result { vendor: vendor.to_owned(), is_wrong };
-            self.audited.push(Audited::new(&by, action, Target::Process(id)).change(fact(!is_wrong), fact(is_wrong)));
-            receipt.record(self.tx, now).await?;
-        }
-        Ok(ResultCheck { vendor: Some(vendor.to_owned()), wrong: wrong::get(self.tx, id).await? })
     }
 }

@@ -13,6 +13,7 @@ use crate::store::audit::{self, Audited};
 use crate::store::damage::examine;
 use crate::store::reports::outages;
 use crate::store::{call_bodies, early, lines, marks, payloads, processes, refs, terms};
+use crate::vendor::review::ReviewRule;
 use crate::vendor::{Input, Notice};
 
 impl<'a> HasBatch<'a> for Writer<'a> {
@@ -72,7 +73,7 @@ impl Host for Writer<'_> {
             };
             let (config, process) = (&self.context.config, self.batch.get(call.process)?);
             let answer = config.vendors.get(&process.calls[call.call].vendor)?.judge(notice, &input);
-            Some(config.review_rule(&process.flow).iter().fold(answer, |answer, rule| rule.apply(answer, &input)))
+            Some(ReviewRule::apply(config.review_rule(&process.flow).map(AsRef::as_ref), answer, &input))
         };
         Ok(matched.iter().map(answer).collect())
     }
@@ -82,7 +83,12 @@ impl Host for Writer<'_> {
             self.has_changes = true;
             write(self).await?;
         }
-        self.advance_bulk().await
+        self.advance_bulk().await?;
+        self.check_uploads().await
+    }
+
+    async fn follow_up(&mut self, succeeded: Vec<ProcessId>) -> sqlx::Result<()> {
+        self.accept_steps(succeeded).await
     }
 
     fn admit(&mut self) {
@@ -93,6 +99,7 @@ impl Host for Writer<'_> {
     async fn write(&mut self, indexes: IndexChanges<Notice>) -> sqlx::Result<()> {
         self.audited.extend(self.batch.effects.expired.drain(..).map(Audited::of_expiry));
         self.write_inputs().await?;
+        self.keep_uploads().await?;
         let (tx, now, effects, changed) = (&mut *self.tx, self.batch.now, &self.batch.effects, self.batch.changed());
         self.has_changes |= !changed.is_empty();
         processes::save(tx, &changed).await?;
@@ -114,7 +121,8 @@ impl Host for Writer<'_> {
         terms::save(tx, &all_terms).await?;
         marks::save(tx, now, &effects.marks).await?;
         outages::follow(tx, &effects.outages).await?;
-        audit::record(tx, now, &self.audited).await
+        audit::record(tx, now, &self.audited).await?;
+        self.write_erasures().await
     }
 
     async fn next_timer(&mut self) -> sqlx::Result<Option<Ms>> {

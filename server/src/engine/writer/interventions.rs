@@ -1,22 +1,33 @@
 //! A person's action on a process, a flow, a vendor or an account. A receipt makes a repeat of the request harmless.
 
 use seawall_api::{Action, AuditAction};
-use seawall_policy::ProcessId;
 use seawall_policy::lifecycle::{ActionRequest, Intervention, Position, Refusal};
 use seawall_policy::overrides::Command;
 use seawall_policy::send_again::{self, SendAgain, SentAgain};
+use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
 use crate::engine::submission::NewWork;
 use crate::store::access::{AccessChange, AccessError};
-use crate::store::audit::{Audited, By, Fact, Target};
+use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::desk::resends;
+use crate::store::lineage;
 use crate::store::receipts::Receipt;
 
+const ONE_LOOK_LASTS: Ms = 3_600_000;
+
 impl Writer<'_> {
-    /// For what changes nothing but is recorded, such as a look at personal data.
+    /// For what changes nothing but is recorded, such as a test of the alerts.
     pub async fn audit(&mut self, entry: Audited) -> Result<(), Declined> {
         self.audited.push(entry);
+        Ok(())
+    }
+
+    /// Records a look at personal data. One page shows the input and several files, and may be loaded again.
+    pub async fn record_look(&mut self, id: ProcessId, by: By) -> Result<(), Declined> {
+        let is_recorded = self.audited.iter().any(|entry| entry.is_look_by(&by.actor, id))
+            || audit::has_look(self.tx, &by.actor, id, self.batch.now - ONE_LOOK_LASTS).await?;
+        self.audited.extend((!is_recorded).then(|| Audited::new(&by, AuditAction::Reveal, Target::Process(id))));
         Ok(())
     }
 
@@ -63,7 +74,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// `work` has the finished process's input. Returns the new process, and whether this request made it.
+    /// `work` has the finished process's input and upload. Returns the new process, and whether this request made it.
     pub async fn send_again(
         &mut self,
         id: ProcessId,
@@ -71,14 +82,15 @@ impl Writer<'_> {
         request: SendAgain,
         receipt: Receipt,
     ) -> Result<(ProcessId, bool), Declined> {
-        let (now, flow) = (self.batch.now, self.batch.settings.flow(&work.submission.flow));
+        let (now, settings) = (self.batch.now, self.batch.settings);
         let request = SendAgain { is_repeat: receipt.done_at(self.tx).await?.is_some(), ..request };
         let earlier = resends::of(self.tx, id).await?;
         let process = self.process(id).await?;
-        if let Some(again) = request.check(process, flow, earlier, now).map_err(Declined::NotSentAgain)? {
+        if let Some(again) = request.check(process, settings, earlier, now).map_err(Declined::NotSentAgain)? {
             return Ok((again, false));
         }
         let (before, SendAgain { actor, reason, .. }) = (Fact::Process(Position::State(process.state)), request);
+        let forced = send_again::needs_force(process, settings);
         let again = self.batch.accept(work.submission.clone()).ok_or(Declined::QueueFull)?;
         self.accepted.insert(again, Box::new(work));
         let entry = Audited::new(
@@ -86,7 +98,8 @@ impl Writer<'_> {
             AuditAction::SendAgain,
             Target::Process(id),
         );
-        self.audited.push(entry.forced(send_again::needs_force(flow)).change(before, Fact::SentAgainAs(again)));
+        self.audited.push(entry.forced(forced).change(before, Fact::SentAgainAs(again)));
+        lineage::add_copy(self.tx, again, id).await?;
         resends::add(self.tx, SentAgain { process: id, again, at: now, actor, reason }).await?;
         receipt.record(self.tx, now).await?;
         Ok((again, true))

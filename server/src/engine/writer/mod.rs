@@ -1,17 +1,21 @@
 //! One batch inside its transaction.
 //!
 //! `policy::batch::run` has the sequence and makes the decisions. The `Writer` is its host: `host` reads and writes
-//! the rows that it asks for, `admit` gives it the submissions, and `damage` keeps damaged processes from it. The other
-//! files hold what people can do, each as a method that a handler passes to `Engine::write`.
+//! the rows that it asks for, `admit` and `steps` give it new work, and `damage` keeps damaged processes from it. The
+//! other files hold what callers can do, each as a method that a handler passes to `Engine::write`.
 
 mod admit;
 mod bulk;
 mod damage;
 mod declined;
 mod desk;
+mod erase;
 mod host;
 mod interventions;
+mod results;
 mod sends;
+mod steps;
+mod uploads;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
@@ -34,6 +38,7 @@ use super::waiting_room::WaitingRoom;
 use crate::store::Tx;
 use crate::store::audit::Audited;
 use crate::store::payloads::Earlier;
+use crate::store::uploads::{StoredFile, UploadId};
 use crate::vendor::Notice;
 
 type Acknowledgement = Box<dyn FnOnce() + Send>;
@@ -64,6 +69,8 @@ pub struct Writer<'a> {
     submitters: Vec<Submitter>,
     /// The stored processes that may have come with the submitters' idempotency keys.
     earlier: Vec<Earlier>,
+    /// Their files.
+    earlier_files: BTreeMap<UploadId, Vec<StoredFile>>,
     accepted: BTreeMap<ProcessId, Box<NewWork>>,
     admitted: Vec<Admitted>,
     damaged: Damaged,
@@ -81,6 +88,7 @@ pub(super) struct Done {
     pub marks: Vec<(String, Marked)>,
     pub accepted: usize,
     pub has_changes: bool,
+    pub has_erased: bool,
     pub is_stalled: bool,
     pub wake_at: Option<Ms>,
 }
@@ -116,6 +124,7 @@ impl<'a> Writer<'a> {
             waiting_room,
             writes: Vec::new(),
             earlier: Vec::new(),
+            earlier_files: BTreeMap::new(),
             accepted: BTreeMap::new(),
             admitted: Vec::new(),
             damaged: Damaged::default(),
@@ -164,6 +173,7 @@ impl<'a> Writer<'a> {
             marks: self.batch.effects.marks,
             accepted: self.accepted.len(),
             has_changes: self.has_changes,
+            has_erased: !self.batch.effects.erased.is_empty(),
             is_stalled: report.is_stalled,
             wake_at: report.wake_at.into_iter().chain([self.context.bulk_due_at.load(Ordering::Relaxed)]).min(),
         })

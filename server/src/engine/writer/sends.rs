@@ -1,4 +1,4 @@
-//! Gathers what the sender needs for each request, so that it never reads the database.
+//! Gathers what the sender needs for each request, so that it reads nothing from the database but files' content.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use seawall_policy::effects::{BodyKind, Request, Send, Ticket};
 
 use super::Writer;
 use crate::engine::outgoing::{InputSource, Outgoing, ToVendor};
-use crate::store::{call_bodies, payloads};
+use crate::store::{call_bodies, payloads, uploads};
 use crate::vendor::Input;
 
 impl Writer<'_> {
@@ -17,9 +17,12 @@ impl Writer<'_> {
         let mut results: BTreeMap<ProcessId, String> = self.batch.effects.results.drain(..).collect();
         let mut at_hand: BTreeMap<ProcessId, Input> = BTreeMap::new();
         let (mut need_input, mut need_result, mut need_bodies) = (Vec::new(), Vec::new(), Vec::new());
+        let mut need_files = Vec::new();
         for send in &sends {
             match send {
-                Send::Vendor(_, Ticket { process, call, .. }) => {
+                Send::Vendor(request, Ticket { process, call, .. }) => {
+                    let upload = self.batch.processes[process].process.upload.filter(|_| request.sees_files());
+                    need_files.extend(upload.map(|upload| upload.id));
                     let call = &self.batch.processes[process].process.calls[*call];
                     need_bodies.extend((call.prepared != Prepared::No || call.fetch.is_some()).then_some(*process));
                     match self
@@ -42,6 +45,7 @@ impl Writer<'_> {
         let inputs = payloads::inputs(self.tx, need_input).await?;
         results.extend(payloads::results(self.tx, need_result).await?);
         let bodies = call_bodies::of(self.tx, need_bodies).await?;
+        let files = uploads::files(self.tx, need_files).await?;
 
         let process = |id: ProcessId| &self.batch.processes[&id].process;
         let to_vendor = |request: Request, ticket: Ticket| {
@@ -51,6 +55,9 @@ impl Writer<'_> {
                 Some(input) => InputSource::Fresh(input.clone()),
                 None => InputSource::Stored(inputs.get(&ticket.process).cloned().unwrap_or_default()),
             };
+            let upload = process(ticket.process).upload.filter(|_| request.sees_files());
+            let file_bytes =
+                upload.map(|_| process(ticket.process).file_bytes_for(self.batch.settings.vendor(&call.vendor)));
             ToVendor {
                 request,
                 ticket,
@@ -59,6 +66,8 @@ impl Writer<'_> {
                 traceparent: process(ticket.process).traceparent.clone(),
                 tracestate: process(ticket.process).tracestate.clone(),
                 input,
+                upload: upload.and_then(|upload| Some((upload.id, files.get(&upload.id)?.clone()))),
+                file_bytes: file_bytes.unwrap_or(0),
                 prepared: body(BodyKind::Prepared),
                 answer: body(BodyKind::Answer),
                 review_when: self.context.config.review_rule(&process(ticket.process).flow).cloned(),

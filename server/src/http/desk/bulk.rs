@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::Path;
 use seawall_api::Page;
-use seawall_api::desk::{Because, Bulk, ConfirmBulk, PageQuery, Skip, SkipQuery};
+use seawall_api::desk::{Because, Bulk, BulkAction, ConfirmBulk, PageQuery, Skip, SkipQuery};
 use seawall_policy::bulk::{Job, JobId};
 
 use crate::engine::Declined;
@@ -37,7 +37,11 @@ pub async fn list(state: AppState, _: Operator, Params(query): Params<PageQuery>
 #[utoipa::path(get, path = "/bulk/{id}", operation_id = "get_bulk", tag = "bulk", params(("id" = String, Path)),
     responses((status = 200, description = "The job", body = Bulk)))]
 pub async fn get(state: AppState, _: Operator, Path(id): Path<String>) -> Result<Json<Bulk>> {
-    Ok(Json(view::bulk(existing(&mut state.db.read().await?, &id).await?)))
+    let job = view::bulk(existing(&mut state.db.read().await?, &id).await?);
+    if job.action == BulkAction::Erase && job.finished {
+        state.engine.finish_erasing().await;
+    }
+    Ok(Json(job))
 }
 
 /// Start a previewed job

@@ -4,22 +4,22 @@ use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use seawall_api::desk::{AddNote, Case, Note, SentAgain, Shown, Verdict};
-use seawall_api::{self as api, MAX_NOTE_BYTES, Time};
-use seawall_policy::{ProcessId, send_again};
+use seawall_api::{MAX_NOTE_BYTES, Time};
+use seawall_policy::{ProcessId, erasure, send_again};
 
 use crate::http::processes::{existing, id_in_path};
 use crate::http::summaries::{fit_to_show, summaries};
 use crate::http::{ApiError, AppState, OperatorRequest, Result, Viewer, text};
 use crate::ids::process_id;
 use crate::store::desk::{notes, related, resends, reviews};
-use crate::store::payloads;
+use crate::store::{lineage, payloads, processes};
 use crate::vendor::Input;
 use crate::view;
 
 /// A `show` field is read at a glance.
 const MAX_SHOWN_BYTES: usize = 1000;
 
-/// Read a process's shown fields, notes, claim and related processes
+/// Read a process's steps, shown fields, notes, claim and related processes
 #[utoipa::path(get, path = "/processes/{id}/case", operation_id = "get_case", tag = "desk", params(("id" = String, Path)),
     responses((status = 200, description = "What the desk knows of it", body = Case)))]
 pub async fn get(state: AppState, _: Viewer, Path(id): Path<String>) -> Result<Json<Case>> {
@@ -31,24 +31,32 @@ pub async fn get(state: AppState, _: Viewer, Path(id): Path<String>) -> Result<J
     let result = parsed(payloads::results_for_staff(tx, &[&process]).await?.remove(&id));
     // A finished process may belong to a flow that the config no longer has.
     let flow = config.flows.get(&process.flow);
-    let with_input = flow.zip(input.as_ref());
+    let with_input = flow.zip(input.as_ref()).filter(|_| process.erased.is_none());
     let (shown, link) =
         with_input.map(|(flow, input)| flow.desk.render(&process, input, result.as_ref())).unwrap_or_default();
     let search_values = with_input.map(|(flow, input)| flow.search_values(input)).unwrap_or_default();
     let blanked = |Shown { label, value }| Shown { label, value: config.blank(&value) };
 
     let now = tx.now().await?;
-    let related = related::of(tx, &process, &search_values).await?;
+    let relatives = lineage::relatives(tx, &[id]).await?.remove(&id).unwrap_or_default();
+    let mut relatives = processes::get_many(tx, relatives).await?;
+    relatives.sort_by_key(|relative| relative.id);
+    let steps = Vec::from_iter(relatives.iter().filter(|relative| relative.case() == process.case()));
+    let own_case = Vec::from_iter(steps.iter().map(|step| step.id));
+    let related = related::of(tx, &process, &own_case, &search_values).await?;
+    let may_erase = process.erased.is_none() && erasure::permits(&process, &relatives).is_ok();
     let (from, again) = (resends::behind(tx, id).await?, resends::of(tx, id).await?);
-    let may_send_again = flow.is_some() && send_again::is_possible(&process, again.as_ref());
+    let may_send_again = flow.is_some() && again.is_none() && send_again::permits(&process).is_ok();
     let verdicts = flow.iter().flat_map(|flow| &flow.desk.verdicts);
     Ok(Json(Case {
         shown: fit_to_show(config, shown, MAX_SHOWN_BYTES),
         link: link.map(blanked),
         notes: notes::of(tx, id).await?,
-        claim: reviews::claims(tx, now).await?.remove(&id).filter(|_| process.state == api::State::Review),
+        claim: reviews::claims(tx, now).await?.remove(&id).filter(|_| process.awaits_person()),
+        steps: view::steps(&steps, now),
         verdicts: verdicts.map(|verdict| Verdict { label: verdict.label.clone(), state: verdict.state }).collect(),
-        send_again: may_send_again.then(|| view::send_again_offer(&process, config.settings.flow(&process.flow))),
+        send_again: may_send_again.then(|| view::send_again_offer(&process, &config.settings)),
+        erase: may_erase.then(|| view::erase_offer(&process, &relatives)),
         sent_again_from: from.map(|resend| sent_again(resend.process, resend)),
         sent_again_as: again.map(|resend| sent_again(resend.again, resend)),
         related: summaries(tx, &state, &related).await?,

@@ -1,7 +1,8 @@
-//! The support desk: notes, the review queue, sending again, bulk jobs and administration.
+//! The support desk: notes, the review queue, sending again, erasure, bulk jobs and administration.
 
 mod bulk;
 mod case;
+mod erase;
 mod keys;
 mod preview;
 mod reviews;
@@ -18,10 +19,12 @@ pub(super) fn routes() -> OpenApiRouter<AppState> {
         .routes(routes!(case::get))
         .routes(routes!(case::add_note))
         .routes(routes!(send_again::send_again))
+        .routes(routes!(erase::erase))
         .routes(routes!(reviews::list))
         .routes(routes!(reviews::take_next))
         .routes(routes!(reviews::claim, reviews::release))
         .routes(routes!(reviews::verdict))
+        .routes(routes!(reviews::spot_check))
         .routes(routes!(preview::preview, bulk::list))
         .routes(routes!(bulk::get))
         .routes(routes!(bulk::confirm))

@@ -1,13 +1,13 @@
 //! Freezing the set of a bulk job. It is chosen in one read and stored in small writes, so live traffic goes on.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use axum::Json;
 use axum::http::StatusCode;
-use seawall_api::desk::{Bulk, PreviewBulk};
+use seawall_api::desk::{Bulk, BulkAction, PreviewBulk};
 use seawall_api::{ProcessQuery, RawJson};
 use seawall_policy::ProcessId;
-use seawall_policy::bulk::{self, Item, Job};
+use seawall_policy::bulk::{Candidate, Item, Job};
 use seawall_policy::process::Process;
 use serde_json::Value;
 use url::form_urlencoded;
@@ -16,7 +16,7 @@ use crate::http::processes::{id_in_search, ids_in_field};
 use crate::http::{ApiError, AppState, Body, Operator, Params, Result, text};
 use crate::store::desk::reviews;
 use crate::store::list::{self, ListQuery};
-use crate::store::{self, Tx, processes};
+use crate::store::{self, Tx, lineage, processes};
 use crate::view::{self, counted};
 
 /// A flow's whole queue, by default. The ids are held in memory, 8 bytes each.
@@ -33,9 +33,6 @@ const ITEMS_PER_WRITE: usize = 1_000;
 #[utoipa::path(post, path = "/bulk", operation_id = "preview_bulk", tag = "bulk", request_body = PreviewBulk,
     responses((status = 200, description = "The preview. Nothing happens until it is confirmed", body = Bulk)))]
 pub async fn preview(state: AppState, Operator(caller): Operator, Body(body): Body<PreviewBulk>) -> Result<Json<Bulk>> {
-    if bulk::request(body.action).is_none() {
-        return Err(ApiError::invalid("`action` must be `cancel`, `republish` or `retry`."));
-    }
     let mut tx = state.db.read().await?;
     let mut job = Job::preview(body.action, None, caller.name.to_string(), tx.now().await?);
     let mut ids = match (body.filter, body.ids) {
@@ -44,6 +41,8 @@ pub async fn preview(state: AppState, Operator(caller): Operator, Body(body): Bo
         _ => return Err(ApiError::invalid("Give either `filter` or `ids`.")),
     };
     drop(tx);
+    // What was typed to find a customer must not outlast the erasure in the job.
+    job.query.take_if(|query| body.action == BulkAction::Erase && query.split('&').any(|pair| pair.starts_with("q=")));
     ids.sort_unstable_by_key(|id| job.place_of(*id));
     ids.dedup();
 
@@ -104,7 +103,16 @@ async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>> {
 async fn assess(state: &AppState, job: &mut Job, ids: &[ProcessId]) -> sqlx::Result<Vec<Item>> {
     let tx = &mut state.db.read().await?;
     let now = tx.now().await?;
-    let (found, claims) = (processes::get_many(tx, ids.iter().copied()).await?, reviews::claims(tx, now).await?);
+    let relatives = if job.action == BulkAction::Erase { lineage::relatives(tx, ids).await? } else { BTreeMap::new() };
+    let all = BTreeSet::from_iter(ids.iter().chain(relatives.values().flatten()).copied());
+    let (found, claims) = (processes::get_many(tx, all).await?, reviews::claims(tx, now).await?);
     let found: HashMap<ProcessId, &Process> = found.iter().map(|process| (process.id, process)).collect();
-    Ok(ids.iter().map(|id| job.add(*id, found.get(id).copied(), claims.get(id), &state.config.settings)).collect())
+    let add = |id: &ProcessId| {
+        let relatives =
+            Vec::from_iter(relatives.get(id).into_iter().flatten().filter_map(|other| found.get(other).copied()));
+        let candidate =
+            found.get(id).map(|process| Candidate { process, claim: claims.get(id), relatives: &relatives });
+        job.add(*id, candidate, &state.config.settings)
+    };
+    Ok(ids.iter().map(add).collect())
 }

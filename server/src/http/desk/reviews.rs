@@ -3,20 +3,22 @@
 use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
-use seawall_api::desk::{Claim, GiveVerdict, MAX_SKIPPED_REVIEWS, Review, ReviewQuery, TakeClaim, TakeNext, Taken};
+use seawall_api::desk::{
+    AnswerSpotCheck, Claim, GiveVerdict, MAX_SKIPPED_REVIEWS, Review, ReviewQuery, TakeClaim, TakeNext, Taken,
+};
 use seawall_api::{self as api, Intervene, Page, Process, Time};
 use seawall_policy::lifecycle::ActionRequest;
 
 use super::known_flow;
 use crate::http::interventions::intervene;
-use crate::http::processes::{existing, id_in_path, ids_in_field};
+use crate::http::processes::{existing, id_in_path, ids_in_field, read_as};
 use crate::http::summaries::summaries;
 use crate::http::{ApiError, AppState, Body, Operator, OperatorRequest, Params, Result, Viewer, paging};
 use crate::ids::process_id;
 use crate::store::desk::reviews::{self, Place, Queue};
 use crate::store::{self, processes};
 
-/// List the processes in review, the most urgent first
+/// List the processes in review, the most urgent first, and then the open spot checks
 #[utoipa::path(get, path = "/reviews", operation_id = "list_reviews", tag = "desk", params(ReviewQuery),
     responses((status = 200, description = "A page, in the order in which their SLAs run out", body = Page<Review>)))]
 pub async fn list(state: AppState, _: Viewer, Params(query): Params<ReviewQuery>) -> Result<Json<Page<Review>>> {
@@ -33,7 +35,7 @@ pub async fn list(state: AppState, _: Viewer, Params(query): Params<ReviewQuery>
     found.sort_by_cached_key(|process| places.iter().position(|place| place.process == process.id));
     let mut claims = reviews::claims(tx, now).await?;
     let items = found.iter().zip(summaries(tx, &state, &found).await?).map(|(stored, process)| Review {
-        due_at: Time(stored.created_at + settings.flow(&stored.flow).sla.within),
+        due_at: stored.is_open().then(|| Time(stored.created_at + settings.flow(&stored.flow).sla.within)),
         claim: claims.remove(&stored.id),
         process,
     });
@@ -94,4 +96,15 @@ pub async fn verdict(state: AppState, request: OperatorRequest<GiveVerdict>) -> 
     let succeeded = verdict.state == api::State::Succeeded;
     let action = ActionRequest::Resolve { succeeded, result: verdict.result.clone(), label: Some(label) };
     intervene(&state, action, Intervene { reason, version, force }, request).await
+}
+
+/// Agree or disagree with a result that was drawn for a spot check
+#[utoipa::path(post, path = "/processes/{id}/spot-check", tag = "desk", params(("id" = String, Path)), request_body = AnswerSpotCheck,
+    responses((status = 200, description = "The process afterwards", body = Process)))]
+pub async fn spot_check(state: AppState, request: OperatorRequest<AnswerSpotCheck>) -> Result<Json<Process>> {
+    let OperatorRequest { caller, target, body: AnswerSpotCheck { agrees, reason }, receipt } = request;
+    let reason = reason.or(agrees.then(|| "Agreed with the vendor's result".to_owned()));
+    let (id, by) = (id_in_path(&target)?, state.by(&caller, &reason.unwrap_or_default())?);
+    state.engine.write(move |writer| Box::pin(writer.answer_spot_check(id, agrees, by, receipt))).await?;
+    read_as(&state, &caller, id).await
 }

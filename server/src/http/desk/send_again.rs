@@ -2,8 +2,10 @@ use axum::Json;
 use axum::http::StatusCode;
 use seawall_api::{Intervene, Process};
 use seawall_policy::lifecycle::Submission;
-use seawall_policy::send_again::SendAgain;
+use seawall_policy::send_again::{self, SendAgain};
 
+use crate::engine::Declined;
+use crate::http::files::files_of;
 use crate::http::processes::{id_in_path, no_such_process, read_as};
 use crate::http::submit::new_work;
 use crate::http::{AppState, OperatorRequest, Result};
@@ -11,7 +13,7 @@ use crate::store::audit::By;
 use crate::store::damage::examine;
 use crate::store::{payloads, processes};
 
-/// Start a new, linked process with a finished one's input
+/// Start a new, linked process with a finished one's input and files
 #[utoipa::path(post, path = "/processes/{id}/send-again", tag = "desk", params(("id" = String, Path)), request_body = Intervene,
     responses(
         (status = 202, description = "The new process", body = Process),
@@ -22,10 +24,14 @@ pub async fn send_again(state: AppState, request: OperatorRequest<Intervene>) ->
     let mut tx = state.db.read().await?;
     let found = processes::get(&mut tx, id).await?.zip(payloads::inputs(&mut tx, [id]).await?.remove(&id));
     examine::explain(&mut tx, id).await?;
-    drop(tx);
     let (process, input) = found.ok_or_else(|| no_such_process(id))?;
-    let (flow, reference, order_key) = (process.flow, process.reference, process.order_key);
-    let work = new_work(&state, Submission { flow, reference, order_key, ..Submission::default() }, &input, None)?;
+    let (_, files) = files_of(&mut tx, &process).await?;
+    drop(tx);
+    // Otherwise an erased process would be refused for its input, which is not the cause.
+    send_again::permits(&process).map_err(Declined::NotSentAgain)?;
+    let (flow, reference, order_key, upload) = (process.flow, process.reference, process.order_key, process.upload);
+    let work =
+        new_work(&state, Submission { flow, reference, order_key, upload, ..Submission::default() }, &input, &files)?;
     let request = SendAgain { actor, reason, version: body.version, force: body.force, is_repeat: false };
     let (again, is_new) =
         state.engine.write(move |writer| Box::pin(writer.send_again(id, work, request, receipt))).await?;

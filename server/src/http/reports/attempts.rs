@@ -67,7 +67,9 @@ pub async fn export(
 pub(super) async fn kept_from(state: &AppState, reader: &mut ReportReader, vendor: &str) -> sqlx::Result<Option<Ms>> {
     let ReportReader { tx, shared, calendar: Calendar { now, range, .. }, .. } = reader;
     // `retention` may have been shorter once.
-    let kept_from = (*now - state.config.retention).max(shared.global.deleted_until.map_or(0, |at| at + 1));
+    let longest =
+        shared.flows.keys().map(|flow| state.config.retention_of(flow)).max().unwrap_or(state.config.retention);
+    let kept_from = (*now - longest).max(shared.global.deleted_until.map_or(0, |at| at + 1));
     let before = history::covering(range.start..kept_from.min(range.end), *now);
     let tally = history::sum(tx, &shared.global.tallies, Of::Vendor(vendor), before).await?;
     Ok((tally.attempts() > 0).then_some(kept_from))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use seawall_policy::{Ms, ProcessId};
 
 use super::Damage;
-use crate::store::{Db, Row, Sql, Tx, desk};
+use crate::store::{Db, Row, Sql, Tx, desk, uploads};
 
 /// Entries deleted in one batch.
 const MAX_EXPIRED: i64 = 2_000;
@@ -79,6 +79,7 @@ pub async fn expire(tx: &mut Tx, cutoff: Ms) -> sqlx::Result<()> {
         let column = if table == "processes" { "id" } else { "process" };
         tx.by_id(&format!("DELETE FROM {table} WHERE {column}"), ids()).await?;
     }
+    uploads::remove_users(tx, ids().collect()).await?;
     match ids().min().zip(ids().max()) {
         Some((first, last)) => desk::forget(tx, first..=last).await,
         None => Ok(()),

@@ -12,7 +12,7 @@ const MAX_PREVIEWS: i64 = 50;
 
 fn from_row(row: &Row) -> sqlx::Result<Job> {
     let job = Job { id: row.get(0)?, ..row.json(1)? };
-    let is_possible = job.state == BulkState::Preview || job.orders().is_some();
+    let is_possible = job.state == BulkState::Preview || job.confirmed.is_some();
     is_possible.then_some(job).ok_or_else(|| sqlx::Error::Decode("nobody has confirmed it".into()))
 }
 
@@ -59,6 +59,23 @@ pub async fn running(tx: &mut Tx, limit: i64) -> sqlx::Result<Vec<Job>> {
     let select = "SELECT id, data FROM bulk_jobs WHERE stepped_at IS NOT NULL ORDER BY stepped_at LIMIT $1";
     let jobs = fetch(tx, Sql::new(select).bind(limit)).await?;
     Ok(jobs.into_iter().filter(|job| job.state == BulkState::Running).collect())
+}
+
+/// A job that found one of these processes by a search holds what was typed, so it loses its filter.
+pub async fn forget_searches_for(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<()> {
+    let searches = Sql::new(r#"SELECT id, data FROM bulk_jobs WHERE data LIKE '%"q=%' OR data LIKE '%&q=%'"#);
+    for job in fetch(tx, searches).await? {
+        let select = format!(
+            "SELECT 1 FROM given {}",
+            tx.join("bulk_items", "i", "i.job = given.job AND i.place = given.place")
+        );
+        let places = ids.iter().map(|id| (job.id, job.place_of(*id))).collect();
+        if !tx.read_rows("job BIGINT, place BIGINT", places, select).await?.is_empty() {
+            let update = Sql::new("UPDATE bulk_jobs SET data = $2 WHERE id = $1");
+            tx.execute(update.bind((job.id, to_json(&Job { query: None, ..job })))).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Adds nothing to a job that is gone.

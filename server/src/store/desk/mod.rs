@@ -14,7 +14,8 @@ use super::{Sql, Tx};
 
 /// Deletes the rows of the processes in `range` that are gone. For most ranges that is one look into each index.
 pub async fn forget(tx: &mut Tx, range: RangeInclusive<ProcessId>) -> sqlx::Result<()> {
-    for (table, column) in [("notes", "process"), ("claims", "process"), ("resends", "process"), ("resends", "again")] {
+    let by_process = ["notes", "claims", "lineage", "resends"].map(|table| (table, "process"));
+    for (table, column) in by_process.into_iter().chain([("resends", "again")]) {
         let delete = format!(
             "DELETE FROM {table} WHERE {column} BETWEEN $1 AND $2
              AND NOT EXISTS (SELECT 1 FROM processes p WHERE p.id = {table}.{column})

@@ -19,7 +19,12 @@ const CANDIDATES_PER_VALUE: usize = 50;
 const MAX_VALUES: usize = 32;
 
 /// Only exact matches count. Those that share the most values come first, and among equals the newest.
-pub async fn of(tx: &mut Tx, process: &Process, search_values: &[String]) -> sqlx::Result<Vec<Process>> {
+pub async fn of(
+    tx: &mut Tx,
+    process: &Process,
+    own_case: &[ProcessId],
+    search_values: &[String],
+) -> sqlx::Result<Vec<Process>> {
     let search_values = &search_values[..search_values.len().min(MAX_VALUES)];
     let values: BTreeSet<&String> = process.reference.iter().chain(&process.order_key).chain(search_values).collect();
     let query = ProcessQuery::default();
@@ -31,12 +36,12 @@ pub async fn of(tx: &mut Tx, process: &Process, search_values: &[String]) -> sql
         if search_values.contains(value) && process.reference.as_ref() != Some(value) {
             terms.extend(phone_terms(value).0);
         }
-        for id in list::ids_with(tx, terms, &list_query).await? {
+        for id in list::cases_with(tx, terms, &list_query).await? {
             *in_common.entry(id).or_default() += 1;
         }
     }
     let rank = |id: &ProcessId| Reverse((in_common[id], *id));
-    let mut ids: Vec<ProcessId> = in_common.keys().copied().filter(|id| *id != process.id).collect();
+    let mut ids = Vec::from_iter(in_common.keys().copied().filter(|id| !own_case.contains(id)));
     ids.sort_by_key(rank);
     let mut related = processes::get_many(tx, ids.into_iter().take(MAX_RELATED)).await?;
     related.sort_by_key(|process| rank(&process.id));

@@ -1,4 +1,5 @@
 //! The review queue, and who has which item. The most urgent is the one whose SLA runs out first.
+//! Spot checks come after all of those, newest first: a vendor that has just gone bad must not hide behind a backlog.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use crate::store::{Sql, Tx};
 /// Where an item stands in the queue.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    /// The process's id, which is a time, moved on by its flow's SLA.
+    /// The process's id, which is a time, moved on by its flow's SLA. For a spot check it counts down from the end.
     pub due: i64,
     pub process: ProcessId,
 }
@@ -30,15 +31,23 @@ impl Queue<'_> {
     /// Within a flow the queue is in the order of ids, so this merges a few index ranges.
     pub async fn read(&self, tx: &mut Tx, after: Option<Place>, limit: usize) -> sqlx::Result<Vec<Place>> {
         let mut places = Vec::new();
-        for flow in self.shared.flows.keys().filter(|name| self.flow.is_none_or(|flow| flow == *name)) {
-            let shift = first_id_at(self.settings.flow(flow).sla.within);
-            let (flow, state, order) = (Some(flow.clone()), Some(State::Review), Some(Order::Oldest));
-            let query = ProcessQuery { flow, state, order, ..ProcessQuery::default() };
+        for (name, state) in self.shared.flows.iter().filter(|(name, _)| self.flow.is_none_or(|flow| flow == *name)) {
+            let shift = first_id_at(self.settings.flow(name).sla.within);
+            let (flow, order) = (Some(name.clone()), Some(Order::Oldest));
+            let query = ProcessQuery { flow, state: Some(State::Review), order, ..ProcessQuery::default() };
             // One item of this flow may be due at the very moment of `after`, on either side of it.
             let before_tie = after.map(|last| last.due.saturating_sub(shift + 1));
             let list_query = ListQuery { query: &query, q_as_id: None, after: before_tie, limit: limit + 1 };
             let ids = list::ids(tx, self.shared, &list_query).await?;
             places.extend(ids.into_iter().map(|process| Place { due: process + shift, process }));
+            if state.counts.spot_checks > 0 {
+                let select = "SELECT id FROM processes WHERE flow = $1 AND spot_check IS NOT NULL AND id < $2
+                              AND state <> 'set_aside' ORDER BY id DESC LIMIT $3";
+                let before = after.map_or(i64::MAX, |last| i64::MAX.saturating_sub(last.due));
+                let ids =
+                    tx.fetch_as(Sql::new(select).bind((name, before, limit)), |row| row.get::<ProcessId>(0)).await?;
+                places.extend(ids.into_iter().map(|process| Place { due: i64::MAX - process, process }));
+            }
         }
         places.retain(|place| Some(*place) > after);
         places.sort_unstable();

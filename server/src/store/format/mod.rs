@@ -5,6 +5,7 @@
 //! old format into a store that is marked as new.
 
 mod audit_to_2;
+mod copies_to_2;
 mod outages_to_2;
 mod process_from_1;
 mod to_2;
@@ -64,6 +65,7 @@ async fn run(mut tx: Tx) -> anyhow::Result<()> {
         to_2::run(&mut tx).await?;
         audit_to_2::run(&mut tx).await?;
         outages_to_2::run(&mut tx).await?;
+        copies_to_2::run(&mut tx).await?;
     }
     tx.execute(Sql::new(shared::PUT).bind(("format", FORMAT.to_string()))).await?;
     Ok(tx.commit().await?)

@@ -74,6 +74,7 @@ fn owners(corrections: &Corrections) -> (Vec<&str>, Vec<&str>) {
             Count::Stuck { .. }
             | Count::Blocked { .. }
             | Count::Undelivered { .. }
+            | Count::SpotChecks { .. }
             | Count::Lane(_)
             | Count::InFlight(Peer::ReceiverOf(_))
             | Count::Probes(..) => {}

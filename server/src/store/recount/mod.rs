@@ -58,6 +58,7 @@ fn what(count: &Count) -> String {
         Count::Processes { flow, state, vendor } => format!("`{}` processes in {flow} at {vendor}", state.as_str()),
         Count::Stuck { flow, cause } => format!("processes stuck as `{}` in {flow}", cause.as_str()),
         Count::Blocked { flow } => format!("blocked processes in {flow}"),
+        Count::SpotChecks { flow } => format!("open spot checks in {flow}"),
         Count::Undelivered { flow } => format!("undelivered outcomes in {flow}"),
         Count::Lane(lane) => format!("processes in the lane {lane}"),
         Count::InFlight(peer) => format!("requests in flight to {}", name(peer)),

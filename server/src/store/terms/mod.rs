@@ -18,7 +18,7 @@ use seawall_policy::process::Process;
 
 use self::phone::Phone;
 use self::text::Spelling;
-use super::{Rows, Tx};
+use super::{Rows, Tx, payloads};
 
 /// For each process. A value is up to five rows of the index.
 pub const MAX_SEARCH_VALUES: usize = 256;
@@ -77,11 +77,8 @@ pub async fn save(tx: &mut Tx, terms: &[(ProcessId, impl AsRef<[Term]>)]) -> sql
 
 /// Indexes the `search` values that these processes have stored, less any that cannot be read.
 pub async fn save_stored_values(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<()> {
-    let select = "SELECT process, search_values FROM inputs WHERE process";
-    let mut terms = Vec::new();
-    for row in tx.by_id(select, ids).await? {
-        terms.push((row.get(0)?, of_values([], &row.json::<Vec<String>>(1).unwrap_or_default())));
-    }
+    let values = payloads::search_values(tx, Vec::from_iter(ids)).await?;
+    let terms = Vec::from_iter(values.iter().map(|(id, values)| (*id, of_values([], values))));
     save(tx, &terms).await
 }
 

@@ -134,7 +134,10 @@ impl Judged<'_> {
             Trouble::Failing { .. } => {
                 self.vendor_behind(condition).map(|cause| self.remedies(cause)).unwrap_or_default()
             }
-            Trouble::Hanging { .. } | Trouble::NoAnswers { .. } | Trouble::Unanswering(_) => {
+            Trouble::Hanging { .. }
+            | Trouble::NoAnswers { .. }
+            | Trouble::Unanswering(_)
+            | Trouble::WrongResults(_) => {
                 switch_from(name).into_iter().chain([remedy(RemedyAction::Pause, name)]).collect()
             }
             // With nowhere else to go, a pause at least keeps the work from being failed.

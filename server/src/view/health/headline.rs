@@ -68,6 +68,7 @@ impl Judged<'_> {
             }
             Trouble::Rejecting(_) => format!("{name} is rejecting its work."),
             Trouble::Erring(_) => format!("Calls to {name} are ending in errors."),
+            Trouble::WrongResults(_) => format!("{name} is giving wrong results."),
             Trouble::CallbacksLost(_) => format!("The callbacks of {name} are getting lost."),
             Trouble::CallbacksRefused { .. } => format!("Callbacks in the name of {name} are being refused."),
             Trouble::Paused => format!("{name} is paused.") + &stand_ins(),

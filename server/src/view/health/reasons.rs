@@ -31,7 +31,10 @@ impl Judged<'_> {
 
     pub fn vendor_reason(&self, name: &str) -> String {
         let (state, health) = (self.shared.vendor(name), self.health.vendors[name]);
-        let mut own = self.health.of_vendor(name).filter(|each| matches!(each.causes[..], [Source::Vendor(_)]));
+        let mut own = self
+            .health
+            .of_vendor(name)
+            .filter(|each| matches!(each.causes[..], [Source::Vendor(_) | Source::Results(_)]));
         let condition = match health {
             VendorHealth::Paused => own.find(|each| each.trouble == Trouble::Paused),
             VendorHealth::BackedUp => self.health.holdups_at(name).next().map(|(condition, _)| condition),

@@ -4,6 +4,7 @@ use seawall_api::{Breaker, spoken_duration};
 use seawall_policy::health::{Condition, Holdup, Share, Source, Trouble};
 use seawall_policy::lane::SubmitLane;
 use seawall_policy::routing::route;
+use seawall_policy::spot_check::Worsening;
 
 use super::Judged;
 use crate::vendor::shortage;
@@ -30,6 +31,7 @@ impl Judged<'_> {
             Trouble::Hanging { .. } | Trouble::NoAnswers { .. } | Trouble::Unanswering(_) => "Not answering",
             Trouble::Rejecting(_) => "Rejecting",
             Trouble::Erring(_) => "Errors",
+            Trouble::WrongResults(_) => "Wrong results",
             Trouble::CallbacksLost(_) => "Callbacks lost",
             Trouble::CallbacksRefused { .. } => "Callbacks refused",
             Trouble::Paused => "Paused",
@@ -92,6 +94,13 @@ impl Judged<'_> {
             Trouble::Rejecting(share) => format!("{name} rejected {}.", latest_calls(*share)),
             Trouble::Unanswering(share) => format!("{name} is not answering: {} got no answer.", latest_calls(*share)),
             Trouble::Erring(share) => format!("{name} is unreliable: {} ended in an error.", latest_calls(*share)),
+            Trouble::WrongResults(Worsening { before, lately }) => {
+                let [now, then] = [lately, before].map(|sample| (number(sample.wrong), number(sample.checked)));
+                format!(
+                    "{name} is giving wrong results: people disagreed with {} of its last {} in spot checks, and with {} of {} before.",
+                    now.0, now.1, then.0, then.1
+                )
+            }
             Trouble::CallbacksLost(share) => {
                 let answers = latest(*share, "answer", "answers");
                 format!("The callbacks of {name} are getting lost: only polling found {answers}.")
@@ -173,6 +182,9 @@ impl Judged<'_> {
             },
             Holdup::Throttling { vendor } => format!("{vendor} is throttling: it asks Seawall to slow down."),
             Holdup::Unusable { vendors } => self.why_unusable(vendors) + ".",
+            Holdup::Files { vendor } => {
+                format!("Seawall is sending {vendor} as many files at once as fit in its memory.")
+            }
             Holdup::Order => "Earlier work on the same order keys must finish first.".to_owned(),
             Holdup::Connections => "Seawall is short of connections.".to_owned(),
         }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use seawall_api::reports::{Occurrences, Outage, Spell, VendorFigures, Verdict};
+use seawall_api::reports::{MeasuredRate, Occurrences, Outage, Spell, VendorFigures, Verdict};
 use seawall_api::{Mark, MarkKind, Outcome, Time, VendorPoint, spoken_duration};
 use seawall_policy::Ms;
+use seawall_policy::spot_check::Sample;
 use seawall_policy::tally::Tally;
 
 use super::Calendar;
@@ -39,9 +40,22 @@ pub fn figures(name: &str, tally: &Tally, (outages, outage_ms): (u64, Ms)) -> Ve
         results: tally.results,
         wrong,
         wrong_percent: percent(wrong, tally.results),
+        spot_checks: (tally.checked > 0)
+            .then(|| measured(Sample { checked: tally.checked, wrong: tally.checked_wrong as u64 })),
         verdicts,
         outages,
         outage_ms,
+    }
+}
+
+fn measured(sample @ Sample { checked, wrong }: Sample) -> MeasuredRate {
+    let (low, high) = sample.margin();
+    MeasuredRate {
+        checked,
+        wrong,
+        percent: 100.0 * sample.rate(),
+        low_percent: 100.0 * low,
+        high_percent: 100.0 * high,
     }
 }
 

@@ -30,7 +30,7 @@ use std::sync::LazyLock;
 
 use axum::http::{HeaderMap, Method};
 use seawall::config::Config;
-use seawall::vendor::{CallContext, CallbackError, CallbackRequest, Client, Input, Notice, Vendor};
+use seawall::vendor::{CallContext, CallbackError, CallbackRequest, Client, Files, Input, Notice, Vendor};
 use seawall_policy::answer::Answer;
 
 use crate::harness::{Mock, Received, Reply};
@@ -79,7 +79,7 @@ impl Bench {
 
     #[track_caller]
     fn refusal(&self, input: &str) -> String {
-        self.vendor().check_input(&Input::parse(input).unwrap()).unwrap_err().to_string()
+        self.vendor().check_input(&Input::parse(input).unwrap(), Files::none()).unwrap_err().to_string()
     }
 
     fn read(&self, callback: &Callback) -> Result<Vec<Notice>, CallbackError> {

@@ -101,7 +101,7 @@ async fn input_that_does_not_fit_is_refused_by_name_and_never_sent() {
         rules = [{ when = "true", then = "succeeded" }]"#,
     );
     let sound = json!({"id": 1, "name": "n", "user": {"name": "u"}, "seat": 1, "region": "kr"});
-    bench.vendor().check_input(&Input::parse(&sound.to_string()).unwrap()).unwrap();
+    bench.vendor().check_input(&Input::parse(&sound.to_string()).unwrap(), seawall::vendor::Files::none()).unwrap();
     for (field, value, expected) in [
         ("id", Some(json!("..")), "vendors.v.submit.path: input.id cannot be empty"),
         ("id", Some(json!("")), "input.id cannot be empty"),
