@@ -11,6 +11,7 @@ fn admitted(method: &Method, path: &str) -> &'static [&'static str] {
     match (method.as_str(), path) {
         ("POST" | "DELETE", "/session") => &["nobody", "app", "viewer", "operator", "admin"],
         ("GET", "/session" | "/processes/{id}") => &["app", "viewer", "operator", "admin"],
+        ("GET", "/processes/{id}/files/{name}") => &["operator", "admin"],
         ("PUT", "/session/password") => &["viewer", "operator", "admin"],
         ("POST", "/processes") => &["app"],
         ("POST", "/alerts/test") => &["admin"],

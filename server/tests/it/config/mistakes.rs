@@ -17,7 +17,7 @@ async fn a_wrong_key_or_value_is_named_with_its_line_and_a_remedy() {
     assert_named(&[
         ("deadline", "dedline", "6: flows.notice.dedline", "did you mean `deadline`?"),
         ("deadline", "colour", "6: flows.notice.colour", "use one of: vendors, safe_to_repeat"),
-        ("deadline", "retention", "6: flows.notice.retention", "move it above the first [section]"),
+        ("deadline", "public_url", "6: flows.notice.public_url", "move it above the first [section]"),
         ("safe_to_repeat = true", "", "3: flows.notice", "add safe_to_repeat = true if"),
         ("= true", r#"= "true""#, "5: flows.notice.safe_to_repeat", "without quotes"),
         (r#""10m""#, r#""10 minutes""#, "6: flows.notice.deadline", "250ms, 30s, 10m"),
