@@ -1,6 +1,7 @@
 //! What users have stored must open whole with every later release. `docs/internals/storage-format.md` says what to do when one
 //! of these tests fails.
 
+mod copies;
 mod finish;
 mod format;
 mod meanings;

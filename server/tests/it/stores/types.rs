@@ -3,10 +3,11 @@
 use seawall::store::audit::Fact;
 use seawall::store::damage::held::Held;
 use seawall::store::format::{FORMAT, process_of_format_1};
+use seawall::store::uploads::StoredFile;
 use seawall::vendor::Notice;
-use seawall_api::desk::BulkState;
+use seawall_api::desk::{BulkAction, BulkState};
 use seawall_api::reports::AlertKind;
-use seawall_api::{Action, Cause, MarkKind, Outcome, Role, State};
+use seawall_api::{Action, Cause, FileFormat, MarkKind, Outcome, Role, State};
 use seawall_policy::alert::Watch;
 use seawall_policy::bulk::Job;
 use seawall_policy::effects::Marked;
@@ -95,8 +96,8 @@ fn every_stored_field_and_variant_has_an_example_that_reads_back_whole() {
         ($($stored:ident),*) => { $(check::<$stored>(stringify!($stored), &names);)* };
     }
     check::<GlobalState>("Ledger", &names);
-    check!(Process, Entry, VendorState, FlowState, Tally, Watch, Job, Notice, Held, Fact, Marked);
-    check!(State, Cause, Outcome, Action, MarkKind, AlertKind, BulkState, Role);
+    check!(Process, Entry, VendorState, FlowState, Tally, Watch, Job, Notice, Held, Fact, Marked, StoredFile);
+    check!(State, Cause, Outcome, Action, MarkKind, AlertKind, BulkAction, BulkState, FileFormat, Role);
     assert_eq!(names.unmet(), NEVER_WRITTEN, "the others need an example in tests/stores/format-{FORMAT}/types.json");
 }
 
