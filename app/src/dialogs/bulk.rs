@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
-use seawall_api::Action;
-use seawall_api::desk::{Bulk, ConfirmBulk, SkipCount};
+use seawall_api::desk::{Bulk, BulkAction, ConfirmBulk, SkipCount};
 
 use super::filter_words;
 use super::simple::{self, Simple, reason_only};
@@ -19,27 +18,27 @@ const REASONS_SHOWN: usize = 4;
 
 pub fn title(job: &Bulk) -> String {
     match job.action {
-        Action::Cancel => plural(job.count, "Cancel {n} process", "Cancel {n} processes"),
-        Action::Republish => plural(job.count, "Republish {n} process", "Republish {n} processes"),
-        Action::Retry | Action::Confirm | Action::Resolve => {
-            plural(job.count, "Retry {n} process", "Retry {n} processes")
-        }
+        BulkAction::Cancel => plural(job.count, "Cancel {n} process", "Cancel {n} processes"),
+        BulkAction::Republish => plural(job.count, "Republish {n} process", "Republish {n} processes"),
+        BulkAction::Retry => plural(job.count, "Retry {n} process", "Retry {n} processes"),
+        BulkAction::Erase => plural(job.count, "Erase {n} process", "Erase {n} processes"),
     }
 }
 
 fn question(job: &Bulk) -> String {
     match job.action {
-        Action::Cancel => plural(job.count, "Cancel {n} process?", "Cancel {n} processes?"),
-        Action::Republish => plural(job.count, "Republish {n} process?", "Republish {n} processes?"),
-        Action::Retry | Action::Confirm | Action::Resolve => {
-            plural(job.count, "Retry {n} process?", "Retry {n} processes?")
-        }
+        BulkAction::Cancel => plural(job.count, "Cancel {n} process?", "Cancel {n} processes?"),
+        BulkAction::Republish => plural(job.count, "Republish {n} process?", "Republish {n} processes?"),
+        BulkAction::Retry => plural(job.count, "Retry {n} process?", "Retry {n} processes?"),
+        BulkAction::Erase => plural(job.count, "Erase {n} process for good?", "Erase {n} processes for good?"),
     }
 }
 
 /// Which processes, in words.
 pub fn chosen(job: &Bulk) -> String {
     match job.query.as_deref().map(filter_words::describe).as_deref() {
+        // An erasure keeps no search, since that may name the customer.
+        None if job.action == BulkAction::Erase => "The rows that were selected, or that a search found".into(),
         None => "The rows that were selected".into(),
         Some("") => "Every process, with no filter".into(),
         Some(words) => format!("All that matched this filter:\n{words}"),
@@ -48,10 +47,12 @@ pub fn chosen(job: &Bulk) -> String {
 
 fn consequence(job: &Bulk) -> String {
     let effect = match job.action {
-        Action::Cancel => "Seawall stops working on each for good. What a vendor has done already is not undone.",
-        Action::Republish => "Your application is told each outcome again. No vendor or customer is contacted.",
-        Action::Retry | Action::Confirm | Action::Resolve => {
-            "Each is sent to a vendor again, with a fresh deadline and attempts."
+        BulkAction::Cancel => "Seawall stops working on each for good. What a vendor has done already is not undone.",
+        BulkAction::Republish => "Your application is told each outcome again. No vendor or customer is contacted.",
+        BulkAction::Retry => "Each is sent to a vendor again, with a fresh deadline and attempts.",
+        BulkAction::Erase => {
+            "The input, result, files and notes of each are deleted for good, with those of its other steps and copies. \
+             An outcome that your application has not been told yet is never told."
         }
     };
     format!("{}\n\nThe set is frozen: nothing that matches later is touched. {effect}", chosen(job))
@@ -94,11 +95,12 @@ pub fn confirm(job: Bulk) {
         };
         let label = "Force those too, although a vendor may have done them.";
         let force = (job.needs_force > 0).then(|| view! { <Check label=label checked=forced /> });
+        let confirm = if job.action == BulkAction::Erase { "Erase for good" } else { "Start the job" };
         Simple {
-            danger: job.action == Action::Cancel,
+            danger: matches!(job.action, BulkAction::Cancel | BulkAction::Erase),
             fields: Some(vec![forecast(&job), force.into_any()].into_any()),
             then: Some(Callback::new(move |_| navigate(&page, NavigateOptions::default()))),
-            ..Simple::new(question(&job), &consequence(&job), "Start the job", Box::new(prepare))
+            ..Simple::new(question(&job), &consequence(&job), confirm, Box::new(prepare))
         }
     }));
 }

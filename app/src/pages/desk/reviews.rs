@@ -31,9 +31,10 @@ const COLUMNS: &[Column<Review>] = &[
         title: "SLA",
         width: "w-l",
         cell: |item| {
-            text(item, "", |item| match item.due_at > clock::now() {
-                true => format!("Due {}", format::countdown(item.due_at)),
-                false => format!("Missed by {}", format::age(item.due_at)),
+            text(item, "", |item| match item.due_at {
+                Some(due) if due > clock::now() => format!("Due {}", format::countdown(due)),
+                Some(due) => format!("Missed by {}", format::age(due)),
+                None => format::NONE.into(),
             })
         },
     },

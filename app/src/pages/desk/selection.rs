@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use seawall_api::desk::{Bulk, PreviewBulk};
-use seawall_api::{Action, Process, RawJson};
+use seawall_api::desk::{Bulk, BulkAction, PreviewBulk};
+use seawall_api::{Process, RawJson};
 
 use crate::components::button::Button;
 use crate::components::process_columns::{self, name};
@@ -79,11 +79,11 @@ pub fn bar(query: Query) -> Option<AnyView> {
     let whole_page = memo(move || ticked.get() > 0 && ticked.get() == choice.read().rows.len() as u64);
     let status = memo(move || match ticked.get() {
         _ if counting.get() => "Counting…".to_owned(),
-        0 => "Select rows to retry, republish or cancel many at once.".into(),
+        0 => "Select rows to retry, republish, cancel or erase many at once.".into(),
         _ if choice.read().all_matches => "All that match the filter are selected, on every page.".into(),
         count => format!("{} selected. The list is paused.", format::count(count)),
     });
-    let button = move |action: Action, label: &str| {
+    let button = move |action: BulkAction, label: &str| {
         let press = move || untrack(|| preview(action, &choice.read(), query, counting));
         view! { <Button label=label press=press /> }.into_any()
     };
@@ -95,16 +95,17 @@ pub fn bar(query: Query) -> Option<AnyView> {
                 <Button label="Select all matches" press=move || choice.write().all_matches = true />
             </Show>
             <div class="actions" hidden=ticked.pick(|count| *count == 0)>
-                {button(Action::Retry, "Retry selected")}
-                {button(Action::Republish, "Republish selected")}
-                {button(Action::Cancel, "Cancel selected")}
+                {button(BulkAction::Retry, "Retry selected")}
+                {button(BulkAction::Republish, "Republish selected")}
+                {button(BulkAction::Cancel, "Cancel selected")}
+                {button(BulkAction::Erase, "Erase selected")}
             </div>
         </div>
     };
     Some(bar.into_any())
 }
 
-fn preview(action: Action, choice: &Choice, query: Query, counting: RwSignal<bool>) {
+fn preview(action: BulkAction, choice: &Choice, query: Query, counting: RwSignal<bool>) {
     if counting.get() {
         return;
     }

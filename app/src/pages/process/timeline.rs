@@ -111,6 +111,7 @@ fn line(entry: &TimelineEntry, verdict: Option<&str>) -> Line {
         EntryKind::Succeeded => (Tone::Good, Icon::CHECK),
         EntryKind::Failed => (Tone::Bad, Icon::CROSS),
         EntryKind::Cancelled => (Tone::Calm, Icon::BARRED),
+        EntryKind::NextStep => (Tone::Calm, Icon::FLOW),
         EntryKind::Omitted => (Tone::Calm, Icon::DOTS),
     };
     let channel = match entry.kind {

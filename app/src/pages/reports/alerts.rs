@@ -105,6 +105,7 @@ fn status(alert: &Alert) -> Status {
         AlertKind::Retrying => (Tone::Warn, Icon::RETRY, "Many retries"),
         AlertKind::VendorFailing => (Tone::Bad, Icon::PLUG, "Vendor failing"),
         AlertKind::VendorDegraded => (Tone::Warn, Icon::PLUG, "Vendor errors"),
+        AlertKind::WrongResults => (Tone::Warn, Icon::TAG, "Wrong results"),
         AlertKind::CallbacksLost => (Tone::Warn, Icon::IN, "Callbacks lost"),
         AlertKind::Shortage => (Tone::Bad, Icon::WARNING, "Short of resources"),
         AlertKind::Damaged => (Tone::Warn, Icon::WARNING, "Damaged rows"),

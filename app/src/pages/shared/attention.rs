@@ -62,6 +62,7 @@ fn icon(item: &Attention) -> Icon {
         AttentionKind::BreakerOpen => Icon::STOP,
         AttentionKind::VendorUntested => Icon::QUESTION,
         AttentionKind::PoolFull | AttentionKind::BacklogGrowing | AttentionKind::SlaBurning => Icon::CLOCK,
+        AttentionKind::WrongResults => Icon::TAG,
         AttentionKind::Paused => Icon::PAUSE,
         _ => Status::of_level(item.level).icon,
     }
@@ -78,9 +79,8 @@ fn page(item: &Attention) -> (&'static str, String) {
         Shortage => ("See what waits", links::processes(&[("state", "queued")])),
         SlaBurning => ("Open SLA", links::with_query("/sla", &[("flow", flow), ("period", "1h")])),
         NoVendor | ReceiverDown | Failing | Retrying | PoolFull | BacklogGrowing => ("Open flow", links::flow(flow)),
-        BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | CallbacksLost | CallbacksRefused | Paused => {
-            ("Open vendor", links::vendor(vendor))
-        }
+        BreakerOpen | VendorFailing | WrongResults | VendorDegraded | VendorUntested | CallbacksLost
+        | CallbacksRefused | Paused => ("Open vendor", links::vendor(vendor)),
         // Only whoever runs the server can help, and the text says how.
         DatabaseDown | Damaged => ("", "/".into()),
     }
