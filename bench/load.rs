@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tokio::task::JoinSet;
@@ -27,10 +27,11 @@ pub struct Load {
     pub pace: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Until {
     Time(Duration),
     Processes(usize),
+    Told(Arc<AtomicBool>),
 }
 
 impl Load {
@@ -39,7 +40,7 @@ impl Load {
         let (began, first_order) = (Instant::now(), self.next_order.load(Ordering::Relaxed));
         let mut submitters = JoinSet::new();
         for connection in 0..CONNECTIONS {
-            submitters.spawn(self.clone().submit(connection, began, first_order, until));
+            submitters.spawn(self.clone().submit(connection, began, first_order, until.clone()));
         }
         let waits: anyhow::Result<Vec<Vec<Duration>>> = submitters.join_all().await.into_iter().collect();
         Ok(waits?.concat())
@@ -54,9 +55,10 @@ impl Load {
     ) -> anyhow::Result<Vec<Duration>> {
         let (mut wire, mut waits) = (Wire::connect(self.server).await?, Vec::new());
         loop {
-            let is_over = match until {
-                Until::Time(duration) => began.elapsed() >= duration,
-                Until::Processes(count) => (self.next_order.load(Ordering::Relaxed) - first_order) * 2 >= count,
+            let is_over = match &until {
+                Until::Time(duration) => began.elapsed() >= *duration,
+                Until::Processes(count) => (self.next_order.load(Ordering::Relaxed) - first_order) * 2 >= *count,
+                Until::Told(is_over) => is_over.load(Ordering::Relaxed),
             };
             if is_over {
                 return Ok(waits);

@@ -7,6 +7,7 @@ mod relay;
 mod report;
 mod scenarios;
 mod server;
+mod uploads;
 mod vendor;
 mod wire;
 
@@ -37,6 +38,9 @@ pub struct Options {
     /// An empty PostgreSQL database for `postgres`, which is left out without one
     #[arg(long)]
     postgres: Option<String>,
+    /// Run `uploads` on that database in place of SQLite
+    #[arg(long)]
+    uploads_on_postgres: bool,
     #[arg(long, default_value = env!("CARGO_BIN_EXE_seawall"))]
     binary: PathBuf,
     /// Where databases go; it must be on the disk that you mean to measure

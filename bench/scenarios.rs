@@ -1,11 +1,12 @@
 //! What is measured. Every scenario ends by checking at the vendor that nothing was lost, doubled or out of order.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::ensure;
 use clap::ValueEnum;
+use futures_util::FutureExt;
 use seawall_api::desk::Bulk;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep};
@@ -13,6 +14,7 @@ use tokio::time::{Instant, sleep};
 use crate::config::config;
 use crate::load::{Load, Until};
 use crate::server::{Running, Seawall};
+use crate::uploads::{AT_ONCE, FILE_BYTES, Reader};
 use crate::vendor::{Behaviour, Vendor};
 use crate::{Options, readers, report};
 
@@ -20,6 +22,9 @@ use crate::{Options, readers, report};
 const WARM_UP: Duration = Duration::from_secs(3);
 const LONGEST_DRAIN: Duration = Duration::from_secs(60);
 const BULK_ITEMS: usize = 100_000;
+const UPLOAD_ROUNDS: usize = 3;
+/// Submissions a second.
+const BESIDE_UPLOADS: f64 = 500.0;
 const REASON: &str = r#"{"reason": "benchmark"}"#;
 const INSTANT: Behaviour =
     Behaviour { latency: Duration::ZERO, publishes: false, window: 2048, pool: "pool.max = 1024" };
@@ -35,6 +40,7 @@ pub enum Scenario {
     Stopped,
     Blocked,
     Stored,
+    Uploads,
     /// Last, because the server goes on vacuuming and writing long afterwards.
     Postgres,
 }
@@ -68,7 +74,9 @@ impl Bench {
             let Some(rig) = self.measure(*scenario).await? else { continue };
             rig.drain().await?;
             rig.load.vendor.verify(rig.acknowledged)?;
-            let memory = rig.seawall.running.peak_memory_mb().map(|megabytes| (megabytes, *scenario));
+            // Uploads have a target of their own.
+            let memory = rig.seawall.running.peak_memory_mb().filter(|_| *scenario != Scenario::Uploads);
+            let memory = memory.map(|megabytes| (megabytes, *scenario));
             self.peak_memory = self.peak_memory.into_iter().chain(memory).max_by(|a, b| a.0.total_cmp(&b.0));
         }
         if let Some((megabytes, scenario)) = self.peak_memory {
@@ -111,6 +119,7 @@ impl Bench {
         let top = match (scenario, &self.options.postgres) {
             (Scenario::Postgres, Some(url)) => format!("database = '{url}'"),
             (Scenario::Postgres, None) => return Ok(None),
+            (Scenario::Uploads, Some(url)) if self.options.uploads_on_postgres => format!("database = '{url}'"),
             _ => String::new(),
         };
         let vendor = Vendor::start(behaviour)?;
@@ -159,6 +168,7 @@ impl Bench {
                 );
             }
             Scenario::Stored => self.stored(&mut rig).await?,
+            Scenario::Uploads => self.uploads(&mut rig, &top).await?,
         }
         Ok(Some(rig))
     }
@@ -188,6 +198,37 @@ impl Bench {
         let (waits, measure) = tokio::try_join!(live.run(Until::Time(self.options.duration() / 3)), cancel_all)?;
         rig.acknowledged += waits.len();
         report::latency(&measure, waits, 100.0);
+        Ok(())
+    }
+
+    async fn uploads(&self, rig: &mut Rig, top: &str) -> anyhow::Result<()> {
+        let reader = Reader::start()?;
+        rig.seawall.restart(&config(&format!("{top}\n{}", reader.config()), &rig.load.vendor, INSTANT)).await?;
+        rig.load.server = rig.seawall.running.address;
+        let (live, mut waits, mut rounds) =
+            (Load { pace: Some(BESIDE_UPLOADS), ..rig.load.clone() }, Vec::new(), Vec::new());
+        for _ in 0..UPLOAD_ROUNDS {
+            let is_over = Arc::new(AtomicBool::new(false));
+            let round = reader.round(&rig.seawall).inspect(|_| is_over.store(true, Ordering::Relaxed));
+            let (more, took) = tokio::try_join!(live.run(Until::Told(is_over.clone())), round)?;
+            waits.extend(more);
+            rounds.push(took);
+        }
+        rig.acknowledged += waits.len();
+        rounds.sort();
+        let (stored, sent) = rounds[UPLOAD_ROUNDS / 2];
+        let measure = format!("`uploads`: {AT_ONCE} of {} MB at once", FILE_BYTES / 1_000_000);
+        report::note(&measure, &format!("all stored in {stored:.1?}, and at the vendor in {sent:.1?}"));
+        report::latency(
+            &format!("`uploads`: acknowledgement in another flow, at {BESIDE_UPLOADS} a second"),
+            waits,
+            100.0,
+        );
+        rig.seawall
+            .running
+            .peak_memory_mb()
+            .into_iter()
+            .for_each(|megabytes| report::memory(megabytes, "uploads", 300.0));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use crate::wire::Wire;
 
-const REPLY: &[u8] =
+pub const REPLY: &[u8] =
     b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: 17\r\n\r\n{\"accepted\":true}";
 
 #[derive(Clone, Copy, Default)]

@@ -18,8 +18,6 @@ pub(super) struct Context {
     /// When this node next looks at the bulk jobs.
     pub bulk_due_at: AtomicI64,
     pub is_committing: AtomicBool,
-    /// An erasure has been committed since SQLite's log was last emptied.
-    pub has_erased: AtomicBool,
     pub purging: Mutex<()>,
     pub piece_turns: Semaphore,
     pub draining: CancellationToken,

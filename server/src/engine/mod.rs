@@ -60,8 +60,6 @@ impl Engine {
             revision: AtomicI64::new(0),
             bulk_due_at: AtomicI64::new(0),
             is_committing: AtomicBool::new(true),
-            // The last run may have ended between an erasure and its purge.
-            has_erased: AtomicBool::new(true),
             purging: Mutex::default(),
             piece_turns: Semaphore::new(upload::PIECES_PER_BATCH),
             draining: CancellationToken::new(),

@@ -1,13 +1,12 @@
-//! Finishes what a batch has only marked: it deletes the pieces of expired uploads, and after an erasure it empties
-//! SQLite's log. Both would hold up a batch for too long.
+//! Finishes what a batch has only marked: it deletes the pieces of expired uploads, and after an erasure it scrubs
+//! SQLite's files. Both would hold up a batch for too long.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
 use super::{Declined, Engine};
-use crate::store::uploads;
+use crate::store::{erasure, uploads};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Twice what uploads can add in a batch, so that deleting keeps up.
@@ -39,13 +38,23 @@ impl Engine {
 
     /// False if something is left for the next time. The batch loop reports a failing database.
     pub(super) async fn purge(&self) -> bool {
-        let context = &self.context;
-        let _turn = context.purging.lock().await;
-        let has_erased = context.has_erased.swap(false, Ordering::AcqRel);
-        let is_done = self.delete_expired_uploads().await.is_ok()
-            && (!has_erased || context.db.empty_log().await.is_ok_and(|is_empty| is_empty));
-        context.has_erased.fetch_or(has_erased && !is_done, Ordering::AcqRel);
-        is_done
+        let _turn = self.context.purging.lock().await;
+        self.try_purge().await.unwrap_or(false)
+    }
+
+    async fn try_purge(&self) -> Result<bool, Declined> {
+        let db = &self.context.db;
+        let mark = erasure::unscrubbed(&mut db.read().await?).await?;
+        self.delete_expired_uploads().await?;
+        let Some(mark) = mark else { return Ok(true) };
+        let scrubbed = db
+            .scrub()
+            .await
+            .inspect_err(|error| tracing::warn!(%error, "cannot scrub erased data from the database's files"));
+        if scrubbed.unwrap_or(false) {
+            return self.write(|writer| Box::pin(writer.note_scrubbed(mark))).await.map(|()| true);
+        }
+        Ok(false)
     }
 
     async fn delete_expired_uploads(&self) -> Result<(), Declined> {

@@ -169,7 +169,6 @@ impl Loop {
         tx.commit().await?;
 
         context.revision.store(shared.global.revision, Ordering::Release);
-        context.has_erased.fetch_or(done.has_erased, Ordering::AcqRel);
         let files = done.outgoing.iter().filter_map(Outgoing::files);
         files.for_each(|(vendor, bytes)| self.sender.files_in_flight().add(vendor, bytes));
         self.unanswered = self.unanswered + done.outgoing.len() - self.gathered.returned.drain(..).len();

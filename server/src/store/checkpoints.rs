@@ -4,7 +4,7 @@
 use std::fs::File;
 use std::time::Duration;
 
-use sqlx::{ConnectOptions, Connection, Row, SqliteConnection, SqlitePool};
+use sqlx::{ConnectOptions, Row, SqliteConnection, SqlitePool};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Of 4 kB each. A longer log writes a busy page fewer times, and makes each read search further.
@@ -12,15 +12,10 @@ const LOG_PAGES: i64 = 16_000;
 /// So few are left over that the writer may as well wait for them.
 const LAST_PAGES: i64 = 400;
 const MAX_ROUNDS: usize = 4;
-/// The writer waits too.
-const WAIT_FOR_READERS: Duration = Duration::from_millis(25);
 
 /// Runs for as long as the server does. Should it fail, SQLite's own checkpoints still bound the log.
-pub async fn keep_log_short(write: SqlitePool) -> anyhow::Result<()> {
-    let options = write.connect_options();
-    let mut beside = (*options).clone().pragma("cache_size", "-1024").connect().await?;
-    // Never closed: closing any handle to the file would drop the locks that SQLite holds on it in this process.
-    let database: &'static File = Box::leak(Box::new(File::open(options.get_filename())?));
+pub async fn keep_log_short(write: SqlitePool, database: &'static File) -> anyhow::Result<()> {
+    let mut beside = (*write.connect_options()).clone().pragma("cache_size", "-1024").connect().await?;
     loop {
         tokio::time::sleep(LOOK_EVERY).await;
         if let Err(error) = shorten(&mut beside, database, &write).await {
@@ -48,25 +43,12 @@ async fn shorten(beside: &mut SqliteConnection, database: &'static File, write: 
     Ok(copy(beside).await?)
 }
 
-/// Copies all of the log and cuts it to nothing, since it holds earlier versions of pages. False if a reader is in the way.
-pub async fn empty_log(write: &SqlitePool) -> sqlx::Result<bool> {
-    let mut beside = (*write.connect_options()).clone().busy_timeout(WAIT_FOR_READERS).connect().await?;
-    copy(&mut beside).await?;
-    let writer = write.acquire().await?;
-    copy(&mut beside).await?;
-    let (logged, copied) = progress(&mut beside).await?;
-    let truncate = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
-    let is_empty = logged == copied && truncate.fetch_one(&mut beside).await? == 0;
-    drop(writer);
-    beside.close().await.map(|()| is_empty)
-}
-
-async fn copy(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+pub(super) async fn copy(connection: &mut SqliteConnection) -> sqlx::Result<()> {
     sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(connection).await.map(drop)
 }
 
 /// The pages in the log, and how many of them are copied.
-async fn progress(connection: &mut SqliteConnection) -> sqlx::Result<(i64, i64)> {
+pub(super) async fn progress(connection: &mut SqliteConnection) -> sqlx::Result<(i64, i64)> {
     let row = sqlx::query("PRAGMA wal_checkpoint(NOOP)").fetch_one(connection).await?;
     Ok((row.try_get(1)?, row.try_get(2)?))
 }

@@ -1,5 +1,6 @@
 //! The one place that knows which database is in use.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -27,6 +28,7 @@ pub enum Db {
     Sqlite {
         read: SqlitePool,
         write: SqlitePool,
+        file: &'static File,
     },
     Postgres(Postgres),
 }
@@ -82,17 +84,18 @@ impl Db {
 
     /// The upkeep that a server does for as long as it runs. PostgreSQL does its own.
     pub async fn upkeep(self) {
-        if let Self::Sqlite { write, .. } = self
-            && let Err(error) = super::checkpoints::keep_log_short(write).await
+        if let Self::Sqlite { write, file, .. } = self
+            && let Err(error) = super::checkpoints::keep_log_short(write, file).await
         {
             tracing::warn!(%error, "cannot checkpoint in the background, so some commits will be slow");
         }
     }
 
-    /// Takes what has been deleted out of SQLite's log. False if a reader is in the way. PostgreSQL has no such means.
-    pub async fn empty_log(&self) -> sqlx::Result<bool> {
+    /// Takes the traces of deleted rows out of SQLite's files. False if it must be tried again.
+    /// PostgreSQL gives a client no such means.
+    pub async fn scrub(&self) -> anyhow::Result<bool> {
         match self {
-            Self::Sqlite { write, .. } => super::checkpoints::empty_log(write).await,
+            Self::Sqlite { write, file, .. } => super::scrub::run(write, file).await,
             Self::Postgres(_) => Ok(true),
         }
     }
@@ -103,7 +106,7 @@ impl Db {
 
     pub async fn close(&self) {
         match self {
-            Self::Sqlite { read, write } => {
+            Self::Sqlite { read, write, .. } => {
                 read.close().await;
                 write.close().await;
             }

@@ -9,12 +9,16 @@ use seawall_policy::process::Process;
 use serde::de::IgnoredAny;
 
 use super::desk::bulk;
-use super::{Rows, Tx, early, payloads, terms, to_json, uploads};
+use super::{Rows, Sql, Tx, early, payloads, shared, terms, to_json, uploads};
+
+/// The kind of a row in `shared`. It stands from an erasure until the files have been scrubbed, and each erasure changes it.
+const UNSCRUBBED: &str = "unscrubbed";
 
 /// Returns the vendor of each unmatched callback that went.
 pub async fn erase(tx: &mut Tx, processes: &[&Process]) -> sqlx::Result<Vec<String>> {
     let processes = BTreeMap::from_iter(processes.iter().map(|process| (process.id, *process)));
     let ids = || processes.keys().copied();
+    tx.execute(Sql::new(shared::PUT).bind((UNSCRUBBED, fastrand::u64(..).to_string()))).await?;
     erase_terms(tx, &processes).await?;
     erase_timelines(tx, &processes).await?;
     // The idempotency key stays, so that a repeat of the submission still starts nothing.
@@ -27,6 +31,16 @@ pub async fn erase(tx: &mut Tx, processes: &[&Process]) -> sqlx::Result<Vec<Stri
     let calls = processes.values().flat_map(|process| &process.calls);
     let refs = calls.flat_map(|call| call.refs.iter().map(|vendor_ref| (&call.vendor, vendor_ref))).collect();
     Ok(early::take::<IgnoredAny>(tx, refs).await?.into_iter().map(|callback| callback.vendor).collect())
+}
+
+pub async fn unscrubbed(tx: &mut Tx) -> sqlx::Result<Option<String>> {
+    let select = Sql::new("SELECT data FROM shared WHERE kind = $1").bind(UNSCRUBBED);
+    Ok(tx.fetch_optional(select).await?.map(|row| row.lossy_text(0)))
+}
+
+/// `mark` is what `unscrubbed` gave before the scrub, so an erasure since then still gets its own.
+pub async fn note_scrubbed(tx: &mut Tx, mark: &str) -> sqlx::Result<()> {
+    tx.execute(Sql::new("DELETE FROM shared WHERE kind = $1 AND data = $2").bind((UNSCRUBBED, mark))).await.map(drop)
 }
 
 /// A `search` value that is also the reference stays, as the reference.

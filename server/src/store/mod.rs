@@ -33,6 +33,7 @@ pub mod retention;
 pub mod rollups;
 mod rows;
 mod schema;
+mod scrub;
 pub mod search;
 pub mod secret;
 pub mod shared;

@@ -1,10 +1,11 @@
 //! Connecting to SQLite.
 
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Executor};
+use sqlx::{ConnectOptions, Connection, Executor, SqlitePool};
 
 use super::{Db, schema, sqlite_file};
 
@@ -46,5 +47,14 @@ pub(super) async fn open(path: &Path) -> anyhow::Result<Db> {
         .after_connect(|reader, _| Box::pin(async { reader.execute("SELECT 1 FROM sqlite_schema").await.map(drop) }))
         .connect_with(options.read_only(true))
         .await?;
-    Ok(Db::Sqlite { read, write })
+    // Never closed: closing any handle to the file would drop the locks that SQLite holds on it in this process.
+    let file = Box::leak(Box::new(File::options().read(true).write(true).open(path)?));
+    Ok(Db::Sqlite { read, write, file })
+}
+
+/// Writes the file anew, without what was deleted before `secure_delete` was set. It takes twice the file's size on disk.
+pub(super) async fn vacuum(write: &SqlitePool) -> sqlx::Result<()> {
+    let mut connection = (*write.connect_options()).clone().pragma("temp_store", "FILE").connect().await?;
+    connection.execute("VACUUM").await?;
+    connection.close().await
 }

@@ -60,6 +60,10 @@ impl Writer<'_> {
         }
     }
 
+    pub(in crate::engine) async fn note_scrubbed(&mut self, mark: String) -> Result<(), Declined> {
+        Ok(store::erasure::note_scrubbed(self.tx, &mark).await?)
+    }
+
     pub(super) async fn write_erasures(&mut self) -> sqlx::Result<()> {
         let erased = &self.batch.effects.erased;
         if erased.is_empty() {

@@ -88,7 +88,6 @@ pub(super) struct Done {
     pub marks: Vec<(String, Marked)>,
     pub accepted: usize,
     pub has_changes: bool,
-    pub has_erased: bool,
     pub is_stalled: bool,
     pub wake_at: Option<Ms>,
 }
@@ -173,7 +172,6 @@ impl<'a> Writer<'a> {
             marks: self.batch.effects.marks,
             accepted: self.accepted.len(),
             has_changes: self.has_changes,
-            has_erased: !self.batch.effects.erased.is_empty(),
             is_stalled: report.is_stalled,
             wake_at: report.wake_at.into_iter().chain([self.context.bulk_due_at.load(Ordering::Relaxed)]).min(),
         })

@@ -30,7 +30,7 @@ pub struct Owner {
 impl Sessions {
     pub async fn open(db: &Db) -> sqlx::Result<Self> {
         match db {
-            Db::Sqlite { read, write } => {
+            Db::Sqlite { read, write, .. } => {
                 let write = SqliteStore::new(write.clone());
                 write.migrate().await?;
                 Ok(Self::Sqlite { read: SqliteStore::new(read.clone()), write })

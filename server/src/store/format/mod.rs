@@ -15,7 +15,7 @@ use anyhow::{Context, ensure};
 pub use process_from_1::process_of_format_1;
 
 use super::postgres::LOCK_NOT_AVAILABLE;
-use super::{Db, Sql, Tx, has_code, shared};
+use super::{Db, Sql, Tx, has_code, shared, sqlite};
 
 pub const FORMAT: u32 = 2;
 
@@ -48,6 +48,12 @@ pub(super) fn known(number: Option<String>) -> anyhow::Result<u32> {
 
 /// Brings the store to today's format in one transaction. Of nodes that start together one does it, and the rest wait.
 pub async fn upgrade(db: &Db) -> anyhow::Result<()> {
+    if let Db::Sqlite { write, .. } = db
+        && stored(&mut db.read().await?).await? < 2
+        && let Err(error) = sqlite::vacuum(write).await
+    {
+        tracing::warn!(%error, "cannot clear out rows that were deleted earlier, so an erasure may leave copies. Stop Seawall, and run VACUUM");
+    }
     while stored(&mut db.read().await?).await? < FORMAT {
         match db.write().await {
             Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => {

@@ -6,6 +6,7 @@ mod bulk_progress;
 mod bulk_skips;
 mod case;
 mod config;
+mod erasure_on_disk;
 mod flagged;
 mod repeats;
 mod reviews;
