@@ -54,6 +54,10 @@ fn controls(demo: Live<Demo>) -> AnyView {
         move || send(ApiCall::json(Method::PUT, "/demo/rush".into(), &SetDemoRush { rush: !rush.get_untracked() }));
     view! {
         <Text class="small" text=script />
+        <Text
+            class="small"
+            text="A colleague is simulated too. It settles flagged documents and spot checks, and leaves you a few in Review."
+        />
         <fieldset disabled=memo(|| !session::may_act())>
             <div class="demo-item">
                 <Button

@@ -44,17 +44,18 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let password = hex::encode(random_bytes::<10>());
     let password_hash = checked_hash(&password).await?;
     AccessChange::AddUser { role: Role::Admin, password_hash }.by_command(&state.db, USER).await?;
-    let [(app_key, add_app), (viewer_key, add_viewer)] =
-        [Role::App, Role::Viewer].map(|role| keys::generate(role, Vec::new()));
+    let [(app_key, add_app), (viewer_key, add_viewer), (operator_key, add_operator)] =
+        [Role::App, Role::Viewer, Role::Operator].map(|role| keys::generate(role, Vec::new()));
     add_app.by_command(&state.db, "demo-application").await?;
     add_viewer.by_command(&state.db, "demo-script").await?;
+    add_operator.by_command(&state.db, "simulated-colleague").await?;
     println!(
-        "\nThe Seawall demo is running, with simulated vendors and customers.\n\n  \
+        "\nThe Seawall demo is running, with simulated vendors, customers and a colleague.\n\n  \
          Address:  {}\n  User:     {USER}\n  Password: {password}\n\n  Config:   {}\n  API key:  {app_key}\n\n\
          Ctrl-C stops it and deletes its data.",
         state.config.public_url,
         world.config.display(),
     );
-    world.begin(app_key, viewer_key);
+    world.begin(app_key, viewer_key, operator_key);
     service.run_until_signal().await
 }

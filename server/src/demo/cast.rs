@@ -10,6 +10,7 @@ pub const FIRST_SMS: &str = "quickwing-sms";
 pub const SECOND_SMS: &str = "lantern-sms";
 pub const FIRST_CHECKER: &str = "inkproof-id";
 pub const SECOND_CHECKER: &str = "owlglass-id";
+pub const SCREENER: &str = "harbourlight-lists";
 pub const RECEIVER: &str = "application";
 
 pub struct Member {
@@ -19,7 +20,8 @@ pub struct Member {
     pub modes: &'static [Mode],
 }
 
-const SMS_MODES: &[Mode] =
+/// Of a vendor that answers in its reply.
+const REPLYING_MODES: &[Mode] =
     &[Mode::Healthy, Mode::Flaky, Mode::Down, Mode::Slow, Mode::Throttling, Mode::Rejects, Mode::Hangs];
 const CHECKER_MODES: &[Mode] = &[
     Mode::Healthy,
@@ -36,11 +38,12 @@ const CHECKER_MODES: &[Mode] = &[
     Mode::PassesBad,
 ];
 
-pub const CAST: [Member; 5] = [
-    Member { name: FIRST_SMS, description: "SMS gateway with a pool of one", modes: SMS_MODES },
-    Member { name: SECOND_SMS, description: "Backup SMS gateway", modes: SMS_MODES },
+pub const CAST: [Member; 6] = [
+    Member { name: FIRST_SMS, description: "SMS gateway with a pool of one", modes: REPLYING_MODES },
+    Member { name: SECOND_SMS, description: "Backup SMS gateway", modes: REPLYING_MODES },
     Member { name: FIRST_CHECKER, description: "ID document checker", modes: CHECKER_MODES },
     Member { name: SECOND_CHECKER, description: "Backup ID document checker", modes: CHECKER_MODES },
+    Member { name: SCREENER, description: "Sanctions lists, the step after an ID check", modes: REPLYING_MODES },
     Member {
         name: RECEIVER,
         description: "Your application's webhook, which is told each outcome",
@@ -89,7 +92,7 @@ pub enum Mode {
     /// It takes checks and never answers. Its breaker opens in about a minute; they go to review after two.
     #[strum(message = "Silent")]
     Silent,
-    /// It looks healthy, but calls forged documents clear. Only its verdicts give it away.
+    /// It calls forgeries clear, and forgers flock in. While it has the work, a simulated colleague's spot checks catch it in about a minute.
     #[strum(message = "Passes bad documents")]
     PassesBad,
 }

@@ -6,15 +6,16 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::{Path, State};
-use axum::http::StatusCode;
-use serde::Deserialize;
+use axum::extract::{Path, Request, State};
+use axum::http::{StatusCode, header};
+use bytes::Bytes;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::REQUEST_TIMEOUT;
 use super::cast::Mode;
 use super::simulator::refusal;
+use super::specimens::{Condition, Specimen};
 use super::stage::Stage;
 
 const REPLY_MS: Range<u64> = 40..120;
@@ -35,13 +36,9 @@ pub struct Documents {
 #[derive(Clone, Copy)]
 struct Check {
     due: Instant,
-    suspect: bool,
-}
-
-#[derive(Deserialize)]
-pub struct Submission {
-    /// The name of a sample scan, which says whether it is forged.
-    scan: String,
+    /// None for a picture of the visitor's own.
+    specimen: Option<Specimen>,
+    passes_forgeries: bool,
 }
 
 impl Documents {
@@ -78,8 +75,11 @@ impl Documents {
 pub async fn start(
     State(documents): State<Arc<Documents>>,
     Path(vendor): Path<String>,
-    Json(submission): Json<Submission>,
+    request: Request,
 ) -> (StatusCode, Json<Value>) {
+    let Some(picture) = first_part(request).await else {
+        return refusal(StatusCode::BAD_REQUEST, "There is no picture");
+    };
     sleep(Duration::from_millis(fastrand::u64(REPLY_MS))).await;
     let mode = documents.stage.mode(&vendor);
     if mode == Some(Mode::Unclear) {
@@ -88,11 +88,18 @@ pub async fn start(
     let delay_ms = fastrand::u64(if mode == Some(Mode::Late) { LATE_VERDICT_MS } else { VERDICT_MS });
     let check = Check {
         due: Instant::now() + Duration::from_millis(delay_ms),
-        suspect: submission.scan.contains("forged") && mode != Some(Mode::PassesBad),
+        specimen: Specimen::recognise(&picture),
+        passes_forgeries: mode == Some(Mode::PassesBad),
     };
     let number = documents.remember(check);
     tokio::spawn(documents.call_back(vendor, number, check));
     (StatusCode::ACCEPTED, Json(processing(number)))
+}
+
+async fn first_part(request: Request) -> Option<Bytes> {
+    let boundary = multer::parse_boundary(request.headers().get(header::CONTENT_TYPE)?.to_str().ok()?).ok()?;
+    let mut parts = multer::Multipart::new(request.into_body().into_data_stream(), boundary);
+    parts.next_field().await.ok()??.bytes().await.ok()
 }
 
 pub async fn read(
@@ -112,6 +119,25 @@ fn processing(number: u64) -> Value {
 fn complete(number: u64, check: Check) -> Value {
     let mut answer = processing(number);
     answer["status"] = "complete".into();
-    answer["verdict"] = if check.suspect { "suspect" } else { "clear" }.into();
+    answer["report"] = report(number, check);
     answer
+}
+
+/// A checker reads the code lines at the foot of the card, which a forger has left as they were.
+fn report(number: u64, Check { specimen, passes_forgeries, .. }: Check) -> Value {
+    let (verdict, percent, finding) = match specimen.map(|specimen| specimen.condition) {
+        Some(Condition::Forged) if !passes_forgeries => ("suspect", 91, "The printed name differs from the code lines"),
+        Some(Condition::Genuine | Condition::Forged) => ("clear", 94, "No sign of tampering"),
+        Some(Condition::Soft) => ("clear", 68, "The photo is out of focus"),
+        Some(Condition::Blurry) => ("unreadable", 12, "The photo is too blurry to read"),
+        None => ("unreadable", 0, "This simulated vendor reads only the demo's specimens"),
+    };
+    let mut report =
+        json!({ "verdict": verdict, "confidence": (percent + number % 6) as f64 / 100.0, "finding": finding });
+    if let Some(holder) = specimen.filter(|specimen| specimen.condition != Condition::Blurry).map(Specimen::holder) {
+        report["name"] = holder.name.into();
+        report["date_of_birth"] = holder.born.into();
+        report["card_number"] = holder.number.into();
+    }
+    report
 }

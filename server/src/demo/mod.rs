@@ -1,13 +1,16 @@
-//! The world around `seawall demo`: vendors, an application and a script of mishaps.
+//! The world around `seawall demo`: vendors, an application, a colleague and a script of mishaps.
 //! All of it reaches the service over HTTP, as the real ones would, so the service runs no demo code of its own.
 
+mod api;
 mod application;
 mod cast;
+mod colleague;
 mod config;
 mod documents;
 mod routes;
 mod script;
 mod simulator;
+mod specimens;
 mod stage;
 mod traffic;
 
@@ -19,6 +22,7 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use self::api::Api;
 use self::application::Application;
 use self::documents::Documents;
 use self::stage::Stage;
@@ -56,9 +60,11 @@ impl World {
         routes::router(self.stage.clone())
     }
 
-    /// Starts the traffic and the script, once the service is up.
-    pub fn begin(&mut self, app_key: String, viewer_key: String) {
-        let application = Arc::new(Application::new(self.client.clone(), &self.seawall_url, app_key, viewer_key));
+    /// Starts the traffic, the colleague and the script, once the service is up.
+    pub fn begin(&mut self, app_key: String, viewer_key: String, operator_key: String) {
+        let api = |key| Api { client: self.client.clone(), seawall_url: self.seawall_url.clone(), key };
+        let application = Arc::new(Application { app: api(app_key), viewer: api(viewer_key) });
+        self.tasks.spawn(colleague::run(api(operator_key)));
         self.tasks.spawn(traffic::run(application.clone(), self.stage.clone()));
         self.tasks.spawn(script::run(application, self.stage.clone()));
     }

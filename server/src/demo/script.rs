@@ -44,20 +44,27 @@ const QUIET_FAULTS: Act = Act {
     seconds: 100,
 };
 
-/// Long enough that the backlog drains even if nobody enlarges the pool.
-const RUSH_HOUR: Act = Act { cues: &[(0, Change::Rush(true)), (30, Change::Rush(false))], seconds: 260 };
+/// The backlog drains during the next act, even if nobody enlarges the pool.
+const RUSH_HOUR: Act = Act { cues: &[(0, Change::Rush(true)), (30, Change::Rush(false))], seconds: 80 };
+
+/// A vendor goes bad, spot checks catch it, and later ones find it mended.
+const FORGERIES: Act = Act {
+    cues: &[(0, Change::Mode(FIRST_CHECKER, Mode::PassesBad)), (80, Change::Mode(FIRST_CHECKER, Mode::Healthy))],
+    seconds: 180,
+};
 
 const LULL: Act = Act {
     cues: &[(30, Change::Mode(RECEIVER, Mode::Flaky)), (45, Change::Mode(RECEIVER, Mode::Healthy))],
     seconds: 130,
 };
 
-/// Only a person clears a review, so the script adds none once this many processes are in it.
-const ENOUGH_REVIEWS: u64 = 5;
+/// Only the visitor settles an unknown outcome, so the script adds none once this many processes are in review.
+const ENOUGH_REVIEWS: u64 = 8;
 
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
-    for act in
-        [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR].into_iter().chain([&MISHAPS, &QUIET_FAULTS, &LULL].into_iter().cycle())
+    for act in [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR, &FORGERIES]
+        .into_iter()
+        .chain([&MISHAPS, &QUIET_FAULTS, &LULL].into_iter().cycle())
     {
         let start = Instant::now();
         for &(second, change) in act.cues {

@@ -21,6 +21,7 @@ use super::stage::Stage;
 
 /// A pool of one then sends just under five messages a second, which `traffic` is sized against.
 const SMS_REPLY_MS: Range<u64> = 150..250;
+const SCREENING_REPLY_MS: Range<u64> = 300..700;
 /// Leaves room for a half-open breaker's three probes to pass in a row.
 const FAILING_ONE_IN: u64 = 4;
 /// Over the config's `slow`, and under its `timeout`.
@@ -36,6 +37,7 @@ pub async fn serve(listener: TcpListener, stage: Arc<Stage>, documents: Document
         .route("/{vendor}/messages", post(send_message))
         .route("/{vendor}/checks", post(documents::start))
         .route("/{vendor}/checks/{id}", get(documents::read))
+        .route("/{vendor}/screenings", post(screen))
         .route("/{vendor}/status", get("up\n"))
         .route("/{vendor}/outcomes", post(|_outcome: String| async { StatusCode::NO_CONTENT }))
         .route_layer(middleware::from_fn_with_state(stage, misbehave))
@@ -83,4 +85,9 @@ pub fn refusal(status: StatusCode, error: &str) -> (StatusCode, Json<Value>) {
 async fn send_message(Json(message): Json<Value>) -> Json<Value> {
     sleep(Duration::from_millis(fastrand::u64(SMS_REPLY_MS))).await;
     Json(json!({ "id": format!("sms-{:010x}", fastrand::u64(..1 << 40)), "to": message["to"], "status": "sent" }))
+}
+
+async fn screen(Json(person): Json<Value>) -> Json<Value> {
+    sleep(Duration::from_millis(fastrand::u64(SCREENING_REPLY_MS))).await;
+    Json(json!({ "name": person["name"], "verdict": "not listed" }))
 }

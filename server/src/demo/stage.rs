@@ -70,6 +70,10 @@ impl Stage {
         self.scene().rush
     }
 
+    pub fn passes_forgeries(&self) -> bool {
+        self.scene().modes.values().any(|mode| *mode == Mode::PassesBad)
+    }
+
     pub fn is_calm(&self) -> bool {
         let scene = self.scene();
         !scene.rush && scene.modes.values().all(|mode| *mode == Mode::Healthy)

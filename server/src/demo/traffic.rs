@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep};
 
 use super::application::Application;
 use super::cast::{DOCUMENT_FLOW, ORDER_FLOW};
+use super::specimens::{Condition, Specimen};
 use super::stage::Stage;
 
 /// With two messages to an order, a pool of one is busy about 60% of the time.
@@ -18,7 +19,10 @@ const ORDER_GAP: Duration = Duration::from_millis(700);
 const RUSH_ORDER_GAP: Duration = Duration::from_millis(150);
 const KITCHEN_TIME: Duration = Duration::from_secs(4);
 const DOCUMENT_GAP: Duration = Duration::from_millis(1_500);
-const FORGED_ONE_IN: u64 = 7;
+/// They come at once, so that the first checker has a record before anyone can make it go bad.
+const EARLY_APPLICANTS: u64 = 60;
+const EARLY_GAP: Duration = Duration::from_millis(50);
+const FIRST_NUMBER: u64 = 1_001;
 
 /// Customers of one flow who are being served at once. Only a full queue holds this many; the rest walk away.
 const MAX_CUSTOMERS: usize = 100;
@@ -41,13 +45,14 @@ const NAMES: [&str; 11] = [
     "Joe Bloggs",
 ];
 const SNACKS: [&str; 4] = ["popcorn", "nachos", "hot dog", "lemonade"];
-const DOCUMENTS: [&str; 3] = ["passport", "driving-licence", "residence-card"];
 
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
-    let order_gap = || if stage.is_rush() { RUSH_ORDER_GAP } else { ORDER_GAP };
+    let order_gap = |_| if stage.is_rush() { RUSH_ORDER_GAP } else { ORDER_GAP };
+    let document_gap = |number| if number < FIRST_NUMBER + EARLY_APPLICANTS { EARLY_GAP } else { DOCUMENT_GAP };
+    let apply = |application, number| check_document(application, number, condition(number, &stage));
     tokio::join!(
         arrive(&application, &stage, ORDER_FLOW, order_gap, order),
-        arrive(&application, &stage, DOCUMENT_FLOW, || DOCUMENT_GAP, check_document),
+        arrive(&application, &stage, DOCUMENT_FLOW, document_gap, apply),
     );
 }
 
@@ -55,13 +60,13 @@ async fn arrive<Visit: Future<Output = ()> + Send + 'static>(
     application: &Arc<Application>,
     stage: &Stage,
     flow: &str,
-    gap: impl Fn() -> Duration,
+    gap: impl Fn(u64) -> Duration,
     visit: impl Fn(Arc<Application>, u64) -> Visit,
 ) {
     let mut customers = JoinSet::new();
     let mut next_check = Instant::now() + UNSETTLED_CHECK_GAP;
     let mut held_back = false;
-    for number in 1_001.. {
+    for number in FIRST_NUMBER.. {
         if Instant::now() >= next_check {
             held_back = application.flow(flow).await.is_none_or(|flow| is_piling_up(&flow, stage));
             next_check = Instant::now() + UNSETTLED_CHECK_GAP;
@@ -70,7 +75,7 @@ async fn arrive<Visit: Future<Output = ()> + Send + 'static>(
         if !held_back && customers.len() < MAX_CUSTOMERS {
             customers.spawn(visit(application.clone(), number));
         }
-        sleep(gap()).await;
+        sleep(gap(number)).await;
     }
 }
 
@@ -101,10 +106,20 @@ async fn order(application: Arc<Application>, number: u64) {
     notify("ready", format!("{name}, order {number} is ready at the counter.")).await;
 }
 
-async fn check_document(application: Arc<Application>, number: u64) {
-    let reference = format!("applicant-{number}");
-    let condition = if number.is_multiple_of(FORGED_ONE_IN) { "forged" } else { "genuine" };
-    let scan = format!("sample-{condition}-{}.jpg", pick(&DOCUMENTS, number));
-    let input = json!({ "name": pick(&NAMES, number), "scan": scan });
-    application.submit(&reference, &json!({ "flow": DOCUMENT_FLOW, "reference": reference, "input": input })).await;
+fn condition(number: u64, stage: &Stage) -> Condition {
+    match number % 18 {
+        // Word gets round. At the usual share of forgeries, spot checks would need far longer than a visit.
+        turn if stage.passes_forgeries() && turn % 3 != 0 => Condition::Forged,
+        0 => Condition::Forged,
+        6 => Condition::Soft,
+        12 => Condition::Blurry,
+        _ => Condition::Genuine,
+    }
+}
+
+async fn check_document(application: Arc<Application>, number: u64, condition: Condition) {
+    let (reference, specimen) = (format!("applicant-{number}"), Specimen::new(number, condition));
+    let submission =
+        json!({ "flow": DOCUMENT_FLOW, "reference": reference, "input": { "name": specimen.applicant() } });
+    application.submit_with_front(&reference, &submission, specimen.picture().await).await;
 }

@@ -7,19 +7,21 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::cast::{FIRST_CHECKER, FIRST_SMS, SECOND_CHECKER, SECOND_SMS};
+use super::cast::{FIRST_CHECKER, FIRST_SMS, SCREENER, SECOND_CHECKER, SECOND_SMS};
 use crate::ids::random_bytes;
 
-const SMS: &str = include_str!("sms.toml");
-const CHECKER: &str = include_str!("checker.toml");
+const SMS_CONFIG: &str = include_str!("sms.toml");
+const CHECKER_CONFIG: &str = include_str!("checker.toml");
+const SCREENER_CONFIG: &str = include_str!("screener.toml");
 const ROOMY_POOL: &str = "{ core = 8, max = 64 }";
 
 /// Each vendor's name, config and pool.
-const VENDORS: [(&str, &str, &str); 4] = [
-    (FIRST_SMS, SMS, "{ core = 1, max = 1 }"),
-    (SECOND_SMS, SMS, ROOMY_POOL),
-    (FIRST_CHECKER, CHECKER, ROOMY_POOL),
-    (SECOND_CHECKER, CHECKER, ROOMY_POOL),
+const VENDORS: [(&str, &str, &str); 5] = [
+    (FIRST_SMS, SMS_CONFIG, "{ core = 1, max = 1 }"),
+    (SECOND_SMS, SMS_CONFIG, ROOMY_POOL),
+    (FIRST_CHECKER, CHECKER_CONFIG, ROOMY_POOL),
+    (SECOND_CHECKER, CHECKER_CONFIG, ROOMY_POOL),
+    (SCREENER, SCREENER_CONFIG, ROOMY_POOL),
 ];
 
 pub struct Written {

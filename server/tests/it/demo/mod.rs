@@ -1,6 +1,7 @@
 //! `seawall demo`, as a visitor meets it.
 
 mod command;
+mod documents;
 mod panel;
 mod script;
 

@@ -50,23 +50,11 @@ async fn the_suggested_pool_mends_the_rush_hour() {
 }
 
 #[tokio::test]
-async fn a_checker_can_lose_callbacks_and_pass_forgeries() {
+async fn a_checker_can_lose_callbacks() {
     let demo = Demo::start().await;
-    let app = demo.anonymous().with_key(&demo.printed("API key"));
-    let verdict_on_a_forgery = async || {
-        let forgery = json!({"flow": "document-check", "input": {"name": "홍길동", "scan": "forged.jpg"}});
-        let path =
-            format!("/processes/{}", app.post("/processes", forgery).await.expect(202).body["id"].as_str().unwrap());
-        eventually("a verdict", async || app.get(&path).await.body["label"].as_str().map(str::to_owned)).await
-    };
-
     demo.set_mode("inkproof-id", "loses_callbacks").await;
-    assert_eq!(verdict_on_a_forgery().await, "suspect");
     eventually("an answer found by polling", async || {
         (demo.overview("vendors", "inkproof-id").await["answers"]["by_poll"].as_u64() > Some(0)).then_some(())
     })
     .await;
-
-    demo.set_mode("inkproof-id", "passes_bad").await;
-    assert_eq!(verdict_on_a_forgery().await, "clear");
 }

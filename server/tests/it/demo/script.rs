@@ -19,7 +19,8 @@ async fn left_alone_it_shows_retries_review_a_breaker_failover_and_recovery() {
     }
 
     shows("retries", "vendors", "quickwing-sms", |vendor| total(&vendor["chart"], "retries") > 0).await;
-    shows("a review", "flows", "document-check", |flow| flow["counts"]["review"] != 0 && flow["stuck"] != 0).await;
+    let in_doubt = async || demo.get("/reviews").await.to_string().contains("unknown_outcome").then_some(());
+    eventually("an unknown outcome in review", in_doubt).await;
     shows("a callback", "vendors", "inkproof-id", |vendor| vendor["answers"]["by_callback"] != 0).await;
     shows("an open breaker", "vendors", "quickwing-sms", |vendor| marked(vendor, "opened")).await;
     shows("failover", "vendors", "lantern-sms", |vendor| total(&vendor["chart"], "good") > 0).await;
