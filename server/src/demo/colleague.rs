@@ -28,24 +28,32 @@ pub async fn run(api: Api) {
 /// Whatever fails now is met again in the next round.
 async fn work_through_queue(api: &Api) -> Option<()> {
     let mut seen = HashMap::new();
-    let mut cursor = String::new();
+    let mut queue = read_queue(api).await?;
+    queue.sort_by_key(|item| item.process.created_at);
+    for Review { process, claim, .. } in queue {
+        let is_spot_check = process.awaits_spot_check();
+        if claim.is_some() || !(is_spot_check || process.flag.is_some()) {
+            continue;
+        }
+        let Some(Specimen { condition, .. }) = look(api, &process).await else { continue };
+        let count = seen.entry((is_spot_check, condition)).and_modify(|count| *count += 1).or_insert(1);
+        let (action, body) = match is_spot_check {
+            true if *count > SPOT_CHECKS_LEFT => ("spot-check", spot_check(condition)),
+            false if *count > FLAGGED_LEFT => ("verdict", verdict(condition)),
+            _ => continue,
+        };
+        api.request(Method::POST, &format!("/processes/{}/{action}", process.id)).json(&body).send().await.ok()?;
+    }
+    Some(())
+}
+
+async fn read_queue(api: &Api) -> Option<Vec<Review>> {
+    let (mut queue, mut cursor) = (Vec::new(), String::new());
     loop {
         let page: Page<Review> = api.read(&format!("/reviews?flow={DOCUMENT_FLOW}&limit=500{cursor}")).await?;
-        for Review { process, claim, .. } in page.items {
-            let is_spot_check = process.awaits_spot_check();
-            if claim.is_some() || !(is_spot_check || process.flag.is_some()) {
-                continue;
-            }
-            let Some(Specimen { condition, .. }) = look(api, &process).await else { continue };
-            let count = seen.entry((is_spot_check, condition)).and_modify(|count| *count += 1).or_insert(1);
-            let (action, body) = match is_spot_check {
-                true if *count > SPOT_CHECKS_LEFT => ("spot-check", spot_check(condition)),
-                false if *count > FLAGGED_LEFT => ("verdict", verdict(condition)),
-                _ => continue,
-            };
-            api.request(Method::POST, &format!("/processes/{}/{action}", process.id)).json(&body).send().await.ok()?;
-        }
-        cursor = format!("&cursor={}", page.next?);
+        queue.extend(page.items);
+        let Some(next) = page.next else { return Some(queue) };
+        cursor = format!("&cursor={next}");
     }
 }
 

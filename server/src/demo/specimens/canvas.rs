@@ -38,6 +38,8 @@ impl Canvas {
                 if cover >= 1.0 {
                     *pixel = ink;
                 } else if cover > 0.0 {
+                    // Fewer shades make a far smaller file.
+                    let cover = (cover * 4.0).round() / 4.0;
                     *pixel = [0, 1, 2].map(|i| (pixel[i] as f32 * (1.0 - cover) + ink[i] as f32 * cover) as u8);
                 }
             }
@@ -63,7 +65,7 @@ impl Canvas {
         }
     }
 
-    /// Averages each pixel with those up to `reach` away, across and then down.
+    /// Averages each pixel with those up to `reach` away, across and then down, and rounds it to one of 32 shades.
     pub fn blur(&mut self, reach: usize) {
         for step in [3, 3 * WIDTH] {
             let bytes = self.0.as_flattened_mut();
@@ -73,14 +75,13 @@ impl Canvas {
             }
             for at in reach * step..bytes.len() - reach * step {
                 let mean = (sums[at + (reach + 1) * step] - sums[at - reach * step]) / (2 * reach + 1);
-                // Fewer shades make a far smaller file.
                 bytes[at] = mean as u8 & !7 | 4;
             }
         }
     }
 
     pub fn png(&self) -> Vec<u8> {
-        let mut rows = ZlibEncoder::new(Vec::new(), Compression::new(4));
+        let mut rows = ZlibEncoder::new(Vec::new(), Compression::default());
         for row in self.0.chunks(WIDTH) {
             // Each row starts with its filter, which is none.
             rows.write_all(&[&[0], row.as_flattened()].concat()).expect("it writes to memory");
