@@ -5,7 +5,7 @@ import { AWKWARD, SECRETS, test } from "./ready-made.ts";
 
 /** It is text, because the mock keeps bodies as text. */
 const PDF = `%PDF-1.7\r\n--\r\n${AWKWARD}`;
-const front = Buffer.from(PDF).toString("base64");
+const front = new File([PDF], "id.pdf", { type: "application/pdf" });
 
 /** A multipart body, as Node's own parser reads it. */
 function partsOf({ body, headers }: Received): Promise<FormData> {
@@ -75,7 +75,7 @@ test("Mindee's result is fetched from its own host, whatever the job says", asyn
   mindee.answerNext({ status: 202, json: { job: { id: "j1", status: "Processing" } } }, { json: { job: done } });
   const seawall = await startReadyMade({ mindee }, { polling: true });
 
-  const { result } = await seawall.run("document-analysis", { front }, "succeeded");
+  const { result } = await seawall.run("document-analysis", {}, "succeeded", { front });
   expect(result).toMatchObject({ fields: { first_name: null, last_name: AWKWARD }, confidence: 0.6 });
   const parts = await partsOf(mindee.requests[0]);
   expect(["model_id", "confidence", "url"].map((name) => parts.get(name))).toEqual(["MY_MODEL_ID", "true", null]);
@@ -97,8 +97,8 @@ test("Sumsub takes over a check that Onfido refuses, and calls back", async ({ s
   const seawall = await startReadyMade({ onfido, sumsub });
 
   const person = { first_name: "Ana", last_name: "Silva", country_of_residence: "PRT" };
-  const input = { ...person, document_type: "passport", country: "GBR", front };
-  const process = await seawall.run("identity-check", input, "waiting");
+  const input = { ...person, document_type: "passport", country: "GBR" };
+  const process = await seawall.run("identity-check", input, "waiting", { front });
   await expectPdf((await partsOf(onfido.requests[1])).get("file"));
   expect(onfido.requests[2].json).toMatchObject({ applicant_id: "o1", document_ids: ["d1"] });
   expect(sumsub.requests.map(({ path }) => path)).toEqual(

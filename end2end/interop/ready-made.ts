@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Api, Json } from "../support/api.ts";
+import { Api, type Json, type Submission } from "../support/api.ts";
 import { run } from "../support/binary.ts";
 import { test as base } from "../support/fixtures.ts";
 import type { Received } from "../support/mock.ts";
@@ -30,14 +30,30 @@ export const TWILIO_SID = `AC${"a".repeat(32)}`;
 
 /** Seawall, running what `seawall init --vendor` wrote. */
 export class ReadyMade {
+  readonly api: Api;
+
   constructor(
     readonly url: string,
-    readonly api: Api,
-  ) {}
+    private readonly key: string,
+  ) {
+    this.api = Api.withKey(url, key);
+  }
 
   /** Submits, and gives the process once it is in `state`. */
-  async run(flow: string, input: Json, state: string): Promise<Json> {
-    return this.api.waitForState((await this.api.submit({ flow, input })).id, state);
+  async run(flow: string, input: Json, state: string, files?: Record<string, File>): Promise<Json> {
+    const { id } = await (files ? this.upload({ flow, input }, files) : this.api.submit({ flow, input }));
+    return this.api.waitForState(id, state);
+  }
+
+  /** Node's own encoder writes the multipart body. */
+  private async upload(submission: Submission, files: Record<string, File>): Promise<Json> {
+    const body = new FormData();
+    body.set("process", JSON.stringify(submission));
+    for (const [name, file] of Object.entries(files)) body.set(name, file);
+    const headers = { authorization: `Bearer ${this.key}` };
+    const reply = await fetch(`${this.url}/api/v1/processes`, { method: "POST", body, headers });
+    if (!reply.ok) throw new Error(`the upload got ${reply.status}: ${await reply.text()}`);
+    return reply.json();
   }
 
   async stateOf(process: Json): Promise<string> {
@@ -84,7 +100,7 @@ export const test = base.extend<{
   startReadyMade: ({ startSeawall }, use) =>
     use(async (vendors, options = {}) => {
       const seawall = await startSeawall(await written(vendors, options), SECRETS);
-      return new ReadyMade(seawall.url, await seawall.api("app"));
+      return new ReadyMade(seawall.url, await seawall.addKey("app", "app"));
     }),
 });
 

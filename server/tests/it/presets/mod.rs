@@ -6,6 +6,7 @@
 //! A cell holds a rule's `then`, or `THEN:LABEL` to check the label too. An answer with no verdict counts as `pending`.
 
 mod azure;
+mod documents;
 mod fcm;
 mod mindee;
 mod nhn;

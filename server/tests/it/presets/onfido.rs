@@ -3,6 +3,7 @@ use std::future::ready;
 use seawall_api::Outcome::*;
 use serde_json::json;
 
+use super::documents::{BACK, FRONT, SELFIE, submit};
 use super::served::{POLLS_AT_ONCE, SAFE, Served};
 use super::{Bench, Codes};
 use crate::harness::Reply;
@@ -85,26 +86,31 @@ async fn images_are_uploaded_to_a_new_applicant_unless_the_input_names_one() {
     });
     let mut input = json!({
         "first_name": "Ana", "last_name": "Silva", "country_of_residence": "PRT",
-        "document_type": "driving_licence", "country": "GBR", "front": "/9j/4AANCoAtLQ==", "back": "iVBORw0KGgo=",
+        "document_type": "driving_licence", "country": "GBR",
     });
-    let id = onfido.app.submit("work", input.clone()).await;
+    let id = submit(&onfido.app, "work", &input, &[FRONT, BACK, SELFIE]).await;
     assert_eq!(onfido.app.await_state(&id, "succeeded").await["result"], json!({"id": "ref-1", "passed": true}));
     let requests = onfido.submits();
     let applicant = json!({"first_name": "Ana", "last_name": "Silva", "location": {"country_of_residence": "PRT"}});
     assert_eq!(requests[0].json(), applicant);
-    for (upload, side, kind) in [(&requests[1], "front", "image/jpeg"), (&requests[2], "back", "image/png")] {
-        let form = String::from_utf8_lossy(&upload.body);
-        assert!(["made-0", "driving_licence", "GBR", side, kind].iter().all(|part| form.contains(part)), "{form}");
+    for (file, upload) in [(FRONT, &requests[1]), (BACK, &requests[2])] {
+        let fields =
+            json!({"applicant_id": "made-0", "type": "driving_licence", "issuing_country": "GBR", "side": file.name});
+        assert_eq!(file.assert_sent_as("file", upload).await, fields);
     }
-    assert_eq!(requests[3].json()["applicant_id"], "made-0");
-    assert_eq!(requests[3].json()["document_ids"], json!(["made-1", "made-2"]));
+    assert_eq!(requests[3].path, "/v3.6/live_photos");
+    assert_eq!(SELFIE.assert_sent_as("file", &requests[3]).await, json!({"applicant_id": "made-0"}));
+    assert_eq!(requests[4].json()["applicant_id"], "made-0");
+    assert_eq!(requests[4].json()["document_ids"], json!(["made-1", "made-2"]));
+    assert_eq!(requests[4].json()["report_names"], json!(["document", "facial_similarity_photo"]));
 
     onfido.mock.forget_requests();
     input["onfido_applicant_id"] = json!("a1");
-    let id = onfido.app.submit("work", input).await;
+    let id = submit(&onfido.app, "work", &input, &[FRONT, BACK, SELFIE]).await;
     onfido.app.await_state(&id, "succeeded").await;
     let requests = onfido.submits();
     assert_eq!((requests.len(), &requests[0].json()["applicant_id"]), (1, &json!("a1")));
+    assert_eq!(requests[0].json()["report_names"], json!(["document"]));
 }
 
 #[tokio::test]
@@ -123,7 +129,7 @@ async fn a_refused_applicant_or_upload_is_judged_by_whose_fault_it_is() {
         ("429 rate_limit", Throttled),
         ("500 internal_server_error", Retry),
     ] {
-        for name in ["applicant", "front", "back"] {
+        for name in ["applicant", "front", "back", "selfie"] {
             assert_eq!(bench.judged(name, reply(code)).outcome, outcome, "{code} for {name}");
         }
     }

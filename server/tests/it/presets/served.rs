@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use serde_json::Value;
 
 use super::Codes;
+use super::documents::{Part, submit};
 use crate::harness::{Mock, Received, Reply, TestApp};
 
 pub const SAFE: &str = "safe_to_repeat = true";
@@ -15,6 +16,7 @@ pub struct Served {
     pub app: TestApp,
     pub mock: Mock,
     input: Value,
+    files: &'static [Part],
 }
 
 impl Served {
@@ -26,7 +28,12 @@ impl Served {
             codes.preset
         );
         let app = TestApp::start(&format!("{flow}{}{vendor}", codes.signed_vendor(&mock))).await;
-        Self { app, mock, input: serde_json::from_str(codes.input).unwrap() }
+        Self { app, mock, input: serde_json::from_str(codes.input).unwrap(), files: &[] }
+    }
+
+    /// `run` then submits these too.
+    pub fn with_files(self, files: &'static [Part]) -> Self {
+        Self { files, ..self }
     }
 
     /// Answers submits and polls from these lists, in order. The last of each is repeated.
@@ -41,7 +48,10 @@ impl Served {
 
     /// Submits, and gives the process once it is in `state`.
     pub async fn run(&self, state: &str) -> Value {
-        let id = self.app.submit("work", self.input.clone()).await;
+        let id = match self.files {
+            [] => self.app.submit("work", self.input.clone()).await,
+            files => submit(&self.app, "work", &self.input, files).await,
+        };
         self.app.await_state(&id, state).await
     }
 

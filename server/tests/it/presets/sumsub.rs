@@ -5,6 +5,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use seawall_api::Outcome::*;
 use serde_json::{Value, json};
 
+use super::documents::{BACK, FRONT, SELFIE};
 use super::served::{POLLS_AT_ONCE, SAFE, Served, UNSAFE};
 use super::{Bench, Codes};
 use crate::harness::{Received, Reply};
@@ -13,8 +14,7 @@ pub(super) const SUMSUB: Codes = Codes {
     preset: "sumsub",
     settings: r#"vars.level = "id only"
         secrets = { token = "sumsub-app-token", key = "sumsub-secret-key", hook = "sumsub-webhook-secret" }"#,
-    input: r#"{"document_type": "driving_licence", "country": "GBR",
-        "front": "/9j/4AANCoAtLQ==", "back": "iVBORw0KGgo="}"#,
+    input: r#"{"document_type": "driving_licence", "country": "GBR"}"#,
     table: include_str!("sumsub.csv"),
     unlisted: &["escalated GREEN,a new status,,pending,pending", "400 9999,a new refusal,failover,,pending"],
     reply: |code| error(code).unwrap_or_else(|| Reply::json(200, json!({"ok": 1}))),
@@ -26,10 +26,6 @@ pub(super) const SUMSUB: Codes = Codes {
     },
     poll,
 };
-
-/// The input's images, which are not UTF-8.
-const FRONT: &[u8] = b"\xff\xd8\xff\xe0\x00\r\n\x80--";
-const BACK: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// The reply, if the code is an HTTP status and any error code.
 fn error(code: &str) -> Option<Reply> {
@@ -114,7 +110,7 @@ async fn every_code_of_an_upload_has_its_outcome() {
         ("429", "too many requests", Throttled),
         ("500", "Sumsub's own fault", Retry),
     ] {
-        for side in ["front", "back"] {
+        for side in ["front", "back", "selfie"] {
             assert_eq!(bench.judged(side, error(code).unwrap()).outcome, outcome, "{code} ({meaning}), {side}");
         }
     }
@@ -128,25 +124,26 @@ async fn a_level_that_wants_more_than_the_document_fails_no_check() {
 
 #[tokio::test]
 async fn every_request_is_signed_over_its_bytes() {
-    let sumsub = Served::start(&SUMSUB, SAFE, POLLS_AT_ONCE).await;
-    script(&sumsub, vec![applicant("a1"), ok(), ok(), ok(), poll("completed GREEN")]);
+    let sumsub = Served::start(&SUMSUB, SAFE, POLLS_AT_ONCE).await.with_files(&[FRONT, BACK, SELFIE]);
+    script(&sumsub, vec![applicant("a1"), ok(), ok(), ok(), ok(), poll("completed GREEN")]);
     assert_eq!(sumsub.run("succeeded").await["result"], json!({"id": "a1", "passed": true}));
-    assert_eq!(signed_paths(&sumsub), ["", "/a1/info/idDoc", "/a1/info/idDoc", "/a1/status/pending", "/a1/status"]);
+    let upload = "/a1/info/idDoc";
+    assert_eq!(signed_paths(&sumsub), ["", upload, upload, upload, "/a1/status/pending", "/a1/status"]);
 
     let requests = sumsub.mock.requests();
-    let sides = [(&requests[1], FRONT, "FRONT_SIDE", "image/jpeg"), (&requests[2], BACK, "BACK_SIDE", "image/png")];
-    for (upload, image, side, kind) in sides {
-        assert!(upload.body.windows(image.len()).any(|bytes| bytes == image), "{side}");
-        let text = String::from_utf8_lossy(&upload.body);
-        let metadata = format!(r#"{{"idDocType":"DRIVERS","idDocSubType":"{side}","country":"GBR"}}"#);
-        assert!(text.contains(&metadata) && text.contains(kind), "{text}");
+    let side = |side| json!({"idDocType": "DRIVERS", "idDocSubType": side, "country": "GBR"});
+    let selfie = json!({"idDocType": "SELFIE", "country": "GBR"});
+    let uploads = [(FRONT, side("FRONT_SIDE")), (BACK, side("BACK_SIDE")), (SELFIE, selfie)];
+    for ((file, metadata), upload) in uploads.into_iter().zip(&requests[1..]) {
+        let fields = file.assert_sent_as("content", upload).await;
+        assert_eq!(serde_json::from_str::<Value>(fields["metadata"].as_str().unwrap()).unwrap(), metadata);
     }
-    assert!(requests[3].body.is_empty());
+    assert!(requests[4].body.is_empty());
 }
 
 #[tokio::test]
 async fn a_repeat_finds_its_applicant_and_passes_over_what_is_uploaded() {
-    let sumsub = Served::start(&SUMSUB, UNSAFE, POLLS_AT_ONCE).await;
+    let sumsub = Served::start(&SUMSUB, UNSAFE, POLLS_AT_ONCE).await.with_files(&[FRONT, BACK]);
     let first = [applicant("a1"), ok(), Reply::disconnect()];
     let found = Reply::json(200, json!({"id": "a1"}));
     let second = [poll("409"), found, poll("409 1000"), ok(), ok(), poll("completed RED")];
@@ -165,7 +162,7 @@ async fn a_poll_settles_a_lost_submit_whether_or_not_it_arrived() {
     let lost = || vec![applicant("a1"), ok(), ok(), Reply::disconnect()];
     let never_arrived = vec![poll("init"), applicant("a2"), ok(), ok(), ok()];
     for (sequel, checked, submits) in [(vec![poll("queued")], "a1", 1), (never_arrived, "a2", 2)] {
-        let sumsub = Served::start(&SUMSUB, UNSAFE, POLLS_AT_ONCE).await;
+        let sumsub = Served::start(&SUMSUB, UNSAFE, POLLS_AT_ONCE).await.with_files(&[FRONT, BACK]);
         script(&sumsub, [lost(), sequel, vec![poll("completed GREEN")]].concat());
         assert_eq!(sumsub.run("succeeded").await["result"]["id"], checked);
         assert_eq!(signed_paths(&sumsub).iter().filter(|path| path.ends_with("/pending")).count(), submits);

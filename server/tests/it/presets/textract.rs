@@ -4,6 +4,7 @@ use seawall_api::Outcome::*;
 use serde_json::{Value, json};
 
 use super::azure::{self, AZURE};
+use super::documents::{BACK, FRONT, submit};
 use super::mindee::{self, MINDEE};
 use super::served::{POLLS_AT_ONCE, SAFE, Served};
 use super::{Bench, Codes};
@@ -13,7 +14,7 @@ pub(super) const TEXTRACT: Codes = Codes {
     preset: "textract",
     settings: r#"vars.region = "eu-west-1"
         secrets = { id = "AKIDEXAMPLE", key = "textract-secret-key" }"#,
-    input: r#"{"front": "/9j/4AANCoAtLQ=="}"#,
+    input: "{}",
     table: include_str!("textract.csv"),
     unlisted: &["400 NewException,a new refusal,failover,,", "500 NewException,a new fault of Textract's,unknown,,"],
     reply,
@@ -70,7 +71,7 @@ async fn a_picture_with_no_fields_has_no_confidence() {
 }
 
 #[tokio::test]
-async fn the_readers_fail_over_to_each_other_with_one_input_and_one_result() {
+async fn the_readers_fail_over_to_each_other_with_one_submission_and_one_result() {
     let [first, second, third] = [Mock::new(), Mock::new(), Mock::new()];
     let config = format!(
         "[flows.read]\nvendors = [\"azure\", \"mindee\", \"textract\"]\n{SAFE}\n{}{POLLS_AT_ONCE}{}{POLLS_AT_ONCE}{}",
@@ -80,7 +81,7 @@ async fn the_readers_fail_over_to_each_other_with_one_input_and_one_result() {
     );
     let app = TestApp::start(&config).await;
     let read = async || {
-        let id = app.submit("read", serde_json::from_str(TEXTRACT.input).unwrap()).await;
+        let id = submit(&app, "read", &json!({}), &[FRONT, BACK]).await;
         app.await_state(&id, "succeeded").await["result"].clone()
     };
     first
@@ -106,7 +107,7 @@ async fn the_readers_fail_over_to_each_other_with_one_input_and_one_result() {
 
     first.always(azure::reply("401 401"));
     assert_eq!(read().await, expected);
-    assert!(second.requests()[0].body.windows(4).any(|bytes| bytes == b"\xff\xd8\xff\xe0"));
+    FRONT.assert_sent_as("file", &second.requests()[0]).await;
     assert_eq!(third.count(), 0);
 
     second.always(mindee::reply("402"));
