@@ -7,6 +7,7 @@ mod damage;
 mod demo;
 mod desk;
 mod engine;
+mod example;
 mod harness;
 mod health;
 mod operation;
