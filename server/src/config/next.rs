@@ -82,10 +82,8 @@ pub(super) fn read(node: &Node, known_flows: &[&str]) -> Result<Vec<NextRule>, M
 
 /// An expression, or a table like a request's `json`. In a table, an expression needs its `{{ }}` only inside other text.
 fn input(node: &Node, is_whole: bool) -> Result<Tree, Mistake> {
-    let reads_something =
-        |text: &str| Expression::compile(text, Purpose::Request, &VARIABLES).is_ok_and(|it| !it.is_constant());
     Ok(match node.value.as_str() {
-        Some(text) if !text.contains("{{") && (is_whole || reads_something(text)) => {
+        Some(text) if !text.contains("{{") && (is_whole || is_meant_as_expression(text)) => {
             let expression = node.expression(Purpose::Request, &VARIABLES)?;
             Tree::Leaf(Template { key: node.key.clone(), parts: vec![Part::Live(Box::new(expression))] })
         }
@@ -101,6 +99,17 @@ fn input(node: &Node, is_whole: bool) -> Result<Tree, Mistake> {
             Tree::Leaf(Compiler::new(&constants, VARIABLES.to_vec()).template(node)?)
         }
     })
+}
+
+/// A mistyped one must be refused. Taken as text, `reslt.name` would be checked against a watchlist, and found clear.
+fn is_meant_as_expression(text: &str) -> bool {
+    let is_like_variable = |word: &str| VARIABLES.iter().any(|name| strsim::osa_distance(word, name) <= 1);
+    let names_field = text.match_indices(['.', '[']).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        after.starts_with(|c: char| !c.is_whitespace())
+            && before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().is_some_and(is_like_variable)
+    });
+    names_field || Expression::compile(text, Purpose::Request, &VARIABLES).is_ok_and(|it| !it.is_constant())
 }
 
 /// The shortest way by which `next` leads from this flow back to it, if there is one.

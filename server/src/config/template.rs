@@ -146,7 +146,12 @@ impl<'a> Compiler<'a> {
                 ["files", _, other, ..] => {
                     return Err(node.mistake(format_args!("a file has no `{other}`; {}", suggest(other, &FACTS))));
                 }
-                ["files", ..] => self.file_use.content = true,
+                // What is taken from it here cannot be told, as in `files['id-front'].url`.
+                ["files", ..] => {
+                    self.file_use.content = true;
+                    self.file_use.url |=
+                        expression.source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "url");
+                }
                 _ => {}
             }
         }

@@ -20,6 +20,7 @@ use super::attachments;
 use super::context::Context;
 use super::outgoing::{InputSource, Outgoing, Returned, ToVendor};
 use super::writer::Message;
+use crate::ids::process_id;
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{CallContext, Client, Files};
 use crate::view;
@@ -107,7 +108,17 @@ impl Sender {
         let (ticket, latest_start) =
             (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
         let asked = match self.files_of(to).await {
-            Err(sqlx::Error::RowNotFound) => None,
+            Err(sqlx::Error::RowNotFound) => {
+                let process = process_id(ticket.process);
+                tracing::error!(process, "part of a process's files is missing; submit it again with its files");
+                let reason =
+                    Some("nothing was sent, because part of its files is missing from the database".to_owned());
+                Some(Completion::Reply {
+                    ticket,
+                    answer: Answer { reason, ..Answer::new(Outcome::Failover) },
+                    latency: 0,
+                })
+            }
             Err(error) => {
                 tracing::warn!(%error, "cannot read a process's files just now, so it goes back into the queue");
                 tokio::time::sleep(WAIT_OUT_SHORTAGE).await;

@@ -67,8 +67,10 @@ impl Sweeper {
             let walk = retention::walk_flow(tx, shared, flow, cursor.after, now - keep, limit).await?;
             deleted += cursor.delete(tx, shared, walk, *keep, now).await?;
         }
-        let shortest = shorter.iter().map(|(_, keep)| *keep).min().unwrap_or(longest);
-        self.cleared_up_to = retention::clear_hashes(tx, self.cleared_up_to, now - shortest, deleted).await?;
+        if deleted > 0 {
+            let shortest = shorter.iter().map(|(_, keep)| *keep).min().unwrap_or(longest);
+            self.cleared_up_to = retention::clear_hashes(tx, self.cleared_up_to, now - shortest, deleted).await?;
+        }
         let next = shorter.iter().map(|(flow, _)| due_at(&self.flows, flow)).fold(self.all.due_at, Ms::min);
         self.due_at = next.max(now + SWEEP_EVERY);
         Ok(self.due_at)

@@ -59,7 +59,8 @@ pub async fn for_vendor(state: AppState, Path(token): Path<String>) -> Result<Re
     let file = files.get(place).filter(|_| is_open).ok_or_else(unknown)?;
     // A vendor goes by the type, so it gets the declared one, unless that is one which a browser would run.
     let declared = file.media_type.to_ascii_lowercase();
-    let could_run = ["html", "script", "/xml", "+xml", "css"].iter().any(|word| declared.contains(word));
+    let could_run =
+        ["html", "script", "/xml", "+xml", "xsl", "css", "multipart"].iter().any(|word| declared.contains(word));
     Ok(respond(&state, upload, file, "attachment", if could_run { UNKNOWN_TYPE } else { &file.media_type }))
 }
 

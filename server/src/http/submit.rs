@@ -100,7 +100,7 @@ pub(super) fn new_work(state: &AppState, submission: Submission, input: &str, fi
     known_flow(state, &submission.flow)?;
     let input = Input::parse(input).map_err(|error| ApiError::invalid(format!("`input` cannot be used: {error}.")))?;
     state.config.check_input(&submission.flow, &input, &stand_ins(files)).map_err(|error| {
-        let subject = if error.to_string().contains("files.") { "The files do" } else { "`input` does" };
+        let subject = if error.to_string().contains(": files") { "The files do" } else { "`input` does" };
         ApiError::invalid(format!("{subject} not fit: {error}"))
     })?;
     Ok(NewWork::new(&state.config, submission, input, &[]))

@@ -7,6 +7,8 @@ use seawall_policy::ProcessId;
 
 use super::{Rows, Tx};
 
+/// The step after the process of the term `t`.
+pub(super) const NEXT_STEP: &str = "(SELECT process FROM lineage WHERE previous = t.process)";
 /// The condition that no step after the process of the term `t` has that term too.
 pub(super) const IS_LATEST_STEP: &str = "(SELECT 1 FROM terms later WHERE later.term = t.term
     AND later.process = (SELECT process FROM lineage WHERE previous = t.process)) IS NULL";

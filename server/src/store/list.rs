@@ -8,7 +8,7 @@ use seawall_policy::ProcessId;
 use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
 
-use super::lineage::IS_LATEST_STEP;
+use super::lineage::{IS_LATEST_STEP, NEXT_STEP};
 use super::search::Search;
 use super::terms::{self, Term};
 use super::{Rows, Sql, Tx};
@@ -149,8 +149,11 @@ impl ListQuery<'_> {
             IndexRange::Missed { flow } => from("p.flow = $1").bind(flow),
             IndexRange::Late => from("p.late = 1"),
         };
-        if is_case {
-            sql.push_text(&format!("AND {IS_LATEST_STEP}"));
+        match self.query.to.filter(|_| is_case) {
+            // A case that has gone on since is found at the step where it was.
+            Some(to) => sql.push(&format!("AND ({IS_LATEST_STEP} OR {NEXT_STEP} >= ?)"), first_id_at(to.0)),
+            None if is_case => sql.push_text(&format!("AND {IS_LATEST_STEP}")),
+            None => {}
         }
         self.narrow(&mut sql);
         let (query, oldest_first) = (self.query, self.is_oldest_first());

@@ -34,6 +34,12 @@ impl Writer<'_> {
             else {
                 continue;
             };
+            let input = match input {
+                Ok(input) if process.lacks_input() && input.json() == Input::null().json() => {
+                    Err("the step before has no input to hand on".to_owned())
+                }
+                made => made,
+            };
             let files = stand_ins(process.upload.and_then(|upload| files.get(&upload.id)).map_or(&[], Vec::as_slice));
             let fault = match &input {
                 Ok(input) => {
