@@ -8,6 +8,7 @@ mod demo;
 mod desk;
 mod engine;
 mod example;
+mod files;
 mod harness;
 mod health;
 mod operation;

@@ -10,7 +10,7 @@ mod roles;
 mod serve;
 mod sessions;
 mod users;
-mod wire;
+pub mod wire;
 
 use seawall::store::audit;
 use seawall_api::AuditQuery;

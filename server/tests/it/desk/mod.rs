@@ -7,10 +7,13 @@ mod bulk_skips;
 mod case;
 mod config;
 mod erasure_on_disk;
+mod erasure;
 mod flagged;
 mod repeats;
 mod reviews;
 mod send_again;
+mod spot_checks;
+mod steps;
 mod told;
 mod wording;
 

@@ -5,15 +5,18 @@ mod client;
 mod clock;
 mod database;
 mod folder;
+mod form;
 pub mod keys;
 mod mock;
 mod port;
+mod tables;
 mod wait;
 
 pub use app::TestApp;
 pub use client::{Answer, Client, LiveStream};
 pub use database::{TestDatabase, administer};
 pub use folder::{Folder, Output, PASSWORD};
+pub use form::Form;
 pub use mock::{Gate, Mock, Received, Reply};
 pub use port::Port;
 pub use wait::{PATIENCE, eventually, within_patience};

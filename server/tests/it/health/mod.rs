@@ -5,6 +5,7 @@ mod flows;
 mod outages;
 mod pings;
 mod vendors;
+mod wrong_results;
 
 use std::time::Duration;
 

@@ -3,7 +3,7 @@ use seawall::store::Sql;
 use serde_json::json;
 
 use crate::engine::{Setup, id_of};
-use crate::harness::{Reply, eventually};
+use crate::harness::{Folder, Reply, eventually};
 
 #[tokio::test]
 async fn finished_work_goes_with_all_its_rows_while_open_and_undelivered_work_stays() {
@@ -52,4 +52,33 @@ async fn finished_work_goes_with_all_its_rows_while_open_and_undelivered_work_st
     submit("done-0-0", 2).await;
     let reused = world.app.app.with_header("idempotency-key", "review");
     reused.post("/processes", json!({"flow": "work", "input": {}})).await.assert_problem(422, "different request");
+}
+
+#[tokio::test]
+async fn a_flows_own_retention_may_be_shorter_or_longer_than_the_installations() {
+    let top = "retention = '10h'
+        flows.short = { vendors = ['a'], safe_to_repeat = true, retention = '1h', spot_check = 100 }
+        flows.long = { vendors = ['a'], safe_to_repeat = true, retention = '100h' }";
+    let world = Setup { top, ..Setup::default() }.start_in(|config| Folder::new(config).with_own_clock()).await;
+    let submit = async |flow: &str, n: usize| {
+        let app = world.app.app.with_header("idempotency-key", &n.to_string());
+        app.post("/processes", json!({"flow": flow, "reference": flow, "input": n})).await.status
+    };
+    for (n, flow) in ["short", "work", "long"].repeat(3).into_iter().enumerate() {
+        submit(flow, n).await;
+    }
+    world.await_count("succeeded", 9).await;
+    eventually("the publications", async || (world.app.count_rows("lanes").await == 0).then_some(())).await;
+    world.receiver.await_requests(3).await;
+
+    for (hours, kept) in [(2, &["work", "long"][..]), (20, &["long"]), (200, &[])] {
+        world.app.set_clock_ahead(hours * 3600);
+        world.await_count("succeeded", 3 * kept.len()).await;
+        for flow in kept {
+            assert_eq!(world.list(&format!("q={flow}")).await.len(), 3, "{flow} after {hours} h");
+        }
+        assert_eq!(world.app.count_rows("inputs").await as usize, 3 * kept.len());
+        assert!(kept.is_empty() || submit("long", 2).await == 200);
+    }
+    assert!(world.app.cli(&["recount"]).await.ok().contains("Nothing needed correcting"));
 }

@@ -2,6 +2,7 @@
 
 mod clients;
 mod connecting;
+mod files;
 mod hosts;
 mod plans;
 mod pooler;

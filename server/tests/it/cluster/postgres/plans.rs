@@ -5,12 +5,19 @@ use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 use super::{Server, world_on};
 use crate::engine::{Setup, World, hold, id_of};
-use crate::harness::{Reply, eventually};
+use crate::files::AS_BODY;
+use crate::harness::{Form, Reply, eventually};
 
 const GROWTH: i64 = 20_000;
 const CALLBACK_VENDOR: &str = "secrets.hook = 'a-secret-that-is-long'\nsubmit.ref = 'body.id'\n\
     callback = { verify = { scheme = 'header', header = 'Proof', secret = 'hook' }, ref = 'body.id', \
     rules = [{ when = 'true', then = 'succeeded' }] }";
+
+const CASE_FLOWS: &str = "flows.second = { vendors = ['b'], safe_to_repeat = true }
+    flows.brief = { vendors = ['b'], safe_to_repeat = true, retention = '100ms' }
+    [flows.check]
+    vendors = ['b']\nsafe_to_repeat = true\nsearch = ['input.to']\nspot_check = 100
+    next = [{ when = 'true', flow = 'second' }]";
 
 /// Each statement of the batch loop and each kind of list, with processes named by `round`.
 async fn exercise(world: &World, round: usize) {
@@ -39,9 +46,33 @@ async fn exercise(world: &World, round: usize) {
         world.list(&format!("limit=5&q={text}&loose=true&order=oldest")).await;
     }
     app.viewer.get(&format!("/processes/{id}/case")).await.expect(200);
+    follow_case(world, &name).await;
     for filter in ["", "actor=nobody", "action=pause", "target=a"] {
         app.viewer.get(&format!("/audit?limit=5&{filter}")).await.expect(200);
     }
+}
+
+/// Files, a step, a spot check, a copy and an erasure.
+async fn follow_case(world: &World, name: &str) {
+    let (operator, app) = (&world.app.operator, world.app.app.with_header("idempotency-key", name));
+    let form = Form::default().process(json!({"flow": "check", "input": {"to": name}})).file("front", "photo");
+    let id = id_of(&app.upload(form.clone()).await.expect(202).body);
+    app.upload(form).await.expect(200);
+    let finish = async |id: &str| {
+        let first = world.app.await_state(id, "succeeded").await;
+        world.app.await_state(first["next"].as_str().unwrap(), "succeeded").await;
+    };
+    finish(&id).await;
+    for path in ["/reviews".to_owned(), format!("/processes/{id}/case"), format!("/processes/{id}/files/front")] {
+        operator.get(&path).await.expect(200);
+    }
+    world.list(&format!("limit=5&q={name}&to=2999-01-01T00:00:00Z")).await;
+    world.act(&id, "spot-check", json!({"agrees": false})).await.expect(200);
+    finish(&id_of(&world.act(&id, "send-again", json!({})).await.expect(202).body)).await;
+    world.act(&id, "erase", json!({})).await.expect(200);
+
+    let brief = format!("/processes/{}", world.upload("brief", b"photo").await);
+    eventually("retention", async || (operator.get(&brief).await.status == 404).then_some(())).await;
 }
 
 fn grow() -> String {
@@ -56,6 +87,11 @@ fn grow() -> String {
         "terms SELECT 'tcrowd ', p.id + n + 1000000000, 0",
         "terms SELECT 'e0100', p.id + n + 1000000000, 0",
         "resends SELECT p.id - n, p.id - n - 1000000000, 0, '', ''",
+        "lineage SELECT p.id - n, p.id - n - 1000000000, p.id - n - 1000000000",
+        "uploads SELECT n, NULL, '[]'",
+        "file_pieces SELECT n, 0, ''",
+        "upload_users SELECT p.id - n, n",
+        "call_bodies SELECT p.id - n, 0, 'prepared', '{}'",
         "refs SELECT 'a', 'filler ' || n, p.id - n",
         "lanes SELECT 'filler', p.id - n",
         "key_holders SELECT 'long', p.id - n",
@@ -82,7 +118,8 @@ async fn no_statement_reads_a_whole_table_however_wrong_the_statistics_are() {
     let setup = Setup {
         flow: "vendors = ['a']\nsearch = ['input.to']\nshow = ['input.to']",
         a: CALLBACK_VENDOR,
-        ..Setup::default()
+        b: AS_BODY,
+        top: CASE_FLOWS,
     };
     let mut world = world_on(server.new_database(), setup).await;
     let url = world.app.database_url();
