@@ -24,7 +24,7 @@ async fn a_vendor_that_spot_checks_find_clearly_worse_is_told_of_until_they_find
     let told = world.hear("wrong_results", 1, SECOND).await;
     assert_says(&told, &["a is giving wrong results", "3 of its last 3", "0 of 25 before"]);
     let overview = world.see("the condition", |overview| kinds(overview) == ["wrong_results"]).await;
-    assert_eq!(remedies(leads(&overview)[0]), ["switch work", "pause a"]);
+    assert_eq!(remedies(leads(&overview)[0]), ["switch_priority work", "pause a"]);
     let a = named(&overview, "vendors", "a");
     assert_eq!([&a["health"], &a["breaker"]], ["degraded", "closed"]);
 
