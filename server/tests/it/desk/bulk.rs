@@ -147,9 +147,9 @@ async fn an_old_preview_cannot_be_confirmed_and_is_deleted() {
     world.tell_job(&oldest, "confirm", json!({})).await.assert_problem(404, "preview is kept");
     world.tell_job(&newest, "stop", json!({})).await.assert_problem(409, "never confirmed");
 
-    world.alter_database("UPDATE bulk_jobs SET expires_at = expires_at - 1800000").await;
+    world.app.alter("UPDATE bulk_jobs SET expires_at = expires_at - 1800000").await;
     world.tell_job(&newest, "confirm", json!({"force": true})).await.assert_problem(404, "30 min");
-    world.await_empty("bulk_jobs").await;
-    world.await_empty("bulk_items").await;
+    world.app.await_rows("bulk_jobs", 0).await;
+    world.app.await_rows("bulk_items", 0).await;
     assert_eq!(world.list("state=review").await.len(), 1);
 }

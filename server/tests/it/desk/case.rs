@@ -105,9 +105,9 @@ async fn notes_claims_and_links_go_with_their_process_and_no_sooner() {
 
     let brief = Setup { flow: "safe_to_repeat = false", top: "retention = '1ms'", ..Setup::default() };
     world.app.restart_with(&brief.config(&world.a, &world.b, &world.receiver)).await;
-    world.await_empty("claims").await;
-    world.await_empty("resends").await;
+    world.app.await_rows("claims", 0).await;
+    world.app.await_rows("resends", 0).await;
     assert_eq!(world.case(&ids[1]).await["notes"][0]["text"], "seen");
     world.act(&ids[1], "cancel", json!({"force": true})).await;
-    world.await_empty("notes").await;
+    world.app.await_rows("notes", 0).await;
 }

@@ -16,6 +16,8 @@ async fn a_mistake_in_what_a_flow_gives_the_desk_is_named() {
         (r#"review_when = "result.score <""#, "`result.score <` is not a valid expression"),
         (r#"review_when = "result.name | lowr == 'x'""#, "there is no filter `lowr`"),
         (r#"verdicts = [{ label = "Forged", state = "cancelled" }]"#, "verdicts[0].state"),
+        ("spot_check = 101", "spot_check"),
+        ("retention = 'soon'", "retention"),
         (r#"verdicts = [{ label = " ", state = "failed" }]"#, "write a label"),
         (r#"verdicts = [{ label = "No", state = "failed" }, { label = "No", state = "failed" }]"#, "listed twice"),
     ] {

@@ -18,11 +18,10 @@ mod told;
 mod wording;
 
 use futures_util::{StreamExt, stream};
-use seawall::store::Sql;
 use serde_json::{Value, json};
 
 use crate::engine::{Setup, World, id_of};
-use crate::harness::{Reply, eventually};
+use crate::harness::Reply;
 
 const REASON: &str = "the customer rang";
 
@@ -60,22 +59,6 @@ impl World {
 
     async fn audit_of(&self, query: &str) -> Vec<Value> {
         items(&self.app.viewer.get(&format!("/audit?limit=500&{query}")).await.expect(200).body)
-    }
-
-    /// For moving a stored time into the past.
-    async fn alter_database(&self, statement: &'static str) {
-        let mut tx = self.app.db().await.write().await.unwrap();
-        assert!(tx.execute(Sql::new(statement)).await.unwrap() > 0);
-        tx.commit().await.unwrap();
-    }
-
-    async fn await_empty(&self, table: &str) {
-        let db = self.app.db().await;
-        eventually(&format!("{table} to be empty"), async || {
-            let any = Sql::new(format!("SELECT 1 FROM {table} LIMIT 1"));
-            db.read().await.unwrap().fetch(any).await.unwrap().is_empty().then_some(())
-        })
-        .await;
     }
 }
 

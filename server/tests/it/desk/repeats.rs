@@ -74,7 +74,7 @@ async fn a_note_and_a_copy_are_made_once_across_a_restart() {
     let first_note = noter.post(&notes, note.clone()).await.expect(201).body;
     let copy = id_of(&sender.post(&again, resend.clone()).await.expect(202).body);
     world.act(&id, "republish", json!({})).await.expect(200);
-    world.alter_database("UPDATE resends SET at = at - 3600000").await;
+    world.app.alter("UPDATE resends SET at = at - 3600000").await;
     world.app.restart().await;
 
     assert_eq!(noter.post(&notes, note.clone()).await.expect(201).body, first_note);
@@ -87,9 +87,9 @@ async fn a_note_and_a_copy_are_made_once_across_a_restart() {
     kim.post(&notes, note).await.expect(201);
     assert_eq!(world.case(&id).await["notes"].as_array().unwrap().len(), 2, "a key is its sender's own");
 
-    world.alter_database("UPDATE receipts SET at = at - 86400001").await;
+    world.app.alter("UPDATE receipts SET at = at - 86400001").await;
     world.app.restart().await;
-    world.await_empty("receipts").await;
+    world.app.await_rows("receipts", 0).await;
 }
 
 #[tokio::test]

@@ -70,7 +70,7 @@ async fn a_claim_is_renewed_released_taken_over_or_runs_out() {
     lee.delete(&path, json!({})).await.expect(204);
     assert_eq!(take(&kim, json!({})).await, id);
 
-    world.alter_database("UPDATE claims SET ends_at = ends_at - 300000").await;
+    world.app.alter("UPDATE claims SET ends_at = ends_at - 300000").await;
     assert_eq!(world.case(&id).await["claim"], json!(null));
     assert_eq!(take(&lee, json!({})).await, id);
 
@@ -89,7 +89,7 @@ async fn a_renewal_revives_a_claim_that_ran_out_and_takes_nothing_else() {
     renew().await.assert_problem(409, "no longer have it");
 
     assert_eq!(take(&kim, json!({})).await, ids[0]);
-    world.alter_database("UPDATE claims SET ends_at = ends_at - 300000").await;
+    world.app.alter("UPDATE claims SET ends_at = ends_at - 300000").await;
     renew().await.expect(200);
     assert_eq!(world.case(&ids[0]).await["claim"]["by"], "kim");
 
@@ -98,7 +98,7 @@ async fn a_renewal_revives_a_claim_that_ran_out_and_takes_nothing_else() {
     assert_eq!(world.case(&ids[1]).await["claim"]["by"], "kim");
 
     assert_eq!(take(&kim, json!({})).await, ids[0]);
-    world.alter_database("UPDATE claims SET ends_at = ends_at - 300000").await;
+    world.app.alter("UPDATE claims SET ends_at = ends_at - 300000").await;
     assert_eq!(take(&lee, json!({})).await, ids[0]);
     renew().await.assert_problem(409, "no longer have it");
     kim.put(&path, json!({"renew": true, "force": true})).await.assert_problem(422, "either");

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::steps::ECHOES;
 use super::{fields, items};
-use crate::engine::{Setup, World, id_of};
+use crate::engine::callbacks::{CALLS_BACK, address};
+use crate::engine::{Setup, World, call_back, id_of};
 use crate::harness::Reply;
 
 /// Every result of `work` is drawn, but for a suspect one, which goes to review.
@@ -115,4 +116,17 @@ async fn a_check_and_the_wrong_mark_never_disagree() {
     assert_eq!(world.app.viewer.get(&format!("/processes/{id}")).await.body["spot_check"]["agrees"], true);
     let undrawn = world.finished_in("unchecked").await;
     world.act(&undrawn, "spot-check", json!({"agrees": true})).await.assert_problem(409, "no open spot check");
+}
+
+#[tokio::test]
+async fn a_rejection_is_a_result_too_and_a_check_outlasts_later_news() {
+    let world = Setup { flow: "spot_check = 100", a: CALLS_BACK, ..Setup::default() }.start().await;
+    for (index, states) in [["refused", "done"], ["done", "refused"]].into_iter().enumerate() {
+        let id = world.submit(1).await;
+        for state in states {
+            call_back(&address(&world, index).await, json!({"state": state})).await;
+        }
+        world.act(&id, "spot-check", json!({"agrees": false})).await.expect(200);
+    }
+    assert_eq!(fields(&world.measured().await["spot_checks"], "checked wrong"), json!([2, 2]));
 }

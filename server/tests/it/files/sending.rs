@@ -60,18 +60,20 @@ async fn the_fallback_gets_in_base64_what_the_first_vendor_got_as_parts() {
 }
 
 #[tokio::test]
-async fn a_prepare_sends_a_file_that_may_be_absent() {
+async fn a_file_may_be_absent_where_the_templates_allow_for_it() {
     let world = start(
         r#"prepare = [{ name = "back", path = "/back", when = "files.back is defined", body = "{{ files['back'] }}" }]
-        submit.json = { size = "{{ files.front.size }}", back = "{{ files.back.name if files.back is defined else none }}" }"#,
+        submit.multipart = { size = "{{ files.front.size }}", back = "{{ files.back | default(none) }}" }"#,
     )
     .await;
     for form in [form("work").file("front", "one"), form("work").file("front", "three").file("back", "two")] {
         world.app.await_state(&id_of(&world.app.app.upload(form).await.expect(202).body), "succeeded").await;
     }
     let sent = world.a.requests();
-    assert_eq!((&sent[0].json()["size"], &sent[1].body[..]), (&json!(3), &b"two"[..]));
-    assert_eq!(sent[2].json(), json!({"size": 5, "back": "back.jpg"}));
+    let contents = async |request| Vec::from_iter(parts_of(request).await.into_iter().map(|(_, content)| content));
+    assert_eq!(contents(&sent[0]).await, ["3"]);
+    assert_eq!(sent[1].body, "two");
+    assert_eq!(contents(&sent[2]).await, ["5", "two"]);
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ mod whole;
 
 use serde_json::{Value, json};
 
-use super::{REASON, fields};
+use super::{REASON, fields, items};
 use crate::engine::{Setup, World, id_of};
 use crate::harness::Reply;
 

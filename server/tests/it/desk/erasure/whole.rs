@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::hold;
-use crate::harness::Form;
+use crate::harness::{Form, eventually};
 
 const A: &str = "breaker.consecutive = 1
 prepare = [{ name = 'session', path = '/open' }]
@@ -109,6 +109,27 @@ async fn it_is_refused_while_any_step_or_copy_is_open_and_touches_no_other_case(
     world.erase(&id).await;
     assert!(world.is_erased(&step).await && world.is_erased(&copy).await && !world.is_erased(&other).await);
     assert_eq!(world.list("q=Kim").await.len(), 1);
-    let queue = super::super::items(&world.app.viewer.get("/reviews").await.body);
+    let queue = items(&world.app.viewer.get("/reviews").await.body);
     assert_eq!(Vec::from_iter(queue.iter().map(|item| id_of(&item["process"]))), [other]);
+}
+
+#[tokio::test]
+async fn a_case_is_erased_when_retention_has_taken_its_start_and_its_flows_have_left_the_config() {
+    let top = "flows.second = { vendors = ['b'], safe_to_repeat = true, retention = '1ms', next = [{ when = 'true', flow = 'third' }] }
+        flows.third = { vendors = ['b'], safe_to_repeat = true }";
+    let flow = "retention = '1ms'\nnext = [{ when = 'true', flow = 'second' }]";
+    let mut world = Setup { flow, top, ..Setup::default() }.start().await;
+    let first = world.upload("work", b"private").await;
+    eventually("only the last step", async || world.list("flow=third&state=succeeded").await.pop()).await;
+    world.app.await_rows("processes", 1).await;
+    let last = world.list("").await.remove(0);
+    let copy = id_of(&world.act(&last, "send-again", json!({})).await.expect(202).body);
+    world.app.await_state(&copy, "succeeded").await;
+    world.app.restart_with(&Setup::default().config(&world.a, &world.b, &world.receiver)).await;
+
+    assert_eq!(world.app.process(&last).await["case"], first);
+    assert_eq!(items(&world.case(&last).await["steps"]).len(), 1);
+    world.erase(&copy).await;
+    assert!(world.is_erased(&last).await);
+    world.assert_nothing_private_is_stored().await;
 }

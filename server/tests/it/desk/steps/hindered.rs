@@ -87,3 +87,15 @@ async fn a_step_waits_if_its_vendor_needs_a_file_that_the_case_lacks() {
     world.app.await_process(&id_of(&step), "back in review", |step| step["stuck"]["cause"] == "exhausted").await;
     assert_eq!(world.b.count(), 0);
 }
+
+#[tokio::test]
+async fn a_step_that_has_never_been_sent_needs_no_force_where_repeating_is_unsafe() {
+    let (flow, top) = ("next = [{ when = 'result.ok', flow = 'third' }]", "flows.third.safe_to_repeat = false");
+    let (world, _) = chain(Setup { flow, top, ..Setup::default() }).await;
+    for (action, state) in [("retry", "succeeded"), ("cancel", "cancelled")] {
+        let id = id_of(&world.next_of(clear(), "review").await);
+        world.act(&id, action, json!({})).await.expect(200);
+        world.app.await_state(&id, state).await;
+    }
+    assert_eq!(world.b.count(), 1);
+}

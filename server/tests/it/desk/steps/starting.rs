@@ -1,5 +1,8 @@
+use futures_util::future::join_all;
+
 use super::*;
-use crate::engine::id_of;
+use crate::engine::callbacks::{CALLS_BACK, address};
+use crate::engine::{call_back, id_of};
 
 const IF_CLEAR: &str = "next = [{ when = \"label == 'clear'\", flow = 'second' }]";
 
@@ -124,4 +127,20 @@ async fn a_key_for_the_first_flow_starts_the_case_but_reads_only_its_own_flow() 
     let step = id_of(&world.step_after(&id, "succeeded").await);
     assert_eq!(limited.get(&format!("/processes/{id}")).await.body["next"], step);
     limited.get(&format!("/processes/{step}")).await.expect(404);
+}
+
+#[tokio::test]
+async fn a_callback_starts_it_once_and_so_does_a_success_that_stands_after_a_wait() {
+    let flow = "next = [{ when = 'true', flow = 'second', input = 'result' }]";
+    let a = &CALLS_BACK.replace("then = 'pending'", "then = 'succeeded', after = '50ms', result = 'body.found'");
+    let top = "flows.second = { vendors = ['b'], safe_to_repeat = true }";
+    let world = Setup { flow, a, top, ..Setup::default() }.start().await;
+    for (index, state) in ["done", "working"].into_iter().enumerate() {
+        let id = world.submit(1).await;
+        let url = address(&world, index).await;
+        world.app.await_state(&id, "waiting").await;
+        join_all((0..3).map(|_| call_back(&url, json!({"state": state, "found": state})))).await;
+        assert_eq!(world.step_after(&id, "succeeded").await["input"], state);
+    }
+    assert_eq!(world.list("flow=second").await.len(), 2);
 }
