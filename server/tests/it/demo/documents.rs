@@ -1,9 +1,7 @@
-use reqwest::Method;
-use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 
 use super::Demo;
-use crate::harness::{Answer, eventually};
+use crate::harness::{Form, eventually};
 
 impl Demo {
     /// With the script ended, so that only the test breaks anything.
@@ -82,9 +80,8 @@ async fn spot_checks_catch_a_checker_that_starts_passing_forgeries() {
 async fn a_picture_of_the_visitors_own_goes_to_review() {
     let demo = Demo::at_rest().await;
     let process = json!({"flow": "document-check", "reference": "mine", "input": {"name": "Jane Doe"}});
-    let form = Form::new().text("process", process.to_string()).part("front", Part::bytes(&b"\xff\xd8\xff\xe0"[..]));
-    let app = demo.anonymous().with_key(&demo.printed("API key"));
-    Answer::to(app.request(Method::POST, "/processes").multipart(form)).await.expect(202);
+    let form = Form::default().process(process).file("front", b"\xff\xd8\xff\xe0");
+    demo.anonymous().with_key(&demo.printed("API key")).upload(form).await.expect(202);
     let mine = demo.await_review("my picture", |process| process["reference"] == "mine").await;
     assert_eq!(mine["label"], "unreadable");
 }

@@ -2,8 +2,6 @@
 
 use std::convert::Infallible;
 
-use reqwest::Method;
-use reqwest::multipart::{self, Form};
 use serde_json::{Value, json};
 
 use super::azure::AZURE;
@@ -11,7 +9,7 @@ use super::mindee::MINDEE;
 use super::served::{SAFE, Served};
 use super::sumsub::SUMSUB;
 use super::textract::TEXTRACT;
-use crate::harness::{Answer, Received, TestApp};
+use crate::harness::{Answer, Form, Received, TestApp};
 
 #[derive(Clone, Copy)]
 pub struct Part {
@@ -55,14 +53,11 @@ impl Part {
 }
 
 async fn post(app: &TestApp, flow: &str, input: &Value, files: &[Part]) -> Answer {
-    let process = Form::new().text("process", json!({"flow": flow, "input": input}).to_string());
-    let form = files.iter().fold(process, |form, file| {
-        form.part(
-            file.name,
-            multipart::Part::bytes(file.content).file_name(file.filename).mime_str(file.media_type).unwrap(),
-        )
-    });
-    Answer::to(app.app.request(Method::POST, "/processes").multipart(form)).await
+    let mut form = Form::default().process(json!({"flow": flow, "input": input}));
+    for Part { name, filename, media_type, content } in files {
+        form = form.part(&format!("name=\"{name}\"; filename=\"{filename}\"\r\nContent-Type: {media_type}"), content);
+    }
+    app.app.upload(form).await
 }
 
 /// Returns the new process's id.
