@@ -48,6 +48,14 @@ pub fn exact_percent(share: Option<f64>) -> String {
     format!("{}%", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
+pub fn bytes(size: u64) -> String {
+    match size {
+        0..1000 => plural(size, "{n} byte", "{n} bytes"),
+        1000..999_500 => format!("{} kB", decimal(size as f64 / 1e3)),
+        _ => format!("{} MB", decimal(size as f64 / 1e6)),
+    }
+}
+
 pub fn latency(ms: Option<i64>) -> String {
     match ms {
         None => NONE.into(),

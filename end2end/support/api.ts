@@ -41,10 +41,11 @@ export class Api {
 
   /** Gives the reply whatever its status. */
   async send(method: string, path: string, body?: Json, headers: Record<string, string> = {}): Promise<Reply> {
+    const sendsJson = body !== undefined && !(body instanceof FormData);
     const response = await fetch(`${this.url}/api/v1${path}`, {
       method,
-      headers: { ...(body !== undefined && { "content-type": "application/json" }), ...this.credentials, ...headers },
-      body: JSON.stringify(body),
+      headers: { ...(sendsJson && { "content-type": "application/json" }), ...this.credentials, ...headers },
+      body: sendsJson ? JSON.stringify(body) : body,
     });
     const isJson = response.headers.get("content-type")?.includes("json");
     return {
@@ -75,6 +76,14 @@ export class Api {
 
   submit(submission: Submission): Promise<Json> {
     return this.post("/processes", submission);
+  }
+
+  /** Submits it with files, by the names of their parts. */
+  upload(submission: Submission, files: Record<string, File>): Promise<Json> {
+    const form = new FormData();
+    form.append("process", JSON.stringify(submission));
+    for (const [name, file] of Object.entries(files)) form.append(name, file);
+    return this.post("/processes", form);
   }
 
   /** Gives the process once it is in `state`. */

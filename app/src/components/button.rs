@@ -15,6 +15,9 @@ pub fn Button(
     /// It changes something on the server, so a viewer cannot press it.
     #[prop(optional)]
     acts: bool,
+    /// Its class hides its label, which so shows on hover.
+    #[prop(optional)]
+    terse: bool,
     /// The key that presses it.
     #[prop(optional)]
     key: Option<&'static str>,
@@ -26,7 +29,11 @@ pub fn Button(
             class=class
             disabled=barred
             aria-keyshortcuts=key
-            title=barred.pick(|barred| if *barred { VIEW_ONLY } else { "" }.to_owned())
+            title=memo(move || match barred.get() {
+                true => VIEW_ONLY.to_owned(),
+                false if terse => label.get(),
+                false => String::new(),
+            })
             on:click=move |_| press.run(())
         >
             {icon.map(|icon| view! { <Glyph icon=icon /> })}

@@ -45,6 +45,10 @@ impl Icon {
     pub const STACK: Self = Self("M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3");
     pub const BELL: Self = Self("M2.5 12h11L12 9.5V6a4 4 0 0 0-8 0v3.5zM6.7 14.2h2.6");
     pub const DOWNLOAD: Self = Self("M8 2v8M4.7 7L8 10.3 11.3 7M2.5 13.5h11");
+    pub const FILE: Self = Self("M3.2 1.8h6l3.6 3.6v8.8H3.2zM9 1.8v3.8h3.8");
+    pub const ZOOM_IN: Self = Self("M7 2.2a4.8 4.8 0 1 0 0 9.6a4.8 4.8 0 1 0 0-9.6M10.5 10.5L14 14M5 7h4M7 5v4");
+    pub const ZOOM_OUT: Self = Self("M7 2.2a4.8 4.8 0 1 0 0 9.6a4.8 4.8 0 1 0 0-9.6M10.5 10.5L14 14M5 7h4");
+    pub const FIT: Self = Self("M2 6V2h4m4 0h4v4m0 4v4h-4m-4 0H2v-4");
     pub const LEAVE: Self = Self("M6.5 2.5H2.5v11h4M6.5 8H14m-3-3l3 3-3 3");
 }
 

@@ -26,12 +26,16 @@ pub const REFERENCE: Column<Process> = Column {
     cell: |process| {
         let loose = |process: &Process| if process.matched == Some(Match::Loose) { "Loose match" } else { "" }.into();
         let copy = |process: &Process| if process.sent_again_from.is_some() { "Sent-again copy" } else { "" }.into();
+        let step = |process: &Process| if process.previous.is_some() { "Later step" } else { "" }.into();
+        let erased = |process: &Process| if process.erased.is_some() { "Erased" } else { "" }.into();
         view! {
             <div class="reference">
                 <Link to=process.pick(|process| links::process(&process.id)) text=process.pick(name) />
                 <div class="row-fields">
                     {text(process, "flag", loose)}
                     {text(process, "flag copy", copy)}
+                    {text(process, "flag quiet", step)}
+                    {text(process, "flag quiet", erased)}
                     {each(process.pick(|process| process.shown.clone()), by_position, field)}
                 </div>
             </div>

@@ -27,8 +27,16 @@ fn is_suspended() -> bool {
     (0..PAUSE_MS).contains(&(clock::browser_ms() - SUSPENDED_AT_MS.load(Relaxed)))
 }
 
+fn find(selector: &str) -> Option<web_sys::Element> {
+    document().query_selector(selector).ok().flatten()
+}
+
+/// Whether the key is neither typed into something nor part of one of the browser's own shortcuts.
+pub fn is_command(event: &KeyboardEvent) -> bool {
+    !(event.ctrl_key() || event.meta_key() || event.alt_key()) && find(TYPING).is_none()
+}
+
 pub fn listen() {
-    let find = |selector: &str| document().query_selector(selector).ok().flatten();
     let listener = window_event_listener(ev::keydown, move |event: KeyboardEvent| {
         let key = key_of(&event);
         let press = |button: web_sys::Element| {
@@ -38,10 +46,11 @@ pub fn listen() {
         if let Some(button) = confirms(&event).then(|| find(CONFIRM)).flatten() {
             return press(button);
         }
-        let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
-        if is_chord || event.repeat() || key.chars().count() != 1 || find(TYPING).is_some() {
+        if event.repeat() || key.chars().count() != 1 || !is_command(&event) {
             return;
         }
+        // ARIA has a name for the plus, which many keyboards put on one key with the equals sign.
+        let key = if key == "+" || key == "=" { "Plus" } else { &key };
         if key == "/" {
             event.prevent_default();
             find("[role=search]").inspect(focus_first_input);

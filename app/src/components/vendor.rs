@@ -1,7 +1,7 @@
 //! A vendor's health in words, figures and charts.
 
 use leptos::prelude::*;
-use seawall_api::reports::VendorFigures;
+use seawall_api::reports::{MeasuredRate, VendorFigures};
 use seawall_api::{Breaker, Mark, MarkKind, Override, Vendor, VendorPoint};
 
 use super::chart::{Plot, PlotMark, Series, Shape, Unit};
@@ -133,6 +133,12 @@ pub fn wrong_rate(vendor: &VendorFigures) -> String {
     vendor
         .wrong_percent
         .map_or("No results".into(), |share| format!("{} ({wrong} of {results})", format::exact_percent(Some(share))))
+}
+
+/// What spot checks found, with the sample and the margin.
+pub fn measured_rate(rate: &MeasuredRate) -> String {
+    let [share, low, high] = [rate.percent, rate.low_percent, rate.high_percent].map(|it| format::percent(Some(it)));
+    format!("{share} ({} of {}),\nlikely {low} to {high}", format::count(rate.wrong), format::count(rate.checked))
 }
 
 pub fn time_down(vendor: &VendorFigures) -> String {

@@ -7,11 +7,15 @@ use super::icon::{Glyph, Icon};
 use super::status::{Status, Tone};
 use crate::reactive::Live;
 
-/// A verdict's label does not say whether it is good news, so it is never green.
 pub fn status(process: &Process) -> Status {
-    let status = Status::of_state(process.state);
-    match process.state {
-        State::Succeeded if process.label.is_some() => Status { tone: Tone::Calm, icon: Icon::TAG, ..status },
+    status_of(process.state, process.label.is_some())
+}
+
+/// A verdict's label does not say whether it is good news, so it is never green.
+pub fn status_of(state: State, has_label: bool) -> Status {
+    let status = Status::of_state(state);
+    match state {
+        State::Succeeded if has_label => Status { tone: Tone::Calm, icon: Icon::TAG, ..status },
         _ => status,
     }
 }

@@ -1,11 +1,18 @@
 //! Addresses with users' text in them. A page and its API resource share a path.
 
+use super::client::API;
+
 pub fn escape(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
 }
 
 pub fn process(id: &str) -> String {
     format!("/processes/{}", escape(id))
+}
+
+/// A file's content, which no page shares.
+pub fn file(id: &str, name: &str) -> String {
+    format!("{API}{}/files/{}", process(id), escape(name))
 }
 
 pub fn vendor(name: &str) -> String {

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod bulk;
+pub mod erase;
 mod expiry;
 pub mod filter_words;
 pub mod pause;
@@ -10,6 +11,7 @@ pub mod priority;
 pub mod process;
 pub mod send_again;
 mod simple;
+pub mod spot_check;
 pub mod wrong;
 
 use leptos::prelude::*;

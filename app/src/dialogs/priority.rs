@@ -110,7 +110,10 @@ pub fn switch(flow: Live<Flow>) -> AnyView {
         memo(move || {
             let (record, name) = (record.read(), name.read());
             let vendor = record.iter().flat_map(|all| &all.vendors).find(|vendor| vendor.name == *name);
-            format!("Wrong in 7 days: {}", vendor.map_or(format::NONE.into(), wrong_rate))
+            match vendor.and_then(|vendor| vendor.spot_checks.as_ref()) {
+                Some(rate) => format!("Wrong in 7 days of spot checks: {}", measured_rate(rate)),
+                None => format!("Wrong in 7 days: {}", vendor.map_or(format::NONE.into(), wrong_rate)),
+            }
         })
     };
     let row = move |place: usize| {

@@ -29,6 +29,27 @@ pub struct ReviewContext {
     pub then: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
+impl ReviewContext {
+    pub(super) fn check_note(&self) -> Result<(), String> {
+        match self.note_mistake.as_str() {
+            "" => Ok(()),
+            mistake => Err(format!("{mistake} Go back and change it first.")),
+        }
+    }
+
+    /// What the dialog says of the colleague and the note.
+    pub(super) fn remarks(&self) -> AnyView {
+        let Self { colleague, note, .. } = self;
+        let taken = colleague.as_ref().map(|name| format!("{name} has taken this review, and may be working on it."));
+        let note = (!note.is_empty()).then(|| format!("The note that you typed is added too: “{note}”"));
+        view! {
+            <Text class="strong" text=taken.unwrap_or_default() />
+            <Text class="typed-note" text=note.unwrap_or_default() />
+        }
+        .into_any()
+    }
+}
+
 /// A `verdict` fills in a resolve.
 pub fn open(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: ReviewContext) {
     dialog::open(move || view(process, action, verdict.clone(), review.clone()));
@@ -47,7 +68,6 @@ struct Fields {
 }
 
 fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review: ReviewContext) -> AnyView {
-    let ReviewContext { colleague, note, note_mistake, then } = review;
     let (form, name) = (Fields::default(), name(&process.read()));
     let (title, confirm) = match (action, &verdict) {
         (_, Some(Verdict { label, .. })) => (format!("Mark {name} as “{label}”?"), "Give this verdict"),
@@ -72,8 +92,8 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
         form.verdict.set(state.as_str().to_owned());
         form.label.set(label);
     }
-    let then = then.map(|then| Callback::new(move |_| then()));
-    let note = if note.is_empty() { note } else { format!("The note that you typed is added too: “{note}”") };
+    let then = review.then.clone().map(|then| Callback::new(move |_| then()));
+    let remarks = review.remarks();
     let allowed = memo(move || process.read().actions.iter().find(|allowed| allowed.action == action).cloned());
     let needs_force = memo(move || {
         allowed.get().is_some_and(|allowed| match action {
@@ -82,9 +102,8 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
         })
     });
     let prepare = move |confirmed| {
-        if !note_mistake.is_empty() {
-            return Err(format!("{note_mistake} Go back and change it first."));
-        } else if needs_force.get() && !form.forced.get() {
+        review.check_note()?;
+        if needs_force.get() && !form.forced.get() {
             return Err(UNFORCED.to_owned());
         }
         form.prepare(&process.read(), action, confirmed, needs_force.get())
@@ -97,7 +116,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
             .or(last.cloned())
             .unwrap_or_default()
     });
-    let caution = caution(process, action, colleague);
+    let caution = caution(process, action);
     view! {
         <ReasonDialog
             title=title
@@ -112,7 +131,7 @@ fn view(process: Live<Process>, action: Action, verdict: Option<Verdict>, review
         >
             <Text class="consequence" text=consequence />
             {caution.map(|text| view! { <Text class="strong" text=text /> })}
-            <Text class="typed-note" text=note />
+            {remarks}
             {form.view(process, action)}
             <Show when=move || needs_force.get()>
                 <Check label="Force it, although the vendor may have done this work." checked=form.forced />
@@ -129,15 +148,10 @@ fn now(process: &Process) -> String {
     }
 }
 
-fn caution(process: Live<Process>, action: Action, colleague: Option<String>) -> Option<String> {
+fn caution(process: Live<Process>, action: Action) -> Option<String> {
     let flow = snapshot::flow(process.pick(|process| process.flow.clone())).get_untracked();
-    if let Some(colleague) = colleague {
-        Some(format!("{colleague} has taken this review, and may be working on it."))
-    } else if action == Action::Retry && flow.is_some_and(|flow| flow.serving.is_none()) {
-        Some("No vendor can take work right now, so it will wait until one can.".to_owned())
-    } else {
-        None
-    }
+    (action == Action::Retry && flow.is_some_and(|flow| flow.serving.is_none()))
+        .then(|| "No vendor can take work right now, so it will wait until one can.".to_owned())
 }
 
 impl Fields {

@@ -15,6 +15,7 @@ pub struct Simple {
     pub consequence: String,
     pub confirm: &'static str,
     pub danger: bool,
+    pub suggested_reason: &'static str,
     pub fields: Option<AnyView>,
     pub prepare: Prepare,
     /// Takes the server's answer.
@@ -23,15 +24,31 @@ pub struct Simple {
 
 impl Simple {
     pub fn new(title: String, consequence: &str, confirm: &'static str, prepare: Prepare) -> Self {
-        Self { title, consequence: consequence.into(), confirm, danger: false, fields: None, prepare, then: None }
+        Self {
+            title,
+            consequence: consequence.into(),
+            confirm,
+            danger: false,
+            suggested_reason: "",
+            fields: None,
+            prepare,
+            then: None,
+        }
     }
 
     #[inline(never)]
     fn view(self) -> AnyView {
-        let Self { title, consequence, confirm, danger, fields, prepare, then } = self;
+        let Self { title, consequence, confirm, danger, suggested_reason, fields, prepare, then } = self;
         let prepare = move |confirmed: Confirmed| prepare(confirmed.reason);
         view! {
-            <ReasonDialog title=title confirm=confirm danger=danger prepare=prepare then=then>
+            <ReasonDialog
+                title=title
+                confirm=confirm
+                danger=danger
+                suggested_reason=suggested_reason.to_owned()
+                prepare=prepare
+                then=then
+            >
                 <Text class="consequence" text=consequence />
                 {fields}
             </ReasonDialog>

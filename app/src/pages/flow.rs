@@ -57,6 +57,7 @@ fn found(flow: Live<Flow>) -> AnyView {
         <OtherTroubles items=troubles.pick(|items| besides_worst(items)) />
         <Panel title="Processes" aside=view! { <StuckFlag flow=flow /> }.into_any()>
             <FlowCounts flow=flow />
+            <Link class="aside-link" to=flow.pick(|flow| links::reviews(&flow.name)) text=flow.pick(spot_checks) />
         </Panel>
         <Panel title="Vendors in priority" aside=view! { <PriorityButton flow=flow /> }.into_any()>
             <Priority flow=flow />
@@ -80,6 +81,13 @@ fn besides_worst(troubles: &[Attention]) -> Vec<Attention> {
     let is_told =
         |item: &Attention| worst.kind == AttentionKind::Failing && item.flow.is_none() && item.vendor == worst.vendor;
     others.iter().filter(|item| !is_told(item)).cloned().collect()
+}
+
+fn spot_checks(flow: &Flow) -> String {
+    match flow.spot_checks {
+        0 => String::new(),
+        open => format::plural(open, "{n} spot check is open", "{n} spot checks are open"),
+    }
 }
 
 fn route(flow: &Flow) -> String {

@@ -3,7 +3,7 @@ use seawall_api::{Answers, Attention, AttentionKind, Bottleneck, CHART_STEP_MS, 
 
 use super::named;
 use super::reports::range::default_period;
-use super::reports::{former_vendor, history};
+use super::reports::{former_vendor, history, spot_checks};
 use crate::components::button::{Button, ViewOnlyHint};
 use crate::components::chart::{RecentChart, Unit};
 use crate::components::icon::Icon;
@@ -43,7 +43,12 @@ fn found(vendor: Live<Vendor>) -> AnyView {
         view! { <a href=memo(move || query.with("period", period)) aria-current=is_current>{label}</a> }.into_any()
     };
     let troubles = troubles(name);
-    let of_callbacks = troubles.pick(|items| items.iter().filter(|item| is_of_callbacks(item)).cloned().collect());
+    // The headline tells of the worst trouble only.
+    let untold = troubles.pick(|items| {
+        let is_untold =
+            |place, item: &Attention| is_of_callbacks(item) || (place > 0 && item.kind == AttentionKind::WrongResults);
+        items.iter().enumerate().filter(|(place, item)| is_untold(*place, item)).map(|(_, item)| item.clone()).collect()
+    });
     // The page has its own buttons for the pause and the pool.
     let switches = troubles.pick(|items| {
         let remedies = items.iter().flat_map(|item| &item.remedies);
@@ -65,10 +70,10 @@ fn found(vendor: Live<Vendor>) -> AnyView {
             <Text class="muted" text=vendor.pick(breaker_and_ping) />
             <div class="actions"><Remedies remedies=switches /></div>
         </Notice>
-        <OtherTroubles items=of_callbacks />
+        <OtherTroubles items=untold />
         <div class="tabs">{tab("Now", "")}{tab("History", default_period())}</div>
         <Show when=move || shows_history.get()>{history::view(query, name, events_panel)}</Show>
-        <Show when=move || !shows_history.get()>{now(vendor)}</Show>
+        <Show when=move || !shows_history.get()>{spot_checks::latest(query, name)}{now(vendor)}</Show>
     }
     .into_any()
 }

@@ -57,6 +57,11 @@ pub fn follows_decision(id: &str) -> bool {
     RUN.with_borrow_mut(|run| run.current == id && std::mem::take(&mut run.follows_decision))
 }
 
+/// Whether taking the next item after `current` would leave this one out.
+pub fn is_passed_over(current: &str, id: &str) -> bool {
+    id == current || RUN.with_borrow(|run| run.current == current && run.skipped.iter().any(|skipped| skipped == id))
+}
+
 /// Claims the next item of `flow`, or of any flow if that is empty, and opens it.
 pub fn take_next(flow: Live<String>) -> Callback<Leaving> {
     let navigate = use_navigate();

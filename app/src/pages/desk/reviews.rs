@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use seawall_api::desk::Review;
-use seawall_api::{Process, State};
+use seawall_api::{Flow, Process, State};
 
 use super::queue::{self, Holder, Leaving};
 use crate::components::button::{Button, ViewOnlyHint};
@@ -22,11 +22,7 @@ use crate::reactive::{Live, memo};
 const COLUMNS: &[Column<Review>] = &[
     Column { title: "Reference", width: "lead w-l", cell: |item| of_process(item, &REFERENCE) },
     Column { title: "Who has it", width: "w-m", cell: |item| text(item, "flag holder", who_has_it) },
-    Column {
-        title: "Why",
-        width: "rest",
-        cell: |item| text(item, "", |item| item.process.stuck.clone().map(|why| why.explanation).unwrap_or_default()),
-    },
+    Column { title: "Why", width: "rest wrap", cell: why },
     Column {
         title: "SLA",
         width: "w-l",
@@ -34,7 +30,7 @@ const COLUMNS: &[Column<Review>] = &[
             text(item, "", |item| match item.due_at {
                 Some(due) if due > clock::now() => format!("Due {}", format::countdown(due)),
                 Some(due) => format!("Missed by {}", format::age(due)),
-                None => format::NONE.into(),
+                None => "No hurry".into(),
             })
         },
     },
@@ -46,6 +42,16 @@ fn of_process(item: Live<Review>, column: &Column<Process>) -> AnyView {
     (column.cell)(item.pick(|item| item.process.clone()))
 }
 
+fn why(item: Live<Review>) -> AnyView {
+    let mark = text(item, "flag quiet", |item| if item.process.awaits_spot_check() { "Spot check" } else { "" }.into());
+    let words = text(item, "", |Review { process, .. }| match (&process.stuck, &process.label) {
+        (None, Some(label)) => format!("The vendor said “{label}”"),
+        (Some(_), Some(label)) => format!("Flagged: the vendor says “{label}”"),
+        (stuck, None) => stuck.clone().map(|why| why.explanation).unwrap_or_default(),
+    });
+    vec![mark, words].into_any()
+}
+
 fn who_has_it(item: &Review) -> String {
     match Holder::of(&item.claim) {
         Holder::Nobody => String::new(),
@@ -54,29 +60,45 @@ fn who_has_it(item: &Review) -> String {
     }
 }
 
-fn in_review(flow: Live<String>) -> Live<u64> {
+fn in_review(flow: &Flow) -> u64 {
+    flow.counts.get(&State::Review).copied().unwrap_or_default()
+}
+
+/// Over the flow of this name, or over all if it is empty.
+fn total(flow: Live<String>, count: fn(&Flow) -> u64) -> Live<u64> {
     let overview = snapshot::overview();
     memo(move || {
         let (overview, name) = (overview.read(), flow.read());
         let flows = overview.flows.iter().filter(|flow| name.is_empty() || flow.name == *name);
-        flows.filter_map(|flow| flow.counts.get(&State::Review)).sum()
+        flows.map(count).sum()
     })
 }
 
+/// Spot checks hold nothing up, so they are left out.
 pub fn count() -> Live<u64> {
-    in_review(Live::default())
+    total(Live::default(), in_review)
 }
 
 pub fn page() -> AnyView {
     let query = Query::of_page("/reviews");
     let flow = query.value("flow");
     let take_next = queue::take_next(flow);
-    let (listed, all) = (in_review(flow), count());
+    let (listed, all) = (total(flow, in_review), count());
     let about = memo(move || match (listed.get(), flow.read().as_str()) {
         (1, "") => "1 process waits for a person, the most urgent first.".to_owned(),
         (1, flow) => format!("1 process waits for a person in {flow}, the most urgent first."),
         (n, "") => format!("{} processes wait for a person, the most urgent first.", format::count(n)),
         (n, flow) => format!("{} processes wait for a person in {flow}, the most urgent first.", format::count(n)),
+    });
+    let spot_checks = total(flow, |flow| flow.spot_checks);
+    let about = memo(move || match (listed.get(), spot_checks.get()) {
+        (_, 0) => about.get(),
+        (0, n) => format::plural(
+            n,
+            "Nothing is urgent. {n} spot check is open.",
+            "Nothing is urgent. {n} spot checks are open.",
+        ),
+        (_, n) => about.get() + &format::plural(n, " Then comes {n} spot check.", " Then come {n} spot checks."),
     });
     let press = move || take_next.run(Leaving::Queue);
     let as_list = flow.pick(|flow| match flow.is_empty() {

@@ -1,18 +1,19 @@
 //! Whose process this is, what else they have, and how it was or can be sent again.
 
 use leptos::prelude::*;
-use seawall_api::desk::{Case, SentAgain, Shown};
+use seawall_api::desk::{Case, SentAgain};
 use seawall_api::{Action, Process};
 
 use crate::components::button::Button;
 use crate::components::icon::Icon;
 use crate::components::layout::{Fact, Panel};
 use crate::components::process_columns::{ACCEPTED, FLOW, REFERENCE, STATE, by_id, name};
+use crate::components::readable;
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
 use crate::data::links;
-use crate::reactive::{Live, by_position, each, when_some};
+use crate::reactive::{Live, when_some};
 use crate::{dialogs, format};
 
 const RELATED: &[Column<Process>] = &[
@@ -23,17 +24,13 @@ const RELATED: &[Column<Process>] = &[
 ];
 
 pub fn shown(case: Live<Case>) -> AnyView {
-    let field = |field: Live<Shown>| {
-        let value = field.pick(|field| field.value.clone());
-        view! { <Fact label=field.pick(|field| field.label.clone())><Text text=value /></Fact> }.into_any()
-    };
     let link = when_some(case.pick(|case| case.link.clone()), |link| {
         let (url, label) = (link.pick(|link| link.value.clone()), link.pick(|link| link.label.clone()));
         view! { <a class="button outside" href=url target="_blank" rel="noreferrer">{label}</a> }.into_any()
     });
     view! {
         <div class="panel shown" hidden=case.pick(|case| case.shown.is_empty() && case.link.is_none())>
-            <dl>{each(case.pick(|case| case.shown.clone()), by_position, field)}</dl>
+            <dl>{readable::rows(case.pick(|case| case.shown.clone()))}</dl>
             {link}
         </div>
     }

@@ -34,6 +34,11 @@ pub fn panel(process: Live<Process>) -> AnyView {
             State::Failed => Some("Counts as failed, since the work could not be done".into()),
             _ => None,
         }),
+        fact("Spot check", |process| {
+            let check = process.spot_check.as_ref()?;
+            let (by, at) = (check.by.as_ref()?, format::moment(check.at?));
+            Some(if check.agrees? { format!("{by} agreed at {at}") } else { format!("{by} disagreed at {at}") })
+        }),
         fact("Reason", |process| process.reason.clone()),
         fact("Application", told),
         linked("Flow", |process| Some(process.flow.clone()), |flow| links::flow(flow)),

@@ -1,21 +1,27 @@
 //! One process: what happened, what happens next and when; then its timeline; the payload last.
 
+mod ahead;
 mod case;
 mod claim;
 mod decide;
+mod document;
 mod draft;
+mod erasure;
 mod facts;
+mod grounds;
+mod look;
 mod notes;
 mod payload;
 mod review;
+mod steps;
 mod timeline;
 
 use leptos::prelude::*;
 use seawall_api::desk::Case;
 use seawall_api::{Action, Process, State, Story};
-use strum::IntoEnumIterator;
 
 use self::decide::Decider;
+use self::look::Look;
 use super::reports::wrong::WrongResult;
 use super::{named, not_found};
 use crate::components::button::{Button, ViewOnlyHint};
@@ -30,7 +36,7 @@ use crate::components::verdict;
 use crate::data::polled::{Polled, polled};
 use crate::data::{clock, links};
 use crate::format;
-use crate::reactive::{Live, each, each_held, memo, when_some};
+use crate::reactive::{Live, each, each_held, memo, memo_with_last, when_some};
 
 pub fn page() -> AnyView {
     // Keyed by the id, so that nothing revealed or unfolded for one process carries over to the next.
@@ -58,54 +64,74 @@ fn one(id: Live<String>) -> AnyView {
 }
 
 fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
-    let decider = Decider::new(process, case);
+    let (decider, look) = (Decider::new(process, case), Look::new(process));
+    let is_erased = process.pick(|process| process.erased.is_some());
+    // It stays once the review is decided, so that nothing moves under the reader.
+    let is_bench = memo_with_last(move |was: Option<&bool>| {
+        !is_erased.get() && (was == Some(&true) || review::has_evidence(&process.read()))
+    });
+    let about = process.pick(|process| match process.previous {
+        Some(_) => format!("Process in {}, a later step of its case", process.flow),
+        None => format!("Process in {}", process.flow),
+    });
     view! {
-        <PageHead title=process.pick(name) about=process.pick(|process| format!("Process in {}", process.flow))>
-            <HoldStill>{buttons(process, case, decider)}</HoldStill>
-        </PageHead>
-        <ViewOnlyHint />
-        {when_some(process.pick(|process| process.story.clone()), move |told| story(process, told))}
-        {review::flag(process)}
-        {case::shown(case)}
-        {review::panel(process, case, decider)}
+        <div class=is_bench.pick(|is| if *is { "top bench" } else { "top" }.to_owned())>
+            <PageHead title=process.pick(name) about=about>
+                <HoldStill>{buttons(process, case, decider)}</HoldStill>
+            </PageHead>
+            <ViewOnlyHint />
+            <Show when=move || is_bench.get()>{document::panel(process, look)}</Show>
+            <div class="evidence" tabindex=is_bench.pick(|is| is.then_some("0"))>
+                {when_some(process.pick(|process| process.story.clone()), move |told| story(process, told))}
+                {grounds::flag(process)}
+                {grounds::spot_check(process)}
+                {case::shown(case)}
+                <Show when=move || is_bench.get()>{document::result(case, look)}</Show>
+            </div>
+            {review::panel(process, case, decider, look)}
+        </div>
+        {erasure::notice(process)}
+        {steps::panel(process.read_untracked().id.clone(), case)}
         {case::sent_again(case)}
         {warnings(process)}
         <div class="main-and-side">
             <div class="stack">
+                <Show when=move || !is_bench.get() && !process.read().files.is_empty()>{document::panel(process, look)}</Show>
                 {timeline::panel(process)}
                 {case::related(case)}
             </div>
             <div class="stack">
-                {notes::panel(decider.draft, case.pick(|case| case.notes.clone()))}
+                {notes::panel(decider.draft, case.pick(|case| case.notes.clone()), is_erased)}
                 {case::send_again_or_republish(process, case)}
                 {facts::panel(process)}
                 <WrongResult process=process />
             </div>
         </div>
-        {payload::panel(process)}
+        <Show when=move || !is_erased.get()>{payload::panel(process, look)}</Show>
     }
     .into_any()
 }
 
+/// With their labels and keys. Confirming a result stands with the verdicts.
+const ACTIONS: [(Action, &str, &str); 4] = [
+    (Action::Retry, "Retry", "T"),
+    (Action::Resolve, "Resolve", "R"),
+    (Action::Republish, "Republish", "P"),
+    (Action::Cancel, "Cancel", "C"),
+];
+
 fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let actions = process.pick(|process| {
-        let is_allowed = |action: &Action| process.actions.iter().any(|allowed| allowed.action == *action);
-        Action::iter().filter(is_allowed).collect::<Vec<_>>()
+        let is_allowed = |action: Action| process.actions.iter().any(|allowed| allowed.action == action);
+        Vec::from_iter(ACTIONS.into_iter().filter(|(action, ..)| is_allowed(*action)))
     });
-    let button = move |action: Live<Action>| {
-        let action = action.get_untracked();
-        let press = move || decider.open(action, None);
-        let (label, key) = match action {
-            Action::Confirm => ("Confirm result", "A"),
-            Action::Retry => ("Retry", "T"),
-            Action::Resolve => ("Resolve", "R"),
-            Action::Republish => ("Republish", "P"),
-            Action::Cancel => ("Cancel", "C"),
-        };
-        view! { <Button label=label key=key press=press acts=true /> }.into_any()
+    let button = move |action: Live<(Action, &'static str, &'static str)>| {
+        let (action, label, key) = action.get_untracked();
+        view! { <Button label=label key=key press=move || decider.open(action, None) acts=true /> }.into_any()
     };
-    let buttons = each_held(actions, |_, action| action.as_str().into(), hold(), Box::new(button));
-    view! { <div class="actions">{buttons}{case::send_again_button(process, case)}</div> }.into_any()
+    let buttons = each_held(actions, |_, (action, ..)| action.as_str().into(), hold(), Box::new(button));
+    let buttons = vec![buttons, case::send_again_button(process, case), erasure::button(process, case)];
+    view! { <div class="actions">{buttons}</div> }.into_any()
 }
 
 fn story(process: Live<Process>, story: Live<Story>) -> AnyView {

@@ -12,7 +12,7 @@ use crate::reactive::{Live, by_position, each, memo};
 
 const READERS: &str = "Everyone who signs in can read these.";
 
-pub fn panel(draft: Draft, notes: Live<Vec<Note>>) -> AnyView {
+pub fn panel(draft: Draft, notes: Live<Vec<Note>>, is_erased: Live<bool>) -> AnyView {
     let about = notes.pick(|notes| if notes.is_empty() { "None yet." } else { READERS }.to_owned());
     let note = |note: Live<Note>| {
         let signature = note.pick(|note| format!("{} · {}", note.author, format::moment(note.at)));
@@ -20,8 +20,12 @@ pub fn panel(draft: Draft, notes: Live<Vec<Note>>) -> AnyView {
             .into_any()
     };
     let form = untrack(session::may_act).then(|| form(draft));
-    view! { <Panel class="panel notes" title="Notes" about=about>{each(notes, by_position, note)} {form}</Panel> }
-        .into_any()
+    view! {
+        <div hidden=is_erased>
+            <Panel class="panel notes" title="Notes" about=about>{each(notes, by_position, note)} {form}</Panel>
+        </div>
+    }
+    .into_any()
 }
 
 fn form(draft: Draft) -> AnyView {

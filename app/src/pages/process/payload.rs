@@ -1,55 +1,44 @@
-//! Inputs, results and vendors' bodies may be personal, so they stay on the server until an operator asks.
+//! The input, the result and vendors' bodies as they are, for an operator who asks.
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use seawall_api::Process;
 
+use super::look::Look;
 use crate::components::button::Button;
 use crate::components::icon::Icon;
 use crate::components::layout::Panel;
 use crate::components::states::Failure;
-use crate::data::client::{ApiCall, Method};
-use crate::data::links;
 use crate::format;
 use crate::reactive::{Live, by_position, each, memo};
 
 /// A heading and its text.
 type Block = (String, String);
 
-pub fn panel(process: Live<Process>) -> AnyView {
-    let revealed = RwSignal::new(Vec::<Block>::new());
-    let revealed_at_version = RwSignal::new(0);
-    let failure = RwSignal::new(String::new());
-    let is_hidden = move || revealed.read().is_empty();
+pub fn panel(process: Live<Process>, look: Look) -> AnyView {
+    let is_wanted = RwSignal::new(false);
+    let revealed = memo(move || look.revealed.get().filter(|_| is_wanted.get()));
+    let is_hidden = move || revealed.read().is_none();
 
     // The key works from the top of the page, and this panel is at its foot. Hiding goes back to where the reader was.
     let (area, came_from) = (NodeRef::<Div>::new(), StoredValue::new(0.0));
-    let bring_into_view = move || {
+    let bring_into_view = Callback::new(move |()| {
+        is_wanted.set(true);
         came_from.try_set_value(window().scroll_y().unwrap_or_default());
         request_animation_frame(move || _ = area.try_get_untracked().flatten().map(|area| area.scroll_into_view()));
-    };
+    });
 
     let press = move || {
-        if !untrack(is_hidden) {
-            window().scroll_to_with_x_and_y(0.0, came_from.get_value());
-            return revealed.set(Vec::new());
+        if untrack(is_hidden) {
+            return look.open(Some(bring_into_view));
         }
-        let request = ApiCall::new(Method::POST, links::process(&process.read_untracked().id) + "/reveal");
-        spawn_local(async move {
-            let answer = request.read::<Process>().await;
-            failure.try_set(answer.as_ref().err().map(|problem| problem.detail.clone()).unwrap_or_default());
-            if let Ok(process) = answer {
-                revealed_at_version.try_set(process.version);
-                revealed.try_set(blocks(&process));
-            }
-            bring_into_view();
-        });
+        window().scroll_to_with_x_and_y(0.0, came_from.get_value());
+        is_wanted.set(false);
     };
     let about = memo(move || {
         if is_hidden() {
             "These may hold personal data. An operator can reveal them, and the audit log records it."
-        } else if revealed_at_version.get() < process.read().version {
+        } else if revealed.read().as_ref().as_ref().is_some_and(|then| then.version < process.read().version) {
             "The process has moved on since you revealed this. Hide and reveal it again to see what is new."
         } else {
             "Revealed to you until you leave this page."
@@ -68,8 +57,8 @@ pub fn panel(process: Live<Process>) -> AnyView {
                 about=about
                 aside=view! { <Button label=label icon=Icon::LOCK key="V" press=press acts=true /> }.into_any()
             >
-                <Failure word="Not revealed" detail=failure.into() />
-                {each(revealed.into(), by_position, block)}
+                <Failure word="Not revealed" detail=look.failure.into() />
+                {each(revealed.pick(|process| process.as_ref().map(blocks).unwrap_or_default()), by_position, block)}
             </Panel>
         </div>
     }

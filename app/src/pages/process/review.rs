@@ -1,15 +1,17 @@
-//! Deciding a process in review: who has it, the flow's verdicts, and the way to the next item.
+//! Deciding a process in review, or a spot check: who has it, the flow's verdicts, and the way to the next item.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::desk::{Case, TakeClaim, Verdict};
 use seawall_api::{Action, Process, State};
 
+use super::ahead::Moment;
 use super::claim::renew_while_in_use;
 use super::decide::Decider;
+use super::look::Look;
 use crate::components::button::Button;
 use crate::components::filters::FilterChip;
-use crate::components::layout::{Fact, Panel};
+use crate::components::layout::Panel;
 use crate::components::shortcuts;
 use crate::components::text::Text;
 use crate::components::toast::toast;
@@ -17,12 +19,21 @@ use crate::data::client::{ApiCall, Method};
 use crate::data::{links, snapshot};
 use crate::format;
 use crate::pages::desk::queue::{self, Holder, Leaving};
-use crate::reactive::{Live, memo_with_last, when_some};
+use crate::reactive::{Live, memo, memo_with_last};
 
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
-pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
-    let in_review = process.pick(|process| process.state == State::Review);
+fn awaits_person(process: &Process) -> bool {
+    process.state == State::Review || process.awaits_spot_check()
+}
+
+/// Whether a person is asked to judge a document or a result. Other reviews ask what a vendor did.
+pub fn has_evidence(process: &Process) -> bool {
+    awaits_person(process) && (!process.files.is_empty() || process.flag.is_some() || process.awaits_spot_check())
+}
+
+pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider, look: Look) -> AnyView {
+    let in_review = process.pick(awaits_person);
     let was_in_review = memo_with_last(move |was: Option<&bool>| in_review.get() || was == Some(&true));
     // A colleague or a vendor can settle it first, and the way on must not vanish with it.
     let moved_on = move || {
@@ -31,36 +42,17 @@ pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyV
         view! { <Panel class="panel review" title="This review is over" aside=next.into_any()><Text class="about" text="It no longer waits for a person." /></Panel> }.into_any()
     };
     view! {
-        <Show when=move || in_review.get()>{open(process, case, decider)}</Show>
+        <Show when=move || in_review.get()>{open(process, case, decider, look)}</Show>
         <Show when=move || was_in_review.get() && !in_review.get()>{moved_on()}</Show>
     }
     .into_any()
-}
-
-/// What the vendor says of a flagged process, and why that is not taken as it is.
-pub fn flag(process: Live<Process>) -> AnyView {
-    when_some(process.pick(|process| process.flag.clone()), move |flag| {
-        let said = when_some(process.pick(|process| process.label.clone()), |label| {
-            view! { <Fact label="The vendor's verdict"><Text text=label /></Fact> }.into_any()
-        });
-        view! {
-            <section class="panel shown" aria-label="Why it is flagged">
-                <dl>
-                    {said}
-                    <Fact label="Why it is flagged"><Text text=flag.pick(|flag| flag.explanation.clone()) /></Fact>
-                    <Fact label="The rule"><code>{flag.pick(|flag| flag.rule.clone())}</code></Fact>
-                </dl>
-            </section>
-        }
-        .into_any()
-    })
 }
 
 fn chosen_flow(decider: Decider) -> AnyView {
     view! { <FilterChip query=decider.query name="flow" describe=|flow| format!("Next from {flow} only") /> }.into_any()
 }
 
-fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
+fn open(process: Live<Process>, case: Live<Case>, decider: Decider, look: Look) -> AnyView {
     let id = process.read_untracked().id.clone();
     // Keys that arrive now were meant for the item before this one.
     if queue::follows_decision(&id) {
@@ -71,10 +63,23 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     renew_while_in_use(case, path);
 
     let holder = case.pick(|case| Holder::of(&case.claim));
-    let title = holder.pick(|holder| match holder {
-        Holder::Nobody => "Nobody has taken this review".to_owned(),
-        Holder::You => "You have this review".into(),
-        Holder::Colleague(claim) => format!("{} has this review", claim.by),
+    // To take a review is to look at it.
+    Effect::new(move || {
+        if holder.get() == Holder::You {
+            if has_evidence(&process.read_untracked()) {
+                look.open(None);
+            }
+            decider.load_ahead(Moment::Taken);
+        }
+    });
+    let is_spot_check = process.pick(Process::awaits_spot_check);
+    let title = memo(move || match (holder.get(), is_spot_check.get()) {
+        (Holder::Nobody, false) => "Nobody has taken this review".to_owned(),
+        (Holder::Nobody, true) => "Nobody has taken this check".into(),
+        (Holder::You, false) => "You have this review".into(),
+        (Holder::You, true) => "You have this check".into(),
+        (Holder::Colleague(claim), false) => format!("{} has this review", claim.by),
+        (Holder::Colleague(claim), true) => format!("{} has this check", claim.by),
     });
     let about = holder.pick(|holder| match holder {
         Holder::Nobody => "Take it, so that colleagues leave it to you.".to_owned(),
@@ -105,20 +110,39 @@ fn open(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     };
     view! {
         <Panel class="panel review" title=title about=about aside=aside.into_any()>
-            <Show when=move || !case.read().verdicts.is_empty()>{verdicts(case, decider)}</Show>
+            <Show when=move || is_spot_check.get()>{answers(decider)}</Show>
+            <Show when=move || !is_spot_check.get()>{verdicts(process, case, decider)}</Show>
         </Panel>
     }
     .into_any()
 }
 
-fn verdicts(case: Live<Case>, decider: Decider) -> AnyView {
+fn answers(decider: Decider) -> AnyView {
+    let button = move |label: &'static str, key: &'static str, agrees: bool| {
+        let press = move || decider.answer_spot_check(agrees);
+        view! { <Button class="button verdict" label=label key=key press=press acts=true /> }.into_any()
+    };
+    view! { <div class="actions">{vec![button("Agree", "A", true), button("Disagree", "D", false)]}</div> }.into_any()
+}
+
+fn verdicts(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyView {
     let button = move |(verdict, key): (Verdict, &'static str)| {
         let label = verdict.label.clone();
         let press = move || decider.open(Action::Resolve, Some(verdict.clone()));
         view! { <Button class="button verdict" label=label key=key press=press acts=true /> }.into_any()
     };
     let buttons: Vec<_> = case.read_untracked().verdicts.iter().cloned().zip(DIGITS).map(button).collect();
-    view! { <div class="actions">{buttons}</div> }.into_any()
+    let is_flagged = process.pick(|process| process.flag.is_some());
+    let confirm = move || decider.open(Action::Confirm, None);
+    view! {
+        <div class="actions" hidden=memo(move || case.read().verdicts.is_empty() && !is_flagged.get())>
+            {buttons}
+            <Show when=move || is_flagged.get()>
+                <Button class="button verdict" label="Confirm result" key="A" press=confirm acts=true />
+            </Show>
+        </div>
+    }
+    .into_any()
 }
 
 fn send(request: ApiCall) {

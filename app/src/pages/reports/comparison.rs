@@ -7,7 +7,7 @@ use super::parts::{self, Cell, Row, column};
 use super::range::{self, REFRESH_MS, RangeFilter};
 use crate::components::table::Column;
 use crate::components::text::Text;
-use crate::components::vendor::{time_down, wrong_rate};
+use crate::components::vendor::{measured_rate, time_down, wrong_rate};
 use crate::data::links;
 use crate::data::polled::{Polled, polled_every};
 use crate::data::query::Query;
@@ -29,6 +29,7 @@ pub fn SideBySide(flow: Live<String>) -> AnyView {
         let Some(Comparison { vendors, former, .. }) = &*data.read() else { return Vec::new() };
         vendors.iter().map(|one| row(one, former.contains(&one.name), &range_in_address.read())).collect()
     });
+    let is_measured = data.pick(|data| data.iter().flat_map(|data| &data.vendors).any(|one| one.spot_checks.is_some()));
     view! {
         <div class="filters ranged compared">
             <div>
@@ -38,7 +39,10 @@ pub fn SideBySide(flow: Live<String>) -> AnyView {
             <RangeFilter query=query />
         </div>
         {parts::loading(data.pick(Option::is_some), problem)}
-        <div class="bleed">{parts::rows(rows, COLUMNS)}</div>
+        <div class="bleed">
+            <Show when=move || is_measured.get()>{parts::rows(rows, MEASURED_COLUMNS)}</Show>
+            <Show when=move || !is_measured.get()>{parts::rows(rows, COLUMNS)}</Show>
+        </div>
     }
     .into_any()
 }
@@ -48,6 +52,20 @@ const COLUMNS: &[Column<Row>] = &[
     column::<1>("Marked wrong", "w-l wrap"),
     column::<2>("Verdicts", "rest wrap"),
     column::<3>("Calls", "w-n"),
+    column::<4>("Errors", "w-s"),
+    column::<5>("Retries", "w-s"),
+    column::<6>("Slow, p95", "w-s wrap"),
+    column::<7>("Moved away", "w-n"),
+    column::<8>("Time down", "w-n wrap"),
+];
+
+/// Where results are spot-checked, that rate leads: only a random sample says how often a vendor is wrong.
+const MEASURED_COLUMNS: &[Column<Row>] = &[
+    column::<0>("Vendor", "w-m wrap name"),
+    column::<9>("Wrong in spot checks", "w-l wrap lines"),
+    column::<1>("Marked wrong", "w-m wrap"),
+    column::<2>("Verdicts", "rest wrap"),
+    column::<3>("Calls", "w-s"),
     column::<4>("Errors", "w-s"),
     column::<5>("Retries", "w-s"),
     column::<6>("Slow, p95", "w-s wrap"),
@@ -67,6 +85,7 @@ fn row(vendor: &VendorFigures, has_left: bool, range: &str) -> Row {
         Cell::Text(format::latency(vendor.answer_p95_ms.or(vendor.p95_ms))),
         Cell::Text(format::percent(vendor.moved_percent)),
         Cell::Text(time_down(vendor)),
+        Cell::Text(vendor.spot_checks.as_ref().map_or("None checked".into(), measured_rate)),
     ];
     Row { key: vendor.name.clone(), cells }
 }

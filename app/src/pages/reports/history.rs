@@ -7,6 +7,7 @@ use seawall_api::{Mark, Time};
 use super::history_rows::{OUTAGE_COLUMNS, WRONG_COLUMNS, out_of, outage_row, wrong_row};
 use super::parts::{self, Count, Figure};
 use super::range::{self, Export, REFRESH_MS, RangeFilter};
+use super::spot_checks;
 use crate::components::button::Button;
 use crate::components::chart::{Chart, Unit};
 use crate::components::icon::Icon;
@@ -108,6 +109,7 @@ fn record(report: Live<VendorReport>) -> AnyView {
             {counts("Commonest errors", |report| named(&report.errors, |error| error), "No errors in this range.")}
             {counts("Verdicts", verdicts, "No result in this range has a label. A rule's label gives it one.")}
         </div>
+        {spot_checks::panel(report)}
         {parts::listing("Wrong results", about_wrong, "None is marked as wrong.", wrong, WRONG_COLUMNS)}
     }
     .into_any()

@@ -8,6 +8,7 @@ mod history_rows;
 mod parts;
 pub mod range;
 mod sla;
+pub mod spot_checks;
 pub mod wrong;
 
 use super::{NavItem, Page};
