@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { launch, type Page } from "puppeteer-core";
 import { test as base, expect } from "../support/fixtures.ts";
+import { blueShare, pdf } from "../tests/specimens.ts";
 
 const finder = fileURLToPath(new URL("../../scripts/find-firefox", import.meta.url));
 
@@ -65,4 +66,27 @@ test("Firefox signs in, follows live changes and gives a verdict", async ({ fire
   await expect.poll(() => text(".headline")).toContain("Verdict: Forged");
   expect(await text("main")).toContain("Glued photo");
   expect(errors).toEqual([]);
+});
+
+test("Firefox shows a PDF in the page, though its response is sandboxed", async ({ firefox, startMock, startSeawall }) => {
+  const checker = await startMock({ status: 500 });
+  const seawall = await startSeawall(`
+    [flows.check]
+    vendors = ["checker"]
+    safe_to_repeat = false
+
+    [vendors.checker]
+    base_url = "${checker.url}"
+    submit = { method = "POST", path = "/check" }
+  `);
+  const [app, kim] = [await seawall.api("app"), await seawall.addUser("kim", "operator")];
+  const { id } = await app.upload({ flow: "check", input: {} }, { bill: pdf() });
+  await app.waitForState(id, "review");
+  await firefox.goto(`${seawall.url}/processes/${id}`);
+  await firefox.locator("input[autocomplete=username]").fill(kim.username);
+  await firefox.type("input[type=password]", `${kim.password}\n`);
+  await firefox.locator(".document button").click();
+  const blue = async () => firefox.evaluate(blueShare, await firefox.screenshot({ encoding: "base64" }));
+  await expect.poll(blue).toBeGreaterThan(0.2);
+  await firefox.screenshot({ path: "/tmp/dash-shots/ff.png" }); // TEMP
 });

@@ -1,19 +1,9 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { test } from "./desk.ts";
+import { inspector } from "./inspector.ts";
 import { button, expect } from "./stage.ts";
 
 test("the desk's pages pass axe in both themes and fit a phone", async ({ page, desk }) => {
-  const inspect = async (where: string, shows: string): Promise<void> => {
-    await expect(page.getByText(shows).first()).toBeVisible();
-    for (const [colorScheme, width] of [["dark", 360] as const, ["light", 1280] as const]) {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 800 });
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ preload: false }).analyze();
-      const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`);
-      expect.soft(found, `${where}, ${colorScheme}`).toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), where).toBeLessThanOrEqual(width);
-    }
-  };
+  const inspect = inspector(page);
   const open = (name: string): Promise<void> => page.getByRole("navigation").getByRole("link", { name }).click();
   await desk.reviews("doc-1", "doc-2");
   const first = await desk.notice("order-1", { name: "김철수" });

@@ -64,6 +64,9 @@ test("a PDF shows in the page, and the keys still work", async ({ page, document
   await button(page, "Take next").click();
   const blue = async () => page.evaluate(blueShare, (await region(page, "Files").screenshot()).toString("base64"));
   await expect.poll(blue).toBeGreaterThan(0.5);
+  await page.mouse.click(500, 400);
+  await page.mouse.move(1100, 400, { steps: 4 });
+  await expect(page.getByRole("group", { name: "The file bill" })).toBeFocused();
   await page.keyboard.press("f");
   await expect(picture(page, "front")).toBeVisible();
   await page.keyboard.press("f");

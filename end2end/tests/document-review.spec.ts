@@ -47,7 +47,7 @@ test("the document, what was read, why, and the verdicts share one screen", asyn
     "ExpiredNo",
     'Warningsglare, odd ": font',
   ]);
-  const buttons = ["Genuine", "Forged", "Unreadable", "Confirm result", "Skip", "Zoom in", "Rotate", "back"];
+  const buttons = ["Genuine", "Forged", "Unreadable", "Confirm result", "Skip", "Zoom in", "Rotate left", "back"];
   for (const part of [
     picture(page, "front"),
     result,
@@ -84,7 +84,7 @@ test("keys zoom, pan, rotate and switch files, and none of them reads a file aga
   await expect.poll(middle).toBeGreaterThan(100);
 
   await page.keyboard.press("0");
-  await page.keyboard.press("o");
+  await page.keyboard.press("l");
   await expect.poll(async () => (await box()).height / (await box()).width).toBeCloseTo(1.6, 1);
   await expect(front).toBeInViewport({ ratio: 0.99 });
   await page.keyboard.press("f");

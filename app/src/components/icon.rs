@@ -48,6 +48,7 @@ impl Icon {
     pub const FILE: Self = Self("M3.2 1.8h6l3.6 3.6v8.8H3.2zM9 1.8v3.8h3.8");
     pub const ZOOM_IN: Self = Self("M7 2.2a4.8 4.8 0 1 0 0 9.6a4.8 4.8 0 1 0 0-9.6M10.5 10.5L14 14M5 7h4M7 5v4");
     pub const ZOOM_OUT: Self = Self("M7 2.2a4.8 4.8 0 1 0 0 9.6a4.8 4.8 0 1 0 0-9.6M10.5 10.5L14 14M5 7h4");
+    pub const ROTATE: Self = Self("M2.5 8.5A5.5 5.5 0 1 0 3.6 4.7M3 1.8v3.4h3.4");
     pub const FIT: Self = Self("M2 6V2h4m4 0h4v4m0 4v4h-4m-4 0H2v-4");
     pub const LEAVE: Self = Self("M6.5 2.5H2.5v11h4M6.5 8H14m-3-3l3 3-3 3");
 }

@@ -8,7 +8,7 @@ use crate::components::dialog::{Confirmed, ReasonDialog};
 use crate::components::flow::{VendorBadge, order};
 use crate::components::icon::Icon;
 use crate::components::text::Text;
-use crate::components::vendor::wrong_rate;
+use crate::components::vendor::{measured_rate, wrong_rate};
 use crate::data::client::{ApiCall, Method};
 use crate::data::links;
 use crate::data::polled::polled_every;

@@ -71,7 +71,11 @@ fn one(id: &str, file: &File, is_chosen: Live<bool>) -> AnyView {
     let (source, alt) = (url.clone(), label.clone());
     match file.format {
         None => {}
-        Some(FileFormat::Pdf) => sheet.on_load(move |sheet| _ = sheet.append_child(&pictures::pdf(&source, &alt))),
+        Some(FileFormat::Pdf) => {
+            sheet.on_load(move |sheet| _ = sheet.append_child(&pictures::pdf(&source, &alt)));
+            let outside = window_event_listener_untyped("pointermove", move |_| take_keys_back(pose));
+            on_cleanup(|| outside.remove());
+        }
         Some(FileFormat::Jpeg | FileFormat::Png | FileFormat::Webp) => {
             content.set(Content::Loading);
             let picture = pictures::take(&source, &alt, move |ratio| {
@@ -109,7 +113,7 @@ fn one(id: &str, file: &File, is_chosen: Live<bool>) -> AnyView {
             Content::Download,
             Icon::FILE,
             "This file is not shown here",
-            "Whatever its name says, it is no JPEG, PNG, WebP or PDF. Download it only if you trust its sender.",
+            "Its content is not JPEG, PNG, WebP or PDF. Download it only if you trust its sender.",
         ),
     ];
     view! {
@@ -150,11 +154,19 @@ fn controls(pose: Pose) -> AnyView {
         button("Zoom out", Icon::ZOOM_OUT, "-", Callback::new(move |()| pose.zoom_by(-1))),
         button("Zoom in", Icon::ZOOM_IN, "Plus", Callback::new(move |()| pose.zoom_by(1))),
         button("Fit", Icon::FIT, "0", Callback::new(move |()| pose.zoom_by(i8::MIN))),
-        button("Rotate", Icon::RETRY, "O", Callback::new(move |()| pose.turn())),
+        button("Rotate left", Icon::ROTATE, "L", Callback::new(move |()| pose.turn())),
     ];
     let zoom =
         memo(move || if pose.is_zoomed() { format!("{}×", format::decimal(pose.zoom())) } else { String::new() });
     view! { <div class="tools"><Text class="muted" text=zoom />{buttons}</div> }.into_any()
+}
+
+/// A click in a PDF gives the keyboard to the browser's reader, where the verdicts' keys do nothing. The page
+/// hears of the pointer again once it has left the PDF.
+fn take_keys_back(pose: Pose) {
+    if document().active_element().is_some_and(|focused| focused.tag_name() == "IFRAME") {
+        pose.stage.get_untracked().inspect(|stage| _ = stage.focus());
+    }
 }
 
 /// While the whole document is in view, the arrows scroll the page as usual.

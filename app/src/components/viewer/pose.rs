@@ -11,7 +11,7 @@ pub struct Pose {
     pub stage: NodeRef<Div>,
     /// A picture's width over its height. A PDF has none, and fills the stage.
     pub ratio: RwSignal<Option<f64>>,
-    /// The place in `ZOOMS`, and the quarter turns clockwise.
+    /// The place in `ZOOMS`, and the quarter turns to the left.
     steps: RwSignal<(u8, u8)>,
 }
 
@@ -54,7 +54,7 @@ impl Pose {
         let middle = |start: i32, seen: i32, all: i32| (f64::from(start) + f64::from(seen) / 2.0) / f64::from(all);
         let x = middle(stage.scroll_left(), stage.client_width(), stage.scroll_width());
         let y = middle(stage.scroll_top(), stage.client_height(), stage.scroll_height());
-        let (x, y) = if steps.1 == self.steps.get_untracked().1 { (x, y) } else { (1.0 - y, x) };
+        let (x, y) = if steps.1 == self.steps.get_untracked().1 { (x, y) } else { (y, 1.0 - x) };
         self.steps.set(steps);
         request_animation_frame(move || {
             let start = |middle: f64, seen: i32, all: i32| middle * f64::from(all) - f64::from(seen) / 2.0;

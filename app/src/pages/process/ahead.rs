@@ -1,5 +1,6 @@
 //! Loads the next review's pictures while this one is decided. The audit log counts that as a look at the next one.
 
+use leptos::prelude::untrack;
 use leptos::task::spawn_local;
 use seawall_api::desk::Review;
 use seawall_api::{Page, Process};
@@ -30,7 +31,7 @@ pub fn load(current: String, flow: String, moment: Moment) {
 async fn peek(current: &str, flow: &str, moment: Moment) -> Option<Process> {
     let path = links::with_query("/reviews", &[("flow", flow), ("limit", PEEK)]);
     let items = ApiCall::get(&path).read::<Page<Review>>().await.ok()?.items;
-    let is_colleagues = |item: &Review| matches!(Holder::of(&item.claim), Holder::Colleague(_));
+    let is_colleagues = |item: &Review| matches!(untrack(|| Holder::of(&item.claim)), Holder::Colleague(_));
     if moment == Moment::Taken && items.iter().any(is_colleagues) {
         return None;
     }

@@ -39,7 +39,7 @@ fn covered(process: Live<Process>, look: Look, has_files: bool) -> AnyView {
         false => ("The input is hidden", "Show the input"),
     };
     let text = match untrack(session::may_act) {
-        true => "It may be personal data, so the audit log records that you looked.",
+        true => "This may be personal data, so the audit log records who looks.",
         false => "Only an operator can look at personal data.",
     };
     view! {

@@ -68,7 +68,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
     let is_erased = process.pick(|process| process.erased.is_some());
     // It stays once the review is decided, so that nothing moves under the reader.
     let is_bench = memo_with_last(move |was: Option<&bool>| {
-        !is_erased.get() && (was == Some(&true) || review::has_evidence(&process.read()))
+        !is_erased.get() && (was == Some(&true) || review::needs_bench(&process.read(), &case.read()))
     });
     let about = process.pick(|process| match process.previous {
         Some(_) => format!("Process in {}, a later step of its case", process.flow),

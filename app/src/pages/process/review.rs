@@ -28,8 +28,14 @@ fn awaits_person(process: &Process) -> bool {
 }
 
 /// Whether a person is asked to judge a document or a result. Other reviews ask what a vendor did.
-pub fn has_evidence(process: &Process) -> bool {
+fn has_evidence(process: &Process) -> bool {
     awaits_person(process) && (!process.files.is_empty() || process.flag.is_some() || process.awaits_spot_check())
+}
+
+/// Whether the page is laid out for judging. Somebody who looks up a finished process wants its story instead.
+pub fn needs_bench(process: &Process, case: &Case) -> bool {
+    let is_document_in_review = process.state == State::Review && !process.files.is_empty();
+    is_document_in_review || (has_evidence(process) && Holder::of(&case.claim) == Holder::You)
 }
 
 pub fn panel(process: Live<Process>, case: Live<Case>, decider: Decider, look: Look) -> AnyView {
