@@ -88,5 +88,4 @@ test("Firefox shows a PDF in the page, though its response is sandboxed", async 
   await firefox.locator(".document button").click();
   const blue = async () => firefox.evaluate(blueShare, await firefox.screenshot({ encoding: "base64" }));
   await expect.poll(blue).toBeGreaterThan(0.2);
-  await firefox.screenshot({ path: "/tmp/dash-shots/ff.png" }); // TEMP
 });

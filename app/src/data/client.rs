@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
 
-use super::session;
+use super::{json, session};
 
 pub const API: &str = "/api/v1";
 
@@ -99,7 +99,7 @@ pub fn outcome_is_unknown(problem: &Problem) -> bool {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    serde_json::from_str(text).map_err(|_| unreadable())
+    json::read(text).ok_or_else(unreadable)
 }
 
 pub fn unreadable() -> Problem {

@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod clock;
+mod json;
 pub mod links;
 pub mod polled;
 pub mod preference;
