@@ -28,10 +28,17 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
   await take("dialog", 680);
   await page.keyboard.press("Escape");
 
-  await page.goto(`${demo.url}/processes?state=review`);
+  await page.goto(`${demo.url}/processes?flow=sanctions-check&state=succeeded`);
   await page.locator("tbody a").first().click();
-  await expect(page.getByRole("region", { name: "Timeline" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "The whole case" })).toBeVisible();
   await take("process", 800);
+
+  await page.goto(`${demo.url}/reviews`);
+  await page.getByRole("row").filter({ hasText: "suspect" }).getByRole("link").first().click();
+  await button(page, "Take it").click();
+  await expect(page.getByRole("img", { name: "The file front" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "The result" })).toBeVisible();
+  await take("review", 800);
 
   await page.emulateMedia({ colorScheme: "dark" });
   await page.goto(`${demo.url}/vendors/quickwing-sms`);

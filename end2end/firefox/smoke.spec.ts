@@ -68,7 +68,11 @@ test("Firefox signs in, follows live changes and gives a verdict", async ({ fire
   expect(errors).toEqual([]);
 });
 
-test("Firefox shows a PDF in the page, though its response is sandboxed", async ({ firefox, startMock, startSeawall }) => {
+test("Firefox shows a PDF in the page, though its response is sandboxed", async ({
+  firefox,
+  startMock,
+  startSeawall,
+}) => {
   const checker = await startMock({ status: 500 });
   const seawall = await startSeawall(`
     [flows.check]

@@ -42,7 +42,10 @@ test("HTML and SVG called id.jpg never run, in the page or opened directly", asy
   expect(saved.suggestedFilename()).toBe("id.jpg");
 
   // In a browser of its own, whose console may complain of the broken picture.
-  const context = await page.context().browser()?.newContext({ storageState: await page.context().storageState() });
+  const context = await page
+    .context()
+    .browser()
+    ?.newContext({ storageState: await page.context().storageState() });
   const tab = await (context as NonNullable<typeof context>).newPage();
   const address = (name: string) => `${documents.seawall.url}/api/v1/processes/${id}/files/${name}`;
   for (const name of ["html", "svg", "posing"]) {

@@ -22,10 +22,10 @@ use crate::reactive::{Live, memo};
 const COLUMNS: &[Column<Review>] = &[
     Column { title: "Reference", width: "lead w-l", cell: |item| of_process(item, &REFERENCE) },
     Column { title: "Who has it", width: "w-m", cell: |item| text(item, "flag holder", who_has_it) },
-    Column { title: "Why", width: "rest wrap", cell: why },
+    Column { title: "Why", width: "rest", cell: why },
     Column {
         title: "SLA",
-        width: "w-l",
+        width: "w-ml",
         cell: |item| {
             text(item, "", |item| match item.due_at {
                 Some(due) if due > clock::now() => format!("Due {}", format::countdown(due)),
@@ -34,8 +34,8 @@ const COLUMNS: &[Column<Review>] = &[
             })
         },
     },
-    Column { title: "Flow", width: "w-m", cell: |item| of_process(item, &FLOW) },
-    Column { title: "Age", width: "w-m", cell: |item| of_process(item, &AGE) },
+    Column { title: "Flow", width: "w-ml", cell: |item| of_process(item, &FLOW) },
+    Column { title: "Age", width: "w-n", cell: |item| of_process(item, &AGE) },
 ];
 
 fn of_process(item: Live<Review>, column: &Column<Process>) -> AnyView {
@@ -45,7 +45,7 @@ fn of_process(item: Live<Review>, column: &Column<Process>) -> AnyView {
 fn why(item: Live<Review>) -> AnyView {
     let mark = text(item, "flag quiet", |item| if item.process.awaits_spot_check() { "Spot check" } else { "" }.into());
     let words = text(item, "", |Review { process, .. }| match (&process.stuck, &process.label) {
-        (None, Some(label)) => format!("The vendor said “{label}”"),
+        (None, Some(label)) => format!("Judged “{label}”"),
         (Some(_), Some(label)) => format!("Flagged: the vendor says “{label}”"),
         (stuck, None) => stuck.clone().map(|why| why.explanation).unwrap_or_default(),
     });

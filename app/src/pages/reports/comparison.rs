@@ -59,11 +59,11 @@ const COLUMNS: &[Column<Row>] = &[
     column::<8>("Time down", "w-n wrap"),
 ];
 
-/// Where results are spot-checked, that rate leads: only a random sample says how often a vendor is wrong.
+/// Where results are spot-checked, theirs is the only rate: it takes a random sample to say how often a vendor is wrong.
 const MEASURED_COLUMNS: &[Column<Row>] = &[
     column::<0>("Vendor", "w-m wrap name"),
-    column::<9>("Wrong in spot checks", "w-l wrap lines"),
-    column::<1>("Marked wrong", "w-m wrap"),
+    column::<9>("Wrong in spot checks", "w-l lines"),
+    column::<10>("Marked wrong", "w-m"),
     column::<2>("Verdicts", "rest wrap"),
     column::<3>("Calls", "w-s"),
     column::<4>("Errors", "w-s"),
@@ -85,7 +85,12 @@ fn row(vendor: &VendorFigures, has_left: bool, range: &str) -> Row {
         Cell::Text(format::latency(vendor.answer_p95_ms.or(vendor.p95_ms))),
         Cell::Text(format::percent(vendor.moved_percent)),
         Cell::Text(time_down(vendor)),
-        Cell::Text(vendor.spot_checks.as_ref().map_or("None checked".into(), measured_rate)),
+        match &vendor.spot_checks {
+            Some(rate) if rate.wrong > 0 => Cell::Alarming(measured_rate(rate)),
+            Some(rate) => Cell::Text(measured_rate(rate)),
+            None => Cell::Text("None checked".into()),
+        },
+        Cell::Text(format::count(vendor.wrong)),
     ];
     Row { key: vendor.name.clone(), cells }
 }
