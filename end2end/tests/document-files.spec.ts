@@ -63,6 +63,7 @@ test("HTML and SVG called id.jpg never run, in the page or opened directly", asy
 test("a PDF shows in the page, and the keys still work", async ({ page, documents }) => {
   await documents.flagged("doc-1", { bill: pdf(), front: await photo(page, "ada") });
   await documents.enter("operator", "/reviews");
+  // biome-ignore lint/suspicious/noSkippedTests: Playwright's own headless Chromium has none.
   test.skip(!(await page.evaluate(() => navigator.pdfViewerEnabled)), "This Chromium has no PDF reader.");
   await button(page, "Take next").click();
   const blue = async () => page.evaluate(blueShare, (await region(page, "Files").screenshot()).toString("base64"));
@@ -74,4 +75,14 @@ test("a PDF shows in the page, and the keys still work", async ({ page, document
   await expect(picture(page, "front")).toBeVisible();
   await page.keyboard.press("f");
   await expect.poll(blue).toBeGreaterThan(0.5);
+});
+
+test("a browser without a PDF reader is offered a download, and saves nothing unasked", async ({ page, documents }) => {
+  await documents.flagged("doc-1", { bill: pdf() });
+  await page.addInitScript(() => Object.defineProperty(navigator, "pdfViewerEnabled", { value: false }));
+  await documents.enter("operator", "/reviews");
+  await button(page, "Take next").click();
+  await expect(page.getByText("This browser does not show PDFs")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Download" })).toBeVisible();
+  expect(documents.fetched).toEqual([]);
 });

@@ -140,6 +140,17 @@ test("opening a process's page is no look, and asking for its files is one", asy
   expect(await documents.looks()).toEqual([id]);
 });
 
+test("a retry's result replaces the one on show", async ({ page, documents }) => {
+  const id = await documents.flagged("doc-1", { front: await photo(page, "ada") });
+  await documents.enter("operator", `/processes/${id}`);
+  await button(page, "Show the files").click();
+  await expect(region(page, "The result")).toContainText("glare");
+  for (const vendor of [documents.reader, documents.standby])
+    vendor.answer({ json: { says: "suspect", seen: "glue" } });
+  await documents.operator.post(`/processes/${id}/retry`, { reason: "A second opinion" });
+  await expect(region(page, "The result")).toContainText("Seenglue");
+});
+
 test("a step that could not start says why", async ({ page, documents }) => {
   const id = await documents.flagged("doc-1", {}, { name: "No country" });
   const { next } = await documents.operator.post(`/processes/${id}/verdict`, { verdict: "Genuine", reason: "Fine" });

@@ -59,6 +59,7 @@ enum Content {
     Shown,
     Broken,
     Download,
+    NoReader,
 }
 
 /// Every file stays in the page, so that switching reads nothing again and keeps its zoom.
@@ -71,6 +72,7 @@ fn one(id: &str, file: &File, is_chosen: Live<bool>) -> AnyView {
     let (source, alt) = (url.clone(), label.clone());
     match file.format {
         None => {}
+        Some(FileFormat::Pdf) if !pictures::has_pdf_reader() => content.set(Content::NoReader),
         Some(FileFormat::Pdf) => {
             sheet.on_load(move |sheet| _ = sheet.append_child(&pictures::pdf(&source, &alt)));
             let outside = window_event_listener_untyped("pointermove", move |_| take_keys_back(pose));
@@ -115,6 +117,7 @@ fn one(id: &str, file: &File, is_chosen: Live<bool>) -> AnyView {
             "This file is not shown here",
             "Its content is not JPEG, PNG, WebP or PDF. Download it only if you trust its sender.",
         ),
+        instead(Content::NoReader, Icon::FILE, "This browser does not show PDFs", "Download it to read it."),
     ];
     view! {
         <div class="file" hidden=is_chosen.pick(|is| !is)>

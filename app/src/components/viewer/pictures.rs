@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use leptos::prelude::*;
 use seawall_api::{FileFormat, Process};
 use wasm_bindgen::closure::Closure;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{Element, HtmlImageElement};
 
 use crate::data::links;
@@ -54,6 +54,12 @@ pub(super) fn take(url: &str, alt: &str, loaded: impl FnOnce(Option<f64>) + 'sta
         picture.set_onerror(Some(report.unchecked_ref()));
     }
     picture
+}
+
+/// Without one, a frame would save the file unasked.
+pub(super) fn has_pdf_reader() -> bool {
+    let property = |of: &JsValue, name: &str| js_sys::Reflect::get(of, &name.into()).unwrap_or_default();
+    property(&property(&window(), "navigator"), "pdfViewerEnabled").is_truthy()
 }
 
 /// The browser's own reader shows it, at the width of the frame.

@@ -63,7 +63,15 @@ fn input(look: Look) -> AnyView {
 }
 
 /// Less what the flow's `show` fields have said already.
-pub fn result(case: Live<Case>, look: Look) -> AnyView {
+pub fn result(process: Live<Process>, case: Live<Case>, look: Look) -> AnyView {
+    // A retry can bring another result, and nobody must judge that by the old one.
+    let version = process.pick(|process| process.version);
+    Effect::new(move |last: Option<u32>| {
+        if last.is_some() && look.is_open.get_untracked() {
+            look.open(None);
+        }
+        version.get()
+    });
     let all = look.revealed.pick(|process| Some(readable::fields(process.as_ref()?.result.as_ref()?.as_str())));
     let fields = memo(move || {
         let mut fields = all.get().unwrap_or_default();

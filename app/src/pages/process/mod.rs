@@ -86,7 +86,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
                 {grounds::flag(process)}
                 {grounds::spot_check(process)}
                 {case::shown(case)}
-                <Show when=move || is_bench.get()>{document::result(case, look)}</Show>
+                <Show when=move || is_bench.get()>{document::result(process, case, look)}</Show>
             </div>
             {review::panel(process, case, decider, look)}
         </div>
