@@ -181,6 +181,9 @@ pub struct Provisional {
     pub label: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub flag: Option<Box<Flag>>,
+    /// The flow's `review_when` at the time when it came.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub judged_by: Option<String>,
     /// One part has succeeded, and the reply that names the others has not come.
     pub awaits_parts: bool,
 }

@@ -29,4 +29,7 @@ pub struct Flagged {
     pub flag: Flag,
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
+    /// It came as a provisional success before the flow had this rule, which therefore never saw it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub predates_rule: bool,
 }

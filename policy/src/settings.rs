@@ -30,6 +30,8 @@ pub struct FlowSettings {
     pub order_until: OrderUntil,
     pub queue: u64,
     pub sla: SlaSettings,
+    /// The source of its `review_when`.
+    pub review_when: Option<String>,
     /// The percentage of its results that get a spot check.
     pub spot_check: f64,
     /// The flows that its `next` names.
@@ -231,6 +233,7 @@ impl FlowSettings {
             order_until: OrderUntil::Final,
             queue: 1_000_000,
             sla: SlaSettings { within: deadline, percent: 99.0 },
+            review_when: None,
             spot_check: 0.0,
             next: Vec::new(),
             receiver: None,

@@ -10,7 +10,6 @@ use crate::spot_check::SpotCheck;
 impl Step<'_> {
     /// `erasure::permits` must allow it.
     pub fn erase(&mut self, actor: &str, reason: &str) {
-        // A poll is made from the input, and its answer would have to be thrown away.
         for call in 0..self.process.calls.len() {
             self.process.calls[call].fetch = None;
             self.stop_polling(call);

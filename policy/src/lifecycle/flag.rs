@@ -27,7 +27,7 @@ impl Step<'_> {
         let name = CallName { process: process.id, call };
         self.effects.bodies.extend(answer.result.clone().map(|result| (name, BodyKind::Flagged, result)));
         process.calls[call].flagged =
-            Some(Box::new(Flagged { at: now, flag: flag.clone(), label: answer.label.clone() }));
+            Some(Box::new(Flagged { at: now, flag: flag.clone(), label: answer.label.clone(), predates_rule: false }));
         process.calls.iter_mut().for_each(|call| call.provisional = None);
         let since = process.stuck.filter(|_| was_in_review).map_or(now, |(_, since)| since);
         (process.ended_by, process.stuck) = (Some(Cause::Flagged), Some((Cause::Flagged, since)));

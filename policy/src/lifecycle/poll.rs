@@ -36,7 +36,7 @@ impl Step<'_> {
     }
 
     pub(super) fn prompt_poll(&mut self, index: usize) {
-        if self.process.calls[index].verdict.is_none() && self.process.erased.is_none() {
+        if self.process.calls[index].verdict.is_none() {
             self.process.calls[index].prompted = PROMPTED_POLLS;
             self.poll_now(index);
         }
@@ -62,6 +62,10 @@ impl Step<'_> {
 
     /// Plans the call's next poll, no sooner than the vendor has asked.
     pub(super) fn poll_at(&mut self, index: usize, at: Ms) {
+        // A poll is made from the input.
+        if self.process.erased.is_some() {
+            return;
+        }
         let is_in_review = self.process.state == State::Review;
         let call = &mut self.process.calls[index];
         let at = at.max(call.not_before.unwrap_or(at));

@@ -8,6 +8,7 @@ use crate::answer::{Answer, Source};
 use crate::breaker::Signal;
 use crate::call::Provisional;
 use crate::entry::{Happened, Progress};
+use crate::flag::{Finding, Flag};
 
 /// The most parts of one call that are followed. A text of 1,600 characters has 24.
 pub const MAX_PARTS: usize = 64;
@@ -58,6 +59,7 @@ impl Step<'_> {
                 result: answer.result.clone(),
                 label: answer.label.clone(),
                 flag: answer.flag.clone(),
+                judged_by: self.flow.review_when.clone(),
                 awaits_parts: progress == Progress::PartDone,
             }));
         }
@@ -91,7 +93,14 @@ impl Step<'_> {
         true
     }
 
-    fn succeed_by(&mut self, index: usize, Provisional { source, result, label, flag, .. }: Provisional) {
+    fn succeed_by(&mut self, index: usize, Provisional { source, result, label, flag, judged_by, .. }: Provisional) {
+        // Only the host can judge a result, and it does so when the result comes.
+        let unseen_by = self.flow.review_when.clone().filter(|rule| flag.is_none() && judged_by.as_ref() != Some(rule));
+        let predates_rule = unseen_by.is_some();
+        let flag = flag.or(unseen_by.map(|rule| Box::new(Flag { rule, finding: Finding::Failed })));
         self.succeed(index, source, &Answer { result, label, flag, ..Answer::new(Outcome::Succeeded) });
+        if let Some(flagged) = &mut self.process.calls[index].flagged {
+            flagged.predates_rule = predates_rule;
+        }
     }
 }

@@ -86,6 +86,7 @@ pub(super) fn read(node: &Node, known_vendors: &[&str], known_flows: &[&str]) ->
     let (publish, receiver) = table.read("publish", publish)?.unzip();
     let question = "safe_to_repeat = true if doing this work twice is harmless, or false if it is not (a payment)";
     let next = table.read("next", |node| next::read(node, known_flows))?.unwrap_or_default();
+    let review_when = table.read("review_when", |node| node.expression(Purpose::Judgement, &review::VARIABLES))?;
     let settings = FlowSettings {
         vendors: vendors(&table.require("vendors", "vendors = [\"NAME\"], in priority order")?, known_vendors)?,
         safe_to_repeat: table.require("safe_to_repeat", question)?.boolean()?,
@@ -97,6 +98,7 @@ pub(super) fn read(node: &Node, known_vendors: &[&str], known_flows: &[&str]) ->
         order_until: table.read("order_until", |node| node.choice(&ORDERS))?.unwrap_or(OrderUntil::Final),
         queue: table.read("queue", |node| node.count(1..=MAX_QUEUE))?.unwrap_or(DEFAULT_QUEUE).into(),
         sla: table.read("sla", |node| sla(node, default_sla))?.unwrap_or(default_sla),
+        review_when: review_when.as_ref().map(|expression| expression.source.clone()),
         spot_check: table.read("spot_check", spot_check)?.unwrap_or(0.0),
         next: next.iter().map(|rule| rule.flow.clone()).collect(),
         receiver,
@@ -104,7 +106,6 @@ pub(super) fn read(node: &Node, known_vendors: &[&str], known_flows: &[&str]) ->
     };
     let search = table.read("search", Node::items)?.unwrap_or_default();
     let search = search.iter().map(|node| node.expression(Purpose::Pick, &["input"])).collect::<Result<_, _>>()?;
-    let review_when = table.read("review_when", |node| node.expression(Purpose::Judgement, &review::VARIABLES))?;
     let review_when = review_when.map(|expression| Arc::new(ReviewRule(expression)));
     let retention = table.read("retention", Node::duration)?;
     Ok((Flow { publish, desk: desk::read(&table)?, review_when, next, retention, search }, settings))

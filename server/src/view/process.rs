@@ -2,7 +2,7 @@ use seawall_api::{self as api, Outcome, PublicationState, Published, PublishedPr
 use seawall_policy::ProcessId;
 use seawall_policy::call::{CallName, Poll};
 use seawall_policy::entry::{Entry, Happened, Reason};
-use seawall_policy::flag::{Finding, Flag};
+use seawall_policy::flag::{Finding, Flag, Flagged};
 use seawall_policy::process::Process;
 use seawall_policy::publication::{Delivery, Publication};
 use seawall_policy::settings::Settings;
@@ -68,7 +68,7 @@ pub fn staff_summary(settings: &Settings, process: &Process, blocked_by: Option<
     });
     let summary = api::Process { spot_check, ..summary(settings, process, blocked_by) };
     match process.flagged() {
-        Some(flagged) => api::Process { label: flagged.label.clone(), flag: Some(flag(&flagged.flag)), ..summary },
+        Some(flagged) => api::Process { label: flagged.label.clone(), flag: Some(flag(flagged)), ..summary },
         None => summary,
     }
 }
@@ -85,8 +85,11 @@ pub fn files(files: Vec<StoredFile>, with_filenames: bool) -> Vec<api::File> {
     files.into_iter().map(file).collect()
 }
 
-fn flag(Flag { rule, finding }: &Flag) -> api::Flag {
+fn flag(Flagged { flag: Flag { rule, finding }, predates_rule, .. }: &Flagged) -> api::Flag {
     let explanation = match finding {
+        _ if *predates_rule => {
+            "The result came before the flow had this rule for review, so it was not judged.".to_owned()
+        }
         Finding::Matched => "The result meets the flow's rule for review.".to_owned(),
         Finding::Lacks(name) => format!("The flow's rule for review cannot be judged, because {name} has no value."),
         Finding::Failed => "The flow's rule for review cannot be worked out for this result.".to_owned(),
