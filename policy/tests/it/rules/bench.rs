@@ -3,10 +3,13 @@
 use seawall_api::{Outcome, State};
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::{Request, Send, Ticket};
+use seawall_policy::erasure::Unfinished;
+use seawall_policy::flag::{Finding, Flag};
 use seawall_policy::gate::Gate;
 use seawall_policy::lifecycle::{ActionRequest, Intervention, Refusal, Submission};
 use seawall_policy::process::Process;
 use seawall_policy::settings::*;
+use seawall_policy::upload::FilesInFlight;
 use seawall_policy::{Ms, ProcessId};
 
 use crate::support::node::{self, Conditions, Done, Event, Target};
@@ -27,6 +30,8 @@ pub struct Bench {
     pub sent: Vec<(Ms, Send)>,
     pub connections: u32,
     pub lacks_token: Vec<&'static str>,
+    pub files_in_flight: FilesInFlight,
+    pub max_timers: usize,
     wake_at: Option<Ms>,
     clock_step: Ms,
     answered: usize,
@@ -45,10 +50,21 @@ impl Bench {
             sent: Vec::new(),
             connections: u32::MAX,
             lacks_token: Vec::new(),
+            files_in_flight: FilesInFlight::default(),
+            max_timers: 512,
             wake_at: None,
             clock_step: 0,
             answered: 0,
         }
+    }
+
+    /// Lets a flow `g`, with the vendor `b`, follow a success of `f`.
+    pub fn with_step(mut self, adjust: impl FnOnce(&mut FlowSettings)) -> Self {
+        let mut step = FlowSettings::new(vec!["b".into()], SAFE);
+        adjust(&mut step);
+        self.settings.flows.insert("g".into(), step);
+        self.settings.flows.get_mut("f").unwrap().next = vec!["g".into()];
+        self
     }
 
     pub fn batch(&mut self, events: &[Event]) -> Done {
@@ -56,10 +72,11 @@ impl Bench {
             settings: &self.settings,
             now: self.now,
             seed: self.now as u64 + self.sent.len() as u64,
-            max_timers: 512,
+            max_timers: self.max_timers,
             clock_step: std::mem::take(&mut self.clock_step),
             connections: self.connections,
             lacks_token: &self.lacks_token,
+            files_in_flight: &self.files_in_flight,
         };
         let (transaction, done) = node::run(&self.store, &conditions, events);
         self.store.commit(transaction);
@@ -168,6 +185,10 @@ impl Bench {
         self.batch(&[Event::Intervene(id, intervention)]).interventions.remove(0).2
     }
 
+    pub fn erase(&mut self, id: ProcessId) -> Result<(), Unfinished> {
+        self.batch(&[Event::Erase(id)]).erasures.remove(0).1
+    }
+
     pub fn process(&self, id: ProcessId) -> &Process {
         &self.store.processes[&id]
     }
@@ -183,4 +204,13 @@ impl Bench {
 
 pub fn submission(key: Option<&str>) -> Event {
     Event::Submit(Submission { flow: "f".into(), order_key: key.map(str::to_owned), ..Submission::default() })
+}
+
+pub fn success(result: &str) -> Answer {
+    Answer { result: Some(result.into()), ..Answer::new(Outcome::Succeeded) }
+}
+
+/// A success that the flow's `review_when` has matched.
+pub fn suspect(result: &str) -> Answer {
+    Answer { flag: Some(Box::new(Flag { rule: "true".into(), finding: Finding::Matched })), ..success(result) }
 }

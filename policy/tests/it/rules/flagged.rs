@@ -93,3 +93,21 @@ fn it_holds_its_order_key_unless_the_flow_lets_go_at_acceptance() {
         assert_eq!(bench.state(ids[1]), next);
     }
 }
+
+#[test]
+fn a_provisional_success_that_the_rule_has_not_seen_waits_for_a_person() {
+    let (old, new) = (Some("old"), Some("new"));
+    for (then, now, is_flagged) in [(None, new, true), (old, new, true), (new, new, false), (old, None, false)] {
+        let mut bench = Bench::new(SAFE, |flow, a| (flow.review_when, a.callback) = (then.map(Into::into), CALLBACK));
+        let id = bench.submit();
+        bench.reply(id, Outcome::Pending);
+        bench.call_back_with(id, Answer { settles_after: Some(1_000), ..success("1") });
+        bench.settings.flows.get_mut("f").unwrap().review_when = now.map(Into::into);
+        bench.pass(1_000);
+        let flagged = bench.process(id).flagged().map(|flagged| (&*flagged.flag.rule, flagged.predates_rule));
+        assert_eq!(flagged, is_flagged.then_some(("new", true)), "from {then:?} to {now:?}");
+        assert_eq!(bench.store.results.contains_key(&id), !is_flagged);
+        assert_eq!(bench.intervene(id, ActionRequest::Confirm, false).is_ok(), is_flagged);
+        assert_eq!((bench.state(id), &*bench.store.results[&id]), (State::Succeeded, "1"));
+    }
+}

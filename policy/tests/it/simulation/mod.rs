@@ -4,6 +4,7 @@
 
 mod check;
 mod dice;
+mod files;
 mod network;
 mod people;
 mod preparation;
@@ -18,10 +19,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use world::World;
 
 /// Under half a minute in a debug build.
-const QUICK_RUNS: u64 = 60;
+const QUICK_RUNS: u64 = 90;
 
 /// Kinds of trouble without which a pass would prove little.
-const MUST_HAPPEN: [&str; 43] = [
+const MUST_HAPPEN: [&str; 62] = [
     "crashes before commit",
     "crashes after commit",
     "commits that seemed to fail",
@@ -55,6 +56,25 @@ const MUST_HAPPEN: [&str; 43] = [
     "results flagged in review",
     "flagged results confirmed",
     "flagged results sent again",
+    "steps after a reply",
+    "steps after a callback",
+    "steps after a poll",
+    "steps after a provisional success",
+    "steps after a confirmation",
+    "steps after a resolve",
+    "steps into a full queue",
+    "successes with no step",
+    "hindered steps",
+    "hindered steps sent on",
+    "spot checks answered",
+    "spot checks corrected",
+    "erasures",
+    "erasures of later steps",
+    "erasures refused",
+    "erasures with a publication out",
+    "answers after an erasure",
+    "attempts with files",
+    "vendors full of files",
     "flows seen failing",
     "flows seen held up",
     "receivers seen down",

@@ -6,6 +6,7 @@ use seawall_policy::answer::Answer;
 use seawall_policy::effects::{PingTicket, Request, Send};
 use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::shortage::Shortage;
+use seawall_policy::upload::time_to_load;
 
 use super::world::{Happening, World};
 use super::{check, preparation};
@@ -37,14 +38,19 @@ impl World {
                 (flow.clone(), None, self.settings.flow(flow).receiver.unwrap().timeout)
             }
         };
+        let bytes = self.bytes_carried_by(&send);
+        if let (Send::Vendor(_, ticket), 1..) = (&send, bytes) {
+            self.files.hold(ticket, &to, bytes);
+        }
         if self.calm_since.is_none() && self.dice.chance(self.unreliability / 2) {
             self.trace.count("shortages");
             return self.schedule(self.now + 500, Happening::Returns(self.life, unsent(send)));
         }
-        let (stall, freeze) = (self.freeze(2 * LEASE_MARGIN), self.freeze(30_000));
+        let loading = time_to_load(bytes);
+        let (stall, freeze) = (self.freeze(2 * LEASE_MARGIN + loading), self.freeze(30_000));
         if let Send::Vendor(request, ticket) = &send
             && request.is_attempt()
-            && stall > LATEST_START
+            && stall > LATEST_START + loading
         {
             self.trace.count("attempts not sent");
             return self.schedule(self.now + stall, Happening::Returns(self.life, Event::NotSent(*ticket)));
@@ -54,7 +60,7 @@ impl World {
         let (lands_at, answered_at) =
             (self.now + stall + self.dice.up_to(latency), self.now + stall + latency + freeze);
         if let Send::Vendor(Request::Submit, ticket) = &send {
-            let lease_until = self.now + timeout + LEASE_MARGIN;
+            let lease_until = self.now + loading + timeout + LEASE_MARGIN;
             self.records.get_mut(&ticket.process).unwrap().in_flight_until = answered_at.min(lease_until);
             if answered_at > lease_until {
                 self.trace.count("replies after their lease");

@@ -13,10 +13,13 @@ pub fn settings(dice: &mut Dice) -> Settings {
     for name in &["a", "b", "c"][..dice.pick(&[1, 2, 2, 3])] {
         settings.vendors.insert(name.to_string(), vendor(dice));
     }
-    for name in &["x", "y", "z"][..dice.pick(&[1, 2, 3])] {
+    let names = &["x", "y", "z"][..dice.pick(&[1, 2, 2, 3, 3])];
+    for (place, name) in names.iter().enumerate() {
         let mut vendors = dice.shuffled(settings.vendors.keys().cloned().collect());
         vendors.truncate(dice.pick(&[1, 2, 3, 3]));
-        settings.flows.insert(name.to_string(), flow(dice, vendors));
+        let later = names[place + 1..].iter().filter(|_| dice.chance(75));
+        let next = later.map(|name| name.to_string()).collect();
+        settings.flows.insert(name.to_string(), FlowSettings { next, ..flow(dice, vendors) });
     }
     settings
 }
@@ -46,7 +49,7 @@ fn vendor(dice: &mut Dice) -> VendorSettings {
     let lease = gate.timeout + LEASE_MARGIN;
     let poll = PollSettings { after: dice.up_to(2_000), every: dice.pick(&[1_000, 5_000]), needs_ref: dice.chance(60) };
     VendorSettings {
-        takes_files: false,
+        takes_files: dice.chance(40),
         gate,
         resend_within: dice.maybe(40, &[2 * lease, 3 * lease, 3_600_000]),
         answer_within: dice.maybe(50, &[1_000, 5_000]),
@@ -72,6 +75,7 @@ fn flow(dice: &mut Dice, vendors: Vec<String>) -> FlowSettings {
         order_until: dice.pick(&[OrderUntil::Final, OrderUntil::Accepted]),
         queue: dice.pick(&[3, 10, 1_000, 1_000]),
         sla: SlaSettings { within: dice.pick(&[1_000, deadline, deadline * 2]), percent: 99.0 },
+        spot_check: dice.pick(&[0.0, 50.0, 100.0]),
         receiver: dice.chance(70).then(|| gate(dice)),
         ..FlowSettings::new(vendors, dice.chance(40))
     }

@@ -53,6 +53,8 @@ pub fn brief(event: &Event) -> String {
         Event::Pinged(ticket, answer) => format!("ping of {}: {}", ticket.vendor, said(answer)),
         Event::Intervene(_, intervention) => format!("{:?}, force {}", intervention.request, intervention.force),
         Event::Command(command) => format!("{:?} until {:?}", command.change, command.until),
-        Event::Submit(_) | Event::Prepared(..) | Event::NotSent(_) => format!("{event:?}"),
+        Event::Submit(_) | Event::Erase(_) | Event::SpotCheck { .. } | Event::Prepared(..) | Event::NotSent(_) => {
+            format!("{event:?}")
+        }
     }
 }

@@ -7,9 +7,12 @@ use seawall_policy::flag::{Finding, Flag};
 use seawall_policy::{Ms, ProcessId};
 
 use super::world::{Happening, World};
+use crate::support::next;
 use crate::support::node::{Event, Target};
 
-pub const REJECTION: &str = "the vendor refused it";
+/// Personal data, which a vendor quotes in its bodies, reasons and results.
+pub const CUSTOMER: &str = "Jo Doe";
+pub const REJECTION: &str = "Jo Doe is refused";
 /// The label of a result that is flagged, and the start of that result.
 pub const SUSPECT: &str = "suspect";
 
@@ -50,6 +53,8 @@ pub struct Job {
     pub is_carried_out: bool,
     /// Its result is one that the flow wants a person to see.
     is_suspect: bool,
+    /// The word in its result that says which step follows.
+    leads_to: &'static str,
 }
 
 impl Job {
@@ -65,8 +70,10 @@ impl Job {
 
     fn answer(&self, outcome: Outcome) -> Answer {
         let verdict = if self.is_suspect { SUSPECT } else { "clear" };
-        let result = (outcome == Outcome::Succeeded).then(|| format!("{verdict} {}", self.vendor_ref));
-        judged(Answer { vendor_ref: Some(self.vendor_ref.clone()), result, ..said(outcome) })
+        let result = (outcome == Outcome::Succeeded)
+            .then(|| format!("{verdict} {CUSTOMER} {} {}", self.vendor_ref, self.leads_to));
+        let body = result.is_none().then(|| CUSTOMER.to_owned());
+        judged(Answer { vendor_ref: Some(self.vendor_ref.clone()), result, body, ..said(outcome) })
     }
 }
 
@@ -154,6 +161,7 @@ impl World {
             verdict,
             is_carried_out: verdict == Succeeded || (verdict == Unknown && self.dice.chance(50)),
             is_suspect: self.calm_since.is_none() && self.dice.chance(15),
+            leads_to: self.dice.maybe(if self.calm_since.is_none() { 40 } else { 0 }, &next::WORDS).unwrap_or("on"),
         };
         self.trace.note(self.now, Some(job.process), || {
             format!("TRUTH {vendor} takes call {}, to end {verdict:?} in {takes} ms", job.call)
@@ -162,7 +170,7 @@ impl World {
         if self.dice.chance(30) {
             self.call_back(vendor, &job, job.taken_at, job.answer(Pending));
         }
-        if verdict == Succeeded && takes > 0 && self.dice.chance(10) {
+        if verdict == Succeeded && takes > 0 && self.dice.chance(if takes > 3_000 { 40 } else { 10 }) {
             self.trace.count("provisional successes");
             self.call_back(vendor, &job, job.taken_at, Answer { settles_after: Some(3_000), ..job.answer(Succeeded) });
         }

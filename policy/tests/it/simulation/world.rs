@@ -14,6 +14,7 @@ use seawall_policy::{Ms, ProcessId};
 
 use super::check::{self, Experience, Overrides, Record, Turns};
 use super::dice::Dice;
+use super::files::Files;
 use super::network::InTransit;
 use super::scenario::LONG_DEADLINE;
 use super::trace::Trace;
@@ -34,6 +35,9 @@ pub enum Happening {
     /// An answer comes back to the node, if that has not crashed since.
     Returns(u32, Event),
     Intervention,
+    Erasure,
+    Withdrawal,
+    SpotCheck,
     Command,
     ChangeOfMood,
     Outage,
@@ -61,6 +65,7 @@ pub struct World {
     pub life: u32,
     /// The vendors for which the node has a token that it believes in.
     pub tokens: BTreeSet<String>,
+    pub files: Files,
     /// What the checks know, apart from anything that the policy keeps.
     pub records: BTreeMap<ProcessId, Record>,
     pub overrides: Overrides,
@@ -109,6 +114,7 @@ impl World {
             calm_since: None,
             life: 0,
             tokens: BTreeSet::new(),
+            files: Files::default(),
             records: BTreeMap::new(),
             overrides: Overrides::default(),
             experience: Experience::default(),
@@ -181,8 +187,11 @@ impl World {
             let (at, submission) = (START + self.dice.up_to(rush), self.submission());
             self.schedule(at, Happening::Arrives(submission));
         }
-        let troubles: [(fn() -> Happening, u32); 4] = [
+        let troubles: [(fn() -> Happening, u32); 7] = [
             (|| Happening::Intervention, 50),
+            (|| Happening::Erasure, 10),
+            (|| Happening::Withdrawal, 10),
+            (|| Happening::SpotCheck, 20),
             (|| Happening::Command, 8),
             (|| Happening::ChangeOfMood, 12),
             (|| Happening::Outage, 3),
@@ -241,9 +250,13 @@ impl World {
     fn happen(&mut self, happening: Happening) {
         let event = match happening {
             Happening::Arrives(event) => Some(event),
-            Happening::Returns(life, event) => {
-                (life == self.life).then_some(event).inspect(|event| self.follow_token(event))
-            }
+            Happening::Returns(life, event) => (life == self.life).then_some(event).inspect(|event| {
+                self.follow_token(event);
+                self.files.let_go(event);
+            }),
+            Happening::Erasure => self.erasure(),
+            Happening::Withdrawal => self.withdrawal(),
+            Happening::SpotCheck => self.spot_check(),
             Happening::Intervention => self.intervention(),
             Happening::Command => Some(self.command()),
             Happening::Lands(request) => return self.land(request),
@@ -288,6 +301,7 @@ impl World {
         self.inbox.clear();
         self.life += 1;
         self.tokens.clear();
+        self.files = Files::default();
         self.reading = None;
     }
 
@@ -321,6 +335,7 @@ impl World {
         let lacks_token = Vec::from_iter(lacking.map(|(name, _)| name.as_str()));
         let conditions = Conditions {
             lacks_token: &lacks_token,
+            files_in_flight: &self.files.in_flight(),
             settings: &self.settings,
             now: wall,
             seed: self.dice.0.u64(..),

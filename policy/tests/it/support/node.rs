@@ -9,14 +9,17 @@ use seawall_policy::batch::{
     self, Addressed, Batch, Callback, Completion, Events, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers,
 };
 use seawall_policy::call::CallName;
-use seawall_policy::effects::{BodyKind, OutageEdge, PingTicket, Send, Ticket};
+use seawall_policy::effects::{OutageEdge, PingTicket, Send, Ticket};
+use seawall_policy::erasure::{self, Unfinished};
 use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
 use seawall_policy::overrides::{Changed, Command, Conflict};
 use seawall_policy::preparation::Preparation;
 use seawall_policy::settings::Settings;
+use seawall_policy::upload::FilesInFlight;
 use seawall_policy::{Ms, ProcessId};
 
-use super::store::{Indexes, Store, Transaction};
+use super::next;
+use super::store::{Body, Indexes, Store, Transaction, flagged_result};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -24,6 +27,8 @@ pub enum Event {
     Callback(Target, Answer),
     Intervene(ProcessId, Intervention),
     Command(Command),
+    Erase(ProcessId),
+    SpotCheck { process: ProcessId, agrees: bool },
     Reply(Ticket, Answer, Ms),
     Prepared(Ticket, Preparation),
     NotSent(Ticket),
@@ -41,12 +46,16 @@ pub enum Target {
 /// What a batch tells and sends once it is committed.
 #[derive(Default)]
 pub struct Done {
+    /// Submissions and steps.
     pub accepted: Vec<(ProcessId, Submission)>,
+    pub erasures: Vec<(ProcessId, Result<(), Unfinished>)>,
+    /// Whether each person agreed, where the process had a spot check to answer or correct.
+    pub spot_checks: Vec<(ProcessId, bool)>,
     pub interventions: Vec<(ProcessId, Intervention, Result<bool, Refusal>)>,
     pub commands: Vec<(Command, Result<Changed, Conflict>)>,
     pub expired: Vec<Changed>,
     pub sends: Vec<Send>,
-    pub bodies: Vec<(CallName, BodyKind, String)>,
+    pub bodies: Vec<Body>,
     pub pings: Vec<PingTicket>,
     pub outages: Vec<(String, OutageEdge)>,
     pub rows_read: usize,
@@ -65,6 +74,7 @@ pub struct Conditions<'a> {
     pub clock_step: Ms,
     pub connections: u32,
     pub lacks_token: &'a [&'a str],
+    pub files_in_flight: &'a FilesInFlight,
 }
 
 struct Node<'a> {
@@ -76,13 +86,15 @@ struct Node<'a> {
 }
 
 pub fn run(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transaction, Done) {
-    let Conditions { settings, now, seed, max_timers, clock_step, connections, lacks_token } = *conditions;
+    let Conditions { settings, now, seed, max_timers, clock_step, connections, lacks_token, files_in_flight } =
+        *conditions;
     let mut shared = store.shared().clone();
     shared.follow_clock(clock_step);
     shared.global.written_at = now;
     let mut batch = Batch::begin(now, settings, &mut shared, seed);
     (batch.connections, batch.max_timers) = (connections, max_timers);
     batch.lacks_token.extend(lacks_token);
+    batch.files_in_flight = files_in_flight.clone();
 
     let completions = Vec::from_iter(events.iter().filter_map(Event::completion));
     let mut sorted = Events { completions: completions.iter().collect(), ..Events::default() };
@@ -110,10 +122,8 @@ pub fn run(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transac
         ..done
     };
     let changed = batch.processes.into_values().map(|loaded| *loaded).filter(|loaded| loaded.changed).collect();
-    let (results, confirmed) = (batch.effects.results, batch.effects.confirmed);
-    let flagged = done.bodies.iter().filter(|(_, kind, _)| *kind == BodyKind::Flagged);
-    let flagged = flagged.map(|(name, _, body)| (*name, body.clone())).collect();
-    (Transaction { changed, results, flagged, confirmed, shared, indexes }, done)
+    let (results, confirmed, erased) = (batch.effects.results, batch.effects.confirmed, batch.effects.erased);
+    (Transaction { changed, results, bodies: done.bodies.clone(), confirmed, erased, shared, indexes }, done)
 }
 
 fn callback(store: &Store, target: Target, notice: Answer) -> Callback<Answer> {
@@ -141,7 +151,8 @@ impl Event {
             Self::Delivered { process, number, lease_until, answer } => {
                 Some(Completion::Delivery { process, number, lease_until, answer, latency: 1 })
             }
-            Self::Submit(_) | Self::Callback(..) | Self::Intervene(..) | Self::Command(_) | Self::Pinged(..) => None,
+            Self::Submit(_) | Self::Callback(..) | Self::Pinged(..) => None,
+            Self::Intervene(..) | Self::Command(_) | Self::Erase(_) | Self::SpotCheck { .. } => None,
         }
     }
 
@@ -150,10 +161,33 @@ impl Event {
             Self::Reply(ticket, ..) | Self::Prepared(ticket, _) | Self::NotSent(ticket) | Self::Polled(ticket, _) => {
                 Some(ticket.process)
             }
-            Self::Callback(Target::Call(id, _), _) | Self::Intervene(id, _) => Some(*id),
-            Self::Delivered { process, .. } => Some(*process),
+            Self::Callback(Target::Call(id, _), _) | Self::Intervene(id, _) | Self::Erase(id) => Some(*id),
+            Self::Delivered { process, .. } | Self::SpotCheck { process, .. } => Some(*process),
             Self::Submit(_) | Self::Command(_) | Self::Pinged(..) | Self::Callback(Target::Ref { .. }, _) => None,
         }
+    }
+}
+
+impl Node<'_> {
+    /// Of a process that has succeeded in this batch.
+    fn new_result(&self, id: ProcessId) -> Option<&str> {
+        let effects = &self.batch.effects;
+        match effects.confirmed.iter().find(|call| call.process == id) {
+            Some(call) => flagged_result(&effects.bodies, *call).or(flagged_result(&self.store.bodies, *call)),
+            None => effects.results.iter().find(|(other, _)| *other == id).map(|(_, result)| result.as_str()),
+        }
+    }
+
+    fn erase(&mut self, id: ProcessId) -> Result<(), Unfinished> {
+        let case = self.store.processes[&id].case();
+        let stored = self.store.processes.values().filter(|process| process.case() == case);
+        stored.for_each(|process| self.batch.load(process.clone()));
+        let steps = self.batch.processes.values().map(|loaded| &loaded.process).filter(|step| step.case() == case);
+        erasure::permits(self.batch.get(id).unwrap(), steps.clone())?;
+        for id in Vec::from_iter(steps.filter(|step| step.erased.is_none()).map(|step| step.id)) {
+            self.batch.step(id, |step| step.erase("kim", "the customer asked"));
+        }
+        Ok(())
     }
 }
 
@@ -229,6 +263,18 @@ impl Host for Node<'_> {
                     let outcome = self.batch.step(*id, |step| step.intervene(intervention)).unwrap();
                     self.done.interventions.push((*id, intervention.clone(), outcome));
                 }
+                Event::Erase(id) => {
+                    batch::start_steps(self).await?;
+                    let outcome = self.erase(*id);
+                    self.done.erasures.push((*id, outcome));
+                }
+                Event::SpotCheck { process: id, agrees } => {
+                    self.batch.load(self.store.processes[id].clone());
+                    self.done
+                        .spot_checks
+                        .extend(self.batch.processes[id].process.spot_check.as_ref().map(|_| (*id, *agrees)));
+                    self.batch.step(*id, |step| step.answer_spot_check(*agrees, "lee"));
+                }
                 _ => {}
             }
         }
@@ -237,8 +283,11 @@ impl Host for Node<'_> {
 
     async fn follow_up(&mut self, succeeded: Vec<ProcessId>) -> Result<(), Infallible> {
         for previous in succeeded {
-            let flow = &self.batch.settings.flow(&self.batch.get(previous).unwrap().flow).next[0];
-            self.batch.accept_step(previous, flow, None);
+            let flows = &self.batch.settings.flow(&self.batch.get(previous).unwrap().flow).next;
+            if let Some((flow, hindrance)) = next::choose(flows, self.new_result(previous)) {
+                let step = self.batch.accept_step(previous, flow, hindrance);
+                self.done.accepted.push((step, Submission { flow: flow.to_owned(), ..Submission::default() }));
+            }
         }
         Ok(())
     }

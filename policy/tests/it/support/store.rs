@@ -6,6 +6,7 @@ use seawall_api::State;
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::{Early, End, Loaded, Opening};
 use seawall_policy::call::CallName;
+use seawall_policy::effects::BodyKind;
 use seawall_policy::entry::Entry;
 use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::lane::Lane;
@@ -17,13 +18,15 @@ use seawall_policy::{Ms, ProcessId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub type Body = (CallName, BodyKind, String);
+
 #[derive(Default)]
 pub struct Store {
     pub processes: BTreeMap<ProcessId, Process>,
     pub timelines: BTreeMap<ProcessId, Vec<Entry>>,
     pub results: BTreeMap<ProcessId, String>,
-    /// By process and call.
-    flagged: BTreeMap<(ProcessId, usize), String>,
+    /// Oldest first.
+    pub bodies: Vec<Body>,
     pub lanes: BTreeSet<(Lane, ProcessId)>,
     pub rollups: Tallies,
     pub indexes: Indexes,
@@ -44,8 +47,9 @@ pub struct Indexes {
 pub struct Transaction {
     pub changed: Vec<Loaded>,
     pub results: Vec<(ProcessId, String)>,
-    pub flagged: Vec<(CallName, String)>,
+    pub bodies: Vec<Body>,
     pub confirmed: Vec<CallName>,
+    pub erased: Vec<ProcessId>,
     pub shared: Shared,
     pub indexes: Indexes,
 }
@@ -54,12 +58,21 @@ fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
+pub fn flagged_result(bodies: &[Body], call: CallName) -> Option<&str> {
+    bodies.iter().rfind(|(name, kind, _)| (*name, *kind) == (call, BodyKind::Flagged)).map(|(.., body)| body.as_str())
+}
+
+pub fn is_about(early: &Early<Answer>, process: &Process) -> bool {
+    process.calls.iter().any(|call| call.vendor == early.vendor && call.refs.contains(&early.vendor_ref))
+}
+
 impl Store {
     pub fn shared(&self) -> &Shared {
         &self.shared
     }
 
-    pub fn commit(&mut self, Transaction { changed, results, flagged, confirmed, mut shared, indexes }: Transaction) {
+    pub fn commit(&mut self, transaction: Transaction) {
+        let Transaction { changed, results, bodies, confirmed, erased, mut shared, indexes } = transaction;
         for Loaded { process, stored, index_entry, entries, .. } in changed {
             let id = process.id;
             for lane in stored.into_iter().flat_map(|stored| stored.lanes) {
@@ -70,9 +83,9 @@ impl Store {
             self.processes.insert(id, Process { id, ..through_json(&process) });
         }
         self.results.extend(results);
-        self.flagged.extend(flagged.into_iter().map(|(name, result)| ((name.process, name.call), result)));
-        for CallName { process, call } in confirmed {
-            self.results.extend(self.flagged.get(&(process, call)).map(|result| (process, result.clone())));
+        self.bodies.extend(bodies);
+        for call in confirmed {
+            self.results.extend(flagged_result(&self.bodies, call).map(|result| (call.process, result.to_owned())));
         }
         let before = &self.shared;
         shared.global = through_json(&shared.global);
@@ -84,6 +97,17 @@ impl Store {
         }
         self.roll_up(std::mem::take(&mut shared.global.tallies));
         (self.shared, self.indexes) = (shared, indexes);
+        erased.into_iter().for_each(|id| self.erase(id));
+    }
+
+    fn erase(&mut self, id: ProcessId) {
+        let process = &self.processes[&id];
+        self.timelines.get_mut(&id).unwrap().iter_mut().for_each(|entry| process.erase_from(entry));
+        self.results.remove(&id);
+        self.bodies.retain(|(call, ..)| call.process != id);
+        for early in self.indexes.early.extract_if(.., |early| is_about(early, process)) {
+            self.shared.vendor_mut(&early.vendor).forget_early_callback();
+        }
     }
 
     fn roll_up(&mut self, tallies: Tallies) {

@@ -3,6 +3,7 @@
 use seawall_policy::effects::{Request, Send};
 use seawall_policy::entry::{Entry, Happened};
 use seawall_policy::settings::LEASE_MARGIN;
+use seawall_policy::upload::time_to_load;
 
 use super::Before;
 use crate::simulation::world::World;
@@ -18,6 +19,7 @@ pub fn steps_change_no_lease(world: &mut World, before: &Before, done: &Done) {
     for send in &done.sends {
         let Send::Vendor(Request::Submit, ticket) = send else { continue };
         let vendor = world.settings.vendor(&world.store.processes[&ticket.process].calls[ticket.call].vendor);
-        world.records.get_mut(&ticket.process).unwrap().lease_until = world.now + vendor.gate.timeout + LEASE_MARGIN;
+        let lease = time_to_load(world.bytes_carried_by(send)) + vendor.gate.timeout + LEASE_MARGIN;
+        world.records.get_mut(&ticket.process).unwrap().lease_until = world.now + lease;
     }
 }

@@ -13,6 +13,7 @@ use seawall_policy::lane;
 use seawall_policy::process::Process;
 use seawall_policy::publication::Delivery;
 use seawall_policy::recount::Recount;
+use seawall_policy::spot_check::SpotCheck;
 use seawall_policy::tally::{STEP, span_start};
 
 use crate::simulation::vendor::REJECTION;
@@ -68,6 +69,7 @@ fn counts<'p>(processes: impl Iterator<Item = &'p Process>) -> Counts {
         }
         counts.blocked += u64::from(process.is_blocked() && process.state == State::Queued);
         counts.undelivered += u64::from(!process.publications.is_empty());
+        counts.spot_checks += u64::from(process.spot_check == Some(SpotCheck::Open));
     }
     counts
 }
@@ -92,8 +94,10 @@ pub fn sla_equals_a_recount(world: &World) {
             recount.entry((&record.flow, span_start(record.created_at, STEP))).or_default();
         *arrived += 1;
         let was_answered = || {
+            let reason = &world.store.processes[id].reason;
             record.decided_with_force.is_some()
-                || world.store.processes[id].reason == Some(Reason::Given(REJECTION.into()))
+                || *reason == Some(Reason::Given(REJECTION.into()))
+                || (record.is_erased && matches!(reason, Some(Reason::Rejected { .. })))
         };
         match record.ended {
             None => *missed += u64::from(world.now >= due_at),

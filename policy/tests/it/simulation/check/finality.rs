@@ -11,7 +11,7 @@ pub fn of(world: &mut World, id: ProcessId) {
     let record = world.records.get_mut(&id).unwrap();
     if let Some((first, _, first_result)) = &record.ended {
         assert!(
-            (*first, first_result) == (state, &result),
+            *first == state && (*first_result == result || record.is_erased),
             "promise 2: {id} was {first:?} with {first_result:?}, and is now {state:?} with {result:?}"
         );
     } else if state.is_final() {
@@ -26,5 +26,9 @@ pub fn on_publication(world: &World, id: ProcessId, publication: &Publication) {
     let earlier = record.sent.get(&publication.number);
     assert!(earlier.is_none_or(|earlier| *earlier == told), "promise 2: {id} told {earlier:?}, then {told:?} as one");
     let is_true = told.0 == State::Review || record.ended.as_ref().is_some_and(|(state, ..)| *state == told.0);
+    assert!(
+        told.0 != State::Succeeded || !record.awaits_person,
+        "promise 9: {id} is flagged, and published as succeeded"
+    );
     assert!(is_true, "promise 2: {id} was published as {told:?}, and ended as {:?}", record.ended);
 }

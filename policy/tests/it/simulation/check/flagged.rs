@@ -39,7 +39,7 @@ pub fn of(world: &mut World, before: &Before, id: ProcessId) {
     assert!(!record.awaits_person || process.state == State::Review, "promise 9: {id} is flagged, and not in review");
     let is_confirmed =
         timeline.iter().any(|entry| matches!(entry.1, Happened::Intervened { action: Action::Confirm, .. }));
-    for told in [result, process.label.as_ref()] {
+    for told in [process.label.as_ref()].into_iter().chain((!record.is_erased).then_some(result)) {
         let is_suspect = told.is_some_and(|told| told.starts_with(SUSPECT));
         assert!(is_suspect == is_confirmed, "promise 9: {id} has {told:?}, and confirmed is {is_confirmed}");
     }

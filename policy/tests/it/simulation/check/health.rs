@@ -65,7 +65,10 @@ pub fn remember(world: &mut World, before: &Before, done: &Done, changed: &[Proc
                 let (succeeded_at, failed) = seen.deliveries.entry(world.records[process].flow.clone()).or_default();
                 if answer.outcome == Outcome::Succeeded {
                     (*succeeded_at, *failed) = (now, BTreeSet::new());
-                } else if now < *lease_until && seen.published[&(*process, *number)] > *succeeded_at {
+                } else if now < *lease_until
+                    && !world.records[process].is_erased
+                    && seen.published[&(*process, *number)] > *succeeded_at
+                {
                     failed.insert((*process, *number, *lease_until));
                 }
             }

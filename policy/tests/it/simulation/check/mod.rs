@@ -3,6 +3,8 @@
 mod audit;
 mod clock;
 mod counts;
+mod erasure;
+mod files;
 pub mod finality;
 mod flagged;
 pub mod health;
@@ -13,6 +15,8 @@ mod polls;
 mod preparation;
 pub mod progress;
 pub mod repeats;
+mod spot_checks;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +26,9 @@ pub use polls::Turns;
 use seawall_api::State;
 use seawall_policy::entry::Entry;
 use seawall_policy::lifecycle::ActionRequest;
+use seawall_policy::process::Process;
 use seawall_policy::shared::Shared;
+use seawall_policy::upload::Upload;
 use seawall_policy::{Ms, ProcessId};
 
 use super::vendor::Job;
@@ -34,6 +40,7 @@ use crate::support::node::Done;
 pub struct Record {
     pub flow: String,
     pub order_key: Option<String>,
+    pub upload: Option<Upload>,
     pub accepted_at: Ms,
     /// The same moment, by the wall clock.
     pub created_at: Ms,
@@ -73,6 +80,11 @@ pub struct Record {
     pub sent: BTreeMap<u32, (State, u32)>,
     pub received: BTreeSet<u32>,
     pub republished: usize,
+    /// It is a step that could not start by itself, and no person has retried it.
+    pub is_hindered: bool,
+    /// The latest answer to its spot check.
+    pub is_agreed: Option<bool>,
+    pub is_erased: bool,
 }
 
 /// What the store held before a batch.
@@ -80,12 +92,15 @@ pub struct Before {
     shared: Shared,
     /// Of the processes that it changed.
     entries: BTreeMap<ProcessId, usize>,
+    /// Without those that it accepted.
+    processes: BTreeMap<ProcessId, Process>,
 }
 
 impl Before {
     pub fn of(world: &World, changed: &[ProcessId]) -> Self {
         let entries = changed.iter().map(|id| (*id, world.store.timelines.get(id).map_or(0, Vec::len)));
-        Self { shared: world.store.shared().clone(), entries: entries.collect() }
+        let processes = changed.iter().filter_map(|id| Some((*id, world.store.processes.get(id)?.clone()))).collect();
+        Self { shared: world.store.shared().clone(), entries: entries.collect(), processes }
     }
 
     fn news<'w>(&self, world: &'w World, id: ProcessId) -> &'w [Entry] {
@@ -95,6 +110,10 @@ impl Before {
 
 pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[ProcessId]) {
     remember(world, done);
+    erasure::after_batch(world, before, done);
+    steps::after_batch(world, before, done);
+    spot_checks::after_batch(world, before, done);
+    files::stay_within_their_bound(world, done);
     clock::steps_change_no_lease(world, before, done);
     polls::after_batch(world, before, done);
     preparation::after_batch(world, before, done);
@@ -123,7 +142,15 @@ fn remember(world: &mut World, done: &Done) {
         assert!(world.records.keys().all(|earlier| earlier < id), "promise 1: id {id} is not above all earlier ids");
         world.records.insert(
             *id,
-            Record { flow, order_key, accepted_at: now, created_at: world.wall(), deadline_at, ..Record::default() },
+            Record {
+                flow,
+                order_key,
+                upload: submission.upload,
+                accepted_at: now,
+                created_at: world.wall(),
+                deadline_at,
+                ..Record::default()
+            },
         );
         world.trace.count("processes");
     }
@@ -142,6 +169,9 @@ fn remember(world: &mut World, done: &Done) {
                 record.deadline_at = now + world.settings.flow(&record.flow).deadline;
                 record.chosen_vendor = vendor.clone();
                 record.no_poll_before.clear();
+                if std::mem::take(&mut record.is_hindered) {
+                    world.trace.count("hindered steps sent on");
+                }
             }
             ActionRequest::Cancel | ActionRequest::Confirm | ActionRequest::Resolve { .. } => {
                 record.decided_with_force = Some(is_forced)

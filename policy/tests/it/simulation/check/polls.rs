@@ -62,7 +62,9 @@ fn share_the_rate(world: &mut World, before: &Before, done: &Done, vendor: Strin
     let settings = &world.settings;
     let submits_wait = |shared: &Shared| {
         let (gate, limits) = (&shared.vendor(&vendor).gate, shared.limits(settings, &vendor));
-        lanes_to(shared, settings, &vendor).next().is_some() && gate.pool_room(&limits) > 0
+        lanes_to(shared, settings, &vendor).next().is_some()
+            && gate.pool_room(&limits) > 0
+            && !shared.vendor(&vendor).is_full_of_files
     };
     let polls_wait = |shared: &Shared| {
         let state = shared.vendor(&vendor);

@@ -1,7 +1,7 @@
 //! Promise 3 around a submit: only the submit puts work in doubt, and nothing before or after it has it sent again.
 
 use seawall_policy::effects::{BodyKind, Request, Send};
-use seawall_policy::entry::{Entry, Happened};
+use seawall_policy::entry::{Entry, Happened, Relevance};
 
 use super::Before;
 use crate::simulation::world::World;
@@ -13,6 +13,10 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done) {
     }
     for (name, kind, body) in &done.bodies {
         let (id, process) = (name.process, &world.store.processes[&name.process]);
+        // The same batch can make a call current that the process had moved on from when the answer came.
+        let was_counted = before.news(world, id).iter().any(|Entry(_, happened)| {
+            matches!(happened, Happened::Heard(heard) if heard.asks_for_fetch && heard.relevance == Relevance::Counted)
+        });
         let record = world.records.get_mut(&id).unwrap();
         match kind {
             BodyKind::Prepared => {
@@ -22,7 +26,8 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done) {
             BodyKind::Answer => {
                 record.told_ready.insert(name.call, body.clone());
                 let is_touched = done.interventions.iter().any(|(touched, ..)| *touched == id);
-                record.must_only_fetch |= process.is_current(name.call) && !is_touched && record.jobs.len() == 1;
+                record.must_only_fetch |=
+                    was_counted && process.is_current(name.call) && !is_touched && record.jobs.len() == 1;
             }
             BodyKind::Flagged => {}
         }

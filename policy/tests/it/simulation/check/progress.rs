@@ -68,6 +68,7 @@ pub fn nothing_could_run(world: &World, at: Ms) {
                 .min_by_key(|vendor| process.is_resting(vendor))
             {
                 let has_room = has_room(&shared.vendor(vendor).gate, &shared.limits(settings, vendor), at);
+                let has_room = has_room && world.files.has_room_for(vendor);
                 assert!(!has_room, "promise 7: {id} is queued, though {vendor} has room for it");
             }
         }
@@ -123,7 +124,10 @@ pub fn has_come_to_rest(world: &World, id: ProcessId) {
     assert!(process.is_open() || process.is_settled(), "promise 1: {id} is final, and never settles");
     let holds_key = world.store.indexes.holders.iter().any(|(_, holder)| *holder == id);
     assert!(process.is_open() || !holds_key, "promise 7: {id} is final, and still holds its key");
-    if world.settings.flow(&record.flow).receiver.is_some() {
+    if world.settings.flow(&record.flow).receiver.is_some() && record.is_erased {
+        let is_told = record.received.iter().any(|number| record.sent[number].0 == process.state);
+        assert!(is_told || process.unpublished, "erasure: {id} passes for published, and the receiver was not told");
+    } else if world.settings.flow(&record.flow).receiver.is_some() {
         let received: Vec<_> = record.received.iter().map(|number| record.sent[number]).collect();
         let latest = received.iter().max_by_key(|(_, version)| *version);
         assert!(latest == Some(&(process.state, process.version)), "promise 1: the receiver has {id} as {latest:?}");
