@@ -13,6 +13,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
+use super::documents::with_photo;
 use crate::harness::Client;
 
 /// Processes are numbered from 0. This many in a row share an order key, and one submitter sends them in turn.
@@ -76,13 +77,11 @@ impl Load {
             node += usize::from(random.u8(..50) == 0);
             for n in first..self.total.min(first + LINE) {
                 self.allowed.subscribe().wait_for(|allowed| n < *allowed).await.unwrap();
-                let order_key = format!("line-{}", n / LINE);
-                let body = json!({"flow": flow_of(n), "input": {"n": n}, "reference": format!("n{n}"), "order_key": order_key});
-                if random.u8(..50) == 0 {
-                    tokio::spawn(misbehave(self.addresses[node % self.nodes.len()], self.raw(n, &body), random.fork()));
+                if random.u8(..if flow_of(n) == "check" { 10 } else { 50 }) == 0 {
+                    tokio::spawn(misbehave(self.addresses[node % self.nodes.len()], self.raw(n), random.fork()));
                 }
                 let id = loop {
-                    match submit(&self.nodes[node % self.nodes.len()], n, &body).await {
+                    match submit(&self.nodes[node % self.nodes.len()], n).await {
                         Some(id) => break id,
                         None => node += 1,
                     }
@@ -94,29 +93,39 @@ impl Load {
         }
     }
 
-    fn raw(&self, n: usize, body: &Value) -> Vec<u8> {
-        let (key, body) = (self.nodes[0].headers()["authorization"].to_str().unwrap(), body.to_string());
+    fn raw(&self, n: usize) -> Vec<u8> {
+        let (key, (content_type, body)) = (self.nodes[0].headers()["authorization"].to_str().unwrap(), submission(n));
         let headers =
             format!("Host: seawall\r\nAuthorization: {key}\r\nIdempotency-Key: {n}\r\nContent-Length: {}", body.len());
-        format!("POST /api/v1/processes HTTP/1.1\r\n{headers}\r\n\r\n{body}").into_bytes()
+        let head = format!("POST /api/v1/processes HTTP/1.1\r\n{headers}\r\nContent-Type: {content_type}\r\n\r\n");
+        [head.into_bytes(), body].concat()
     }
 }
 
-async fn submit(node: &Client, n: usize, body: &Value) -> Option<String> {
-    let request = node.request(Method::POST, "/processes").header("idempotency-key", n).json(body);
-    let response = request.timeout(WAIT_FOR_ANSWER).send().await.ok()?;
+/// Its content type and body.
+fn submission(n: usize) -> (&'static str, Vec<u8>) {
+    let order_key = format!("line-{}", n / LINE);
+    let process = json!({"flow": flow_of(n), "input": {"n": n}, "reference": format!("n{n}"), "order_key": order_key});
+    if flow_of(n) == "check" { with_photo(n, &process) } else { ("application/json", process.to_string().into_bytes()) }
+}
+
+async fn submit(node: &Client, n: usize) -> Option<String> {
+    let (content_type, body) = submission(n);
+    let request = node.request(Method::POST, "/processes").header("idempotency-key", n);
+    let response =
+        request.header("content-type", content_type).body(body).timeout(WAIT_FOR_ANSWER).send().await.ok()?;
     assert!([200, 202, 503].contains(&response.status().as_u16()), "{n}: {:?}", response.text().await);
     Some(response.error_for_status().ok()?.json::<Value>().await.ok()?["id"].as_str().unwrap().to_owned())
 }
 
-/// Sends the same submission too: cut short, or whole without waiting for the answer, or a few bytes at a time.
+/// Sends the same submission too: cut short, or whole without waiting for the answer, or a little at a time.
 async fn misbehave(node: SocketAddr, request: Vec<u8>, mut random: fastrand::Rng) -> std::io::Result<()> {
     let mut connection = TcpStream::connect(node).await?;
     match random.u8(..3) {
         0 => connection.write_all(&request[..random.usize(..request.len())]).await,
         1 => connection.write_all(&request).await,
         _ => {
-            for bytes in request.chunks(8) {
+            for bytes in request.chunks(request.len() / 30) {
                 connection.write_all(bytes).await?;
                 sleep(Duration::from_millis(100)).await;
             }

@@ -1,5 +1,6 @@
 //! Real binaries under load while everything around them fails. docs/internals/chaos.md describes the run and its variables.
 
+mod documents;
 mod faults;
 mod load;
 mod node;

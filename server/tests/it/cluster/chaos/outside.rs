@@ -10,6 +10,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
+use super::documents::{RULES, is_forged, is_suspect, photo};
 use crate::engine::HOOK_SECRET;
 use crate::harness::{Client, Mock, Received, Reply};
 
@@ -26,6 +27,19 @@ pub struct Record {
     pub done: HashMap<usize, Vec<String>>,
     /// The final states published for each id, with their webhook ids.
     pub published: HashMap<String, BTreeSet<(String, String)>>,
+    /// The checks whose step was done.
+    pub enrolled: BTreeSet<usize>,
+    /// The checks whose flagged result the clerk has seen.
+    pub reviewed: BTreeSet<usize>,
+    /// What arrived, and should not have.
+    pub complaints: Vec<String>,
+}
+
+impl Record {
+    /// One for each webhook id.
+    pub fn final_states(&self, id: &str) -> Vec<&str> {
+        self.published.get(id).into_iter().flatten().map(|(state, _)| state.as_str()).collect()
+    }
 }
 
 pub struct Outside {
@@ -42,34 +56,37 @@ impl Outside {
 
     pub fn config(&self) -> String {
         let gate = "timeout = '2s', pool = { core = 256, max = 512 }, breaker = { open_for = '300ms' }";
-        let flow = |name: &str, vendors: &str, safe: bool| {
+        let flow = |name: &str, vendors: &str, safe: bool, more: &str| {
             format!(
-                "flows.{name} = {{ vendors = {vendors}, safe_to_repeat = {safe}, retry = {{ attempts = 1000, first = '20ms', max = '200ms' }}, \
+                "flows.{name} = {{ vendors = {vendors}, safe_to_repeat = {safe}{more}, retry = {{ attempts = 1000, first = '20ms', max = '200ms' }}, \
                  publish = {{ url = '{}', secret = '{HOOK_SECRET}', {gate} }} }}\n",
                 self.receiver.url()
             )
         };
-        let vendor = |name: &str, more: &str| {
+        let vendor = |name: &str, more: &str, body: &str| {
             format!(
-                "vendors.{name} = {{ base_url = '{}', {gate}{more}, submit = {{ method = 'POST', path = '/{name}', ref = 'body.id', \
-                 headers = {{ Call = '{{{{ call_id }}}}', Back = '{{{{ callback_url }}}}' }} }} }}\n",
+                "vendors.{name} = {{ base_url = '{}', {gate}{more}, submit = {{ method = 'POST', path = '/{name}', ref = 'body.id'{body}, \
+                 headers = {{ N = '{{{{ input.n }}}}', Call = '{{{{ call_id }}}}', Back = '{{{{ callback_url }}}}' }} }} }}\n",
                 self.vendors.url()
             )
         };
-        let done = "rules = [{ when = 'body.done', then = 'succeeded' }]";
+        let done = "rules = [{ when = 'body.done', then = 'succeeded', label = 'body.verdict' }]";
+        let file = ", body = '{{ files.photo }}'";
         let answers_later = format!(
             ", callback = {{ verify = {{ scheme = 'url' }}, {done} }}, \
-             poll = {{ after = '1s', every = '1s', method = 'GET', path = '/poll/{{{{ ref }}}}', {done} }}"
+             poll = {{ after = '1s', every = '1s', method = 'GET', path = '/poll/{{{{ ref }}}}', headers.N = '{{{{ input.n }}}}', {done} }}"
         );
         [
-            flow("notice", "['sms', 'spare-sms']", true),
-            flow("payment", "['bank', 'spare-bank']", false),
-            flow("check", "['checker']", true),
-            vendor("sms", ""),
-            vendor("spare-sms", ""),
-            vendor("bank", ""),
-            vendor("spare-bank", ", resend_within = '1h'"),
-            vendor("checker", &answers_later),
+            flow("notice", "['sms', 'spare-sms']", true, ""),
+            flow("payment", "['bank', 'spare-bank']", false, ""),
+            flow("check", "['checker']", true, &format!(", {RULES}")),
+            flow("enrolment", "['registry']", true, ""),
+            vendor("sms", "", ""),
+            vendor("spare-sms", "", ""),
+            vendor("bank", "", ""),
+            vendor("spare-bank", ", resend_within = '1h'", ""),
+            vendor("checker", &answers_later, file),
+            vendor("registry", "", file),
         ]
         .concat()
     }
@@ -83,7 +100,7 @@ impl Outside {
             let (reply, was_done) = serve(&mut record.lock().unwrap(), &request, &mut random);
             if was_done && request.path == "/checker" {
                 let token = request.header("back").rsplit('/').next().unwrap().to_owned();
-                tokio::spawn(call_back(client.clone(), nodes.clone(), token, random.fork()));
+                tokio::spawn(call_back(client.clone(), nodes.clone(), token, verdict(&request), random.fork()));
             }
             reply.after(Duration::from_millis(random.u64(..40)))
         });
@@ -91,20 +108,24 @@ impl Outside {
         self.receiver.answer(move |request| {
             let process = &request.json()["data"];
             let [id, state] = ["id", "state"].map(|field| process[field].as_str().unwrap().to_owned());
+            let (mut record, n) = (record.lock().unwrap(), number_of(process));
+            let tells_result = state == "succeeded" || !process["label"].is_null() || !process["result"].is_null();
+            if process["flow"] == "check"
+                && is_suspect(n)
+                && !is_bad_input(n)
+                && tells_result
+                && !record.reviewed.contains(&n)
+            {
+                record.complaints.push(format!("a flagged result was published without a person: {process}"));
+            }
             if state != "review" {
-                record
-                    .lock()
-                    .unwrap()
-                    .published
-                    .entry(id)
-                    .or_default()
-                    .insert((state, request.header("webhook-id").to_owned()));
+                record.published.entry(id).or_default().insert((state, request.header("webhook-id").to_owned()));
             }
             async { Reply::status(204) }
         });
     }
 
-    /// The clerk asks the bank about each payment in review, and settles it accordingly.
+    /// The clerk asks the bank about each payment in review, and settles it accordingly. It judges flagged results too.
     pub async fn attend(&self, nodes: &[Client]) -> ! {
         let ask = async |request: reqwest::RequestBuilder| {
             request.timeout(Duration::from_secs(2)).send().await.ok()?.json::<Value>().await.ok()
@@ -113,15 +134,10 @@ impl Outside {
             for node in nodes {
                 sleep(Duration::from_millis(200)).await;
                 [&self.vendors, &self.receiver].into_iter().for_each(Mock::forget_requests);
-                let page = ask(node.request(Method::GET, "/processes?flow=payment&state=review&limit=200"))
-                    .await
-                    .unwrap_or_default();
+                let page =
+                    ask(node.request(Method::GET, "/processes?state=review&limit=200")).await.unwrap_or_default();
                 let settle = |process: &Value| {
-                    let was_paid = self.record.lock().unwrap().done.contains_key(&number_of(process));
-                    let (action, body) = match was_paid {
-                        true => ("resolve", json!({"reason": "the bank has it", "state": "succeeded"})),
-                        false => ("cancel", json!({"reason": "the bank does not have it", "force": true})),
-                    };
+                    let (action, body) = decide(&mut self.record.lock().unwrap(), process);
                     ask(node
                         .request(Method::POST, &format!("/processes/{}/{action}", process["id"].as_str().unwrap()))
                         .json(&body))
@@ -132,6 +148,23 @@ impl Outside {
     }
 }
 
+/// The clerk's action, and its body.
+fn decide(record: &mut Record, process: &Value) -> (&'static str, Value) {
+    let (n, is_flagged) = (number_of(process), process["stuck"]["cause"] == "flagged");
+    record.reviewed.extend(is_flagged.then_some(n));
+    match (is_flagged, record.done.contains_key(&n)) {
+        (true, _) if is_forged(n) => ("resolve", json!({"reason": "it is forged", "state": "failed"})),
+        (true, _) => ("confirm", json!({"reason": "it looks fine"})),
+        (false, true) => ("resolve", json!({"reason": "the bank has it", "state": "succeeded"})),
+        (false, false) => ("cancel", json!({"reason": "the bank does not have it", "force": true})),
+    }
+}
+
+/// What the checker says in the end of the process that `request` is about.
+fn verdict(request: &Received) -> Value {
+    json!({"done": true, "verdict": if is_suspect(request.header("n").parse().unwrap()) { "suspect" } else { "clear" }})
+}
+
 pub fn number_of(process: &Value) -> usize {
     process["reference"].as_str().unwrap()[1..].parse().unwrap()
 }
@@ -139,9 +172,16 @@ pub fn number_of(process: &Value) -> usize {
 /// Returns the reply, and whether the work was done.
 fn serve(record: &mut Record, request: &Received, random: &mut fastrand::Rng) -> (Reply, bool) {
     if request.method == "GET" {
-        return (Reply::json(200, json!({"done": true})), false);
+        return (Reply::json(200, verdict(request)), false);
     }
-    let (n, call) = (request.json()["n"].as_u64().unwrap() as usize, request.header("call").to_owned());
+    let (n, call) = (request.header("n").parse().unwrap(), request.header("call").to_owned());
+    if ["/checker", "/registry"].contains(&&*request.path) && request.body != photo(n) {
+        record.complaints.push(format!("the photo of {n} reached {} changed", request.path));
+    }
+    if request.path == "/registry" {
+        record.enrolled.insert(n);
+        return (if random.u8(..20) == 0 { Reply::disconnect() } else { Reply::json(200, json!({"id": call})) }, true);
+    }
     record.arrivals.push((n, Timestamp::now()));
     let reply = match random.u8(..100) {
         _ if is_bad_input(n) => return (Reply::status(400), false),
@@ -159,10 +199,10 @@ fn serve(record: &mut Record, request: &Received, random: &mut fastrand::Rng) ->
 }
 
 /// A callback is lost, sent once or sent twice, before or after the reply, and never tried again.
-async fn call_back(client: Client, nodes: Arc<Vec<String>>, token: String, mut random: fastrand::Rng) {
+async fn call_back(client: Client, nodes: Arc<Vec<String>>, token: String, verdict: Value, mut random: fastrand::Rng) {
     for _ in 0..[0, 1, 1, 1, 1, 1, 1, 1, 2, 2][random.usize(..10)] {
         sleep(Duration::from_millis(random.u64(..80))).await;
         let request = client.request(Method::POST, &format!("{}/cb/{token}", nodes[random.usize(..nodes.len())]));
-        _ = request.json(&json!({"done": true})).timeout(Duration::from_secs(3)).send().await;
+        _ = request.json(&verdict).timeout(Duration::from_secs(3)).send().await;
     }
 }

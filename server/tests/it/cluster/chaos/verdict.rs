@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use seawall::store::{Db, Sql};
 use serde_json::Value;
 
+use super::documents::{await_only_accepted_uploads, check_step, is_forged, is_suspect};
 use super::load::{LINE, flow_of};
 use super::outside::{Outside, Record, is_bad_input, number_of};
 use crate::engine::entries_of;
@@ -16,6 +17,8 @@ struct Stored {
     id: String,
     state: String,
     finished_at: Timestamp,
+    /// As it was listed, if it is a check.
+    check: Option<Value>,
 }
 
 /// Until this node works and says that every process is final, every publication delivered and no call in flight.
@@ -39,19 +42,24 @@ pub async fn await_calm(node: &Client) {
 }
 
 pub async fn judge(acknowledged: &[String], outside: &Outside, node: &Client, db: &Db) {
-    let stored = list_all(node).await;
+    let (stored, steps) = list_all(node).await;
     let record = std::mem::take(&mut *outside.record.lock().unwrap());
-    assert_eq!((stored.len(), record.published.len()), (acknowledged.len(), acknowledged.len()));
+    assert_eq!(record.complaints, [""; 0]);
+    assert_eq!((stored.len(), record.published.len()), (acknowledged.len(), acknowledged.len() + steps.len()));
     let mut outcomes: BTreeMap<(&str, &str), usize> = BTreeMap::new();
     for (n, id) in acknowledged.iter().enumerate() {
         let process = &stored[&n];
-        if let Err(broken) = check(n, id, process, &record) {
+        let its_step = process.check.as_ref().map_or(Ok(()), |check| check_step(n, check, &steps, &record));
+        if let Err(broken) = check(n, id, process, &record).and(its_step) {
             panic!("{broken}: {:#}", node.get(&format!("/processes/{id}")).await.body);
         }
         *outcomes.entry((flow_of(n), &process.state)).or_default() += 1;
     }
     let late = check_order(&stored, &record, node).await;
     check_counts(node, db).await;
+    let checks = Vec::from_iter((0..acknowledged.len()).filter(|n| flow_of(*n) == "check"));
+    let left_over = await_only_accepted_uploads(db, &checks).await;
+    println!("flagged: {}, steps: {}, uploads left to expire: {left_over}", record.reviewed.len(), steps.len());
     let repeated = record.done.values().filter(|times| times.len() > 1).count();
     println!("outcomes: {outcomes:?}\nrequests at vendors: {}", record.arrivals.len());
     println!(
@@ -59,27 +67,36 @@ pub async fn judge(acknowledged: &[String], outside: &Outside, node: &Client, db
     );
 }
 
-async fn list_all(node: &Client) -> HashMap<usize, Stored> {
-    let (mut stored, mut cursor) = (HashMap::new(), String::new());
+/// The submissions and the steps, by number.
+async fn list_all(node: &Client) -> (HashMap<usize, Stored>, HashMap<usize, Value>) {
+    let (mut stored, mut steps, mut cursor) = (HashMap::new(), HashMap::new(), String::new());
     loop {
         let page = node.get(&format!("/processes?limit=500{cursor}")).await.expect(200).body;
         for process in page["items"].as_array().unwrap() {
+            if process["flow"] == "enrolment" {
+                assert!(steps.insert(number_of(process), process.clone()).is_none(), "a step started twice: {process}");
+                continue;
+            }
+            let check = (process["flow"] == "check").then(|| process.clone());
             let [id, state, at] =
                 ["id", "state", "finished_at"].map(|field| process[field].as_str().unwrap().to_owned());
-            let twin = stored.insert(number_of(process), Stored { id, state, finished_at: at.parse().unwrap() });
+            let twin = stored.insert(number_of(process), Stored { id, state, finished_at: at.parse().unwrap(), check });
             assert!(twin.is_none(), "one idempotency key made two processes: {process}");
         }
         match page["next"].as_str() {
             Some(next) => cursor = format!("&cursor={next}"),
-            None => return stored,
+            None => return (stored, steps),
         }
     }
 }
 
 fn check(n: usize, id: &str, process: &Stored, record: &Record) -> Result<(), String> {
     let (times_done, is_payment) = (record.done.get(&n).map_or(0, Vec::len), flow_of(n) == "payment");
-    let published = Vec::from_iter(record.published.get(id).into_iter().flatten().map(|(state, _)| state));
+    let (published, is_flagged) = (record.final_states(id), flow_of(n) == "check" && is_suspect(n) && !is_bad_input(n));
     let is_true = match &*process.state {
+        state if is_flagged => {
+            record.reviewed.contains(&n) && state == if is_forged(n) { "failed" } else { "succeeded" }
+        }
         "succeeded" => times_done > 0,
         "failed" => is_bad_input(n),
         // By the clerk, with force.
@@ -89,7 +106,7 @@ fn check(n: usize, id: &str, process: &Stored, record: &Record) -> Result<(), St
         () if process.id != id => Err(format!("it was acknowledged as {id} and is stored as {}", process.id)),
         () if is_payment && times_done > 1 => Err(format!("it was paid {times_done} times")),
         () if !is_true => Err(format!("it is {}, and was done {times_done} times", process.state)),
-        () if published != [&process.state] => Err(format!("its final publications were {published:?}")),
+        () if published != [&*process.state] => Err(format!("its final publications were {published:?}")),
         () => Ok(()),
     }
 }
