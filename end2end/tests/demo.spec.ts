@@ -1,3 +1,4 @@
+import { picture } from "./documents.ts";
 import { button, expect, row, test } from "./stage.ts";
 
 test("a visitor breaks and mends a vendor from the demo's panel", async ({ page, startDemo }) => {
@@ -23,6 +24,21 @@ test("a visitor breaks and mends a vendor from the demo's panel", async ({ page,
   await button(panel, "Start rush hour").click();
   await expect(button(panel, "End rush hour")).toBeVisible();
   expect((await api.get("/demo")).rush).toBe(true);
+});
+
+test("a visitor finds a specimen to review, and is told that the colleague is simulated", async ({
+  page,
+  startDemo,
+}) => {
+  const demo = await startDemo();
+  await demo.signIn(page);
+  await page.goto(`${demo.url}/reviews`);
+  await button(page, "Demo controls").click();
+  await expect(page.getByRole("complementary", { name: "Demo controls" })).toContainText("A colleague is simulated");
+
+  await expect(page.getByRole("main")).toContainText("applicant-");
+  await button(page, "Take next").click();
+  await expect(picture(page, "front")).toHaveJSProperty("naturalWidth", 880);
 });
 
 test("an ordinary installation has no demo panel", async ({ page, stage }) => {
