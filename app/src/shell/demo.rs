@@ -56,7 +56,7 @@ fn controls(demo: Live<Demo>) -> AnyView {
         <Text class="small" text=script />
         <Text
             class="small"
-            text="A colleague is simulated too. It settles flagged documents and spot checks, and leaves you a few in Review."
+            text="A colleague is simulated too. It settles flagged documents and spot checks, and leaves you a few in Reviews."
         />
         <fieldset disabled=memo(|| !session::may_act())>
             <div class="demo-item">
