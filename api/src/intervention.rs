@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{RawJson, State, Time};
+use crate::{RawJson, Split, State, Time};
 
 /// In the order in which the buttons stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -76,6 +76,10 @@ pub struct SetPriority {
     pub reason: String,
     /// All of the flow's vendors, reordered.
     pub vendors: Vec<String>,
+    /// Percentages of new work that try these vendors first. Without it no share is sent, whatever the config says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, u32>>)]
+    pub split: Option<Split>,
     pub until: Option<Time>,
     /// The flow's `version` as the person saw it.
     pub version: Option<u32>,
@@ -136,6 +140,8 @@ pub struct Override {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Priority {
     pub vendors: Vec<String>,
+    #[schema(value_type = std::collections::BTreeMap<String, u32>)]
+    pub split: Split,
     #[serde(rename = "override")]
     pub overridden: Override,
 }

@@ -16,6 +16,7 @@ mod raw_json;
 pub mod reports;
 mod time;
 mod timeline;
+mod traffic;
 mod vendor;
 mod writing;
 
@@ -33,5 +34,6 @@ pub use published::*;
 pub use raw_json::*;
 pub use time::*;
 pub use timeline::*;
+pub use traffic::*;
 pub use vendor::*;
 pub use writing::*;

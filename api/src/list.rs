@@ -61,7 +61,9 @@ pub struct ProcessQuery {
     /// The latest vendor.
     pub vendor: Option<String>,
     pub stuck: Option<bool>,
-    /// Why it is stuck.
+    /// True for queued processes whose `not_before` has not come.
+    pub scheduled: Option<bool>,
+    /// Why it is stuck. `expired` finds those that failed for that cause.
     pub cause: Option<Cause>,
     /// True for processes that heard news from a vendor after their final state.
     pub late: Option<bool>,
@@ -69,6 +71,12 @@ pub struct ProcessQuery {
     pub missed: Option<Cause>,
     /// Exactly this order key.
     pub order_key: Option<String>,
+    /// Exactly this reference. An `app` key must give it.
+    pub reference: Option<String>,
+    /// Finished with exactly this label.
+    pub label: Option<String>,
+    /// Finished with exactly this reason.
+    pub reason: Option<String>,
     /// Accepted at or after this time.
     pub from: Option<Time>,
     /// Accepted before this time.

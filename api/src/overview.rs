@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::reports::Alert;
-use crate::{Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, State, Time, Vendor};
+use crate::{
+    Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, Share, Split, State, Time, Urgency, Vendor,
+};
 
 /// The answer of `GET /overview`, and the data of each event of `GET /live`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -43,12 +45,20 @@ pub struct Flow {
     /// In today's priority.
     pub vendors: Vec<String>,
     pub configured_vendors: Vec<String>,
+    /// The one in force.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    pub split: Split,
+    #[schema(value_type = BTreeMap<String, u32>)]
+    pub configured_split: Split,
+    /// In the order of `vendors`. Empty for a flow with one vendor.
+    pub shares: Vec<Share>,
+    pub urgency: Urgency,
     pub priority_override: Option<Override>,
     /// Earlier orders that outlast the one in force. The first returns when that ends.
     pub covered_priorities: Vec<Priority>,
     /// Grows with each change of priority.
     pub version: u32,
-    /// The vendor that new work goes to now.
+    /// The vendor that new work goes to now, or most of it.
     pub serving: Option<String>,
     /// Stored processes by state, zeros included.
     pub counts: BTreeMap<State, u64>,
@@ -94,10 +104,12 @@ pub struct Backlog {
     /// Over the last 15 seconds, like `finishes_per_second`.
     pub arrivals_per_second: f64,
     pub finishes_per_second: f64,
-    /// Processes in `queued`.
+    /// Processes in `queued`, less those that are scheduled.
     pub queued: u64,
     /// Those of them that wait for an earlier process on their order key.
     pub blocked: u64,
+    /// Processes whose `not_before` has not come.
+    pub scheduled: u64,
     /// The flow's `queue`: the most open processes, those in review aside.
     pub limit: u64,
     pub oldest_wait_ms: Option<i64>,

@@ -51,6 +51,8 @@ pub enum Cause {
     Flagged,
     /// It is a step whose `when` could not be judged, or that could not be started.
     NotStarted,
+    /// Only of a failure or a missed SLA. No vendor was known to have it when it expired.
+    Expired,
 }
 
 impl Cause {
@@ -73,6 +75,7 @@ impl Cause {
             Self::NoVendor => "No vendor was available",
             Self::Flagged => "Its result waited for a person",
             Self::NotStarted => "It could not start without a person",
+            Self::Expired => "It expired",
         }
     }
 
@@ -90,6 +93,7 @@ impl Cause {
             Self::NoVendor => "No vendor is available",
             Self::Flagged => "A person must check the vendor's result",
             Self::NotStarted => "This step could not start by itself",
+            Self::Expired => "It expired, so nothing more was sent",
         }
     }
 
@@ -109,6 +113,7 @@ impl Cause {
             Self::NoVendor => "Look at the flow's vendors, and resume one if it is paused.",
             Self::Flagged => "Check the vendor's result. Confirm it if it is right, or decide otherwise.",
             Self::NotStarted => "Look at the step before it, and decide whether this one is wanted.",
+            Self::Expired => "It cannot be sent any more. If it is still wanted, the application must submit it anew.",
         }
     }
 }
@@ -123,6 +128,12 @@ pub struct Submit {
     pub reference: Option<String>,
     /// Processes that share one reach vendors in the order they were accepted.
     pub order_key: Option<String>,
+    /// It waits in `queued` until then. Its deadline, SLA and place on its order key count from that time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_before: Option<Time>,
+    /// Nothing is sent to a vendor from then on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Time>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -149,11 +160,20 @@ pub struct Process {
     /// What an operator may do now.
     pub actions: Vec<AllowedAction>,
     pub created_at: Time,
+    pub not_before: Option<Time>,
+    /// It is `queued` only because `not_before` has not come.
+    pub scheduled: bool,
+    /// The earlier of the submitted time and the one that the flow's `expires_after` gives.
+    pub expires_at: Option<Time>,
+    /// That time passed while it was open.
+    pub expired: bool,
     pub finished_at: Option<Time>,
     /// Null in review and once final.
     pub deadline_at: Option<Time>,
     pub next_retry_at: Option<Time>,
     pub waiting: Option<Waiting>,
+    /// Why it is in review, or failed with no verdict of a vendor or a person.
+    pub cause: Option<Cause>,
     /// Why it failed, was cancelled or is in review.
     pub reason: Option<String>,
     /// The verdict that the matching rule named, or that a reviewer gave. An `app` key gets none while it is flagged.

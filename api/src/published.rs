@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{AllowedAction, RawJson, State, Stuck, Time};
+use crate::{AllowedAction, Cause, RawJson, State, Stuck, Time};
 
 /// The Standard Webhooks payload.
 #[derive(Serialize)]
@@ -31,7 +31,11 @@ pub struct PublishedProcess {
     pub stuck: Option<Stuck>,
     pub actions: Vec<AllowedAction>,
     pub created_at: Time,
+    pub not_before: Option<Time>,
+    pub expires_at: Option<Time>,
+    pub expired: bool,
     pub finished_at: Option<Time>,
+    pub cause: Option<Cause>,
     pub reason: Option<String>,
     pub label: Option<String>,
     pub late_answer: bool,
@@ -41,10 +45,11 @@ pub struct PublishedProcess {
     pub never_set: NeverSet,
 }
 
-/// These are always null. They are sent so that a receiver can read `data` as it reads any process.
+/// These are always null or false. They are sent so that a receiver can read `data` as it reads any process.
 #[derive(Default, Serialize)]
 pub struct NeverSet {
     blocked_by: (),
+    scheduled: bool,
     deadline_at: (),
     next_retry_at: (),
     waiting: (),

@@ -30,7 +30,8 @@ impl FromStr for Time {
         let ms = text.parse().ok().map(jiff::Timestamp::as_millisecond);
         #[cfg(target_arch = "wasm32")]
         let ms = Some(js_sys::Date::parse(text)).filter(|ms| ms.is_finite()).map(|ms| ms as i64);
-        ms.map(Self).ok_or("expected an RFC 3339 time such as 2026-12-24T18:00:00Z")
+        ms.map(Self)
+            .ok_or("expected an RFC 3339 time with its zone, such as 2026-12-24T18:00:00Z or 2026-12-25T03:00:00+09:00")
     }
 }
 

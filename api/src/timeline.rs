@@ -45,6 +45,7 @@ pub enum EntryKind {
     Failover,
     Silence,
     Stuck,
+    Expired,
     Review,
     Succeeded,
     Failed,

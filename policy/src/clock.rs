@@ -71,7 +71,7 @@ impl Process {
     /// Moves its timers by the steps that the clock has made since it was stored.
     pub fn follow_clock(&mut self, clock_steps: Ms) {
         let step = clock_steps - std::mem::replace(&mut self.clock_steps, clock_steps);
-        if step == 0 {
+        if step == 0 || self.is_scheduled {
             return;
         }
         self.steps_while_open += if self.is_open() { step } else { 0 };

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::is_default;
 
+/// Scheduled work is counted and listed under this in place of a vendor, so that it is in nobody's backlog.
+pub const SCHEDULED: &str = "@scheduled";
+
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
@@ -28,6 +31,15 @@ impl Counts {
 
     pub fn count_at(&self, state: State, vendor: &str) -> u64 {
         self.processes.get(&state).and_then(|vendors| vendors.get(vendor)).copied().unwrap_or(0)
+    }
+
+    pub fn scheduled(&self) -> u64 {
+        self.count_at(State::Queued, SCHEDULED)
+    }
+
+    /// Queued processes whose time has come.
+    pub fn backlog(&self) -> u64 {
+        self.count(State::Queued) - self.scheduled()
     }
 
     /// Open processes, those in review aside.

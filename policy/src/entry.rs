@@ -68,6 +68,7 @@ pub enum Happened {
     Unconfirmed {
         vendor: String,
     },
+    Expired,
     Stuck {
         cause: Cause,
     },
@@ -130,6 +131,12 @@ pub enum Reason {
     Rejected {
         rejected_by: String,
     },
+}
+
+impl Reason {
+    pub fn cause(&self) -> Option<Cause> {
+        if let Self::Cause { cause } = self { Some(*cause) } else { None }
+    }
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use seawall_api::State;
+
 use crate::Ms;
 use crate::call::Poll;
 use crate::process::Process;
@@ -24,17 +26,18 @@ impl Process {
         let mut calls = self.latest.into_iter().chain(self.in_flight.map(|attempt| attempt.call));
         let renewed_at = self.renewal.as_ref().map(|renewal| renewal.at);
         let mut dates = [self.created_at, self.deadline_at].into_iter().chain(self.finished_at).chain(renewed_at);
+        let waits_for_its_time = self.state == State::Queued && self.scheduled_for().is_some();
         let waits_for_poll = self.calls.iter().any(|call| matches!(call.poll, Poll::Due(_)));
         if calls.any(|call| call >= self.calls.len()) {
             Some(Flaw::MissingCall)
-        } else if !self.is_open() && self.retry_at.or(self.resend_until()).is_some() {
+        } else if !self.is_open() && (self.is_scheduled || self.retry_at.or(self.resend_until()).is_some()) {
             Some(Flaw::FinishedButWaiting)
-        } else if self.is_running() && self.wake_at.is_none() && !waits_for_poll {
+        } else if self.is_running() && self.wake_at.is_none() && !waits_for_poll && !waits_for_its_time {
             Some(Flaw::NoTimer)
         } else if self.order_key.is_none() && self.holds_key() {
             Some(Flaw::NoOrderKey)
         } else {
-            dates.any(|at| !DATES.contains(&at)).then_some(Flaw::NotADate)
+            (dates.any(|at| !DATES.contains(&at)) || self.begins_at() >= DATES.end).then_some(Flaw::NotADate)
         }
     }
 }

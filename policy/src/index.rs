@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use seawall_api::{Cause, State};
 
+use crate::counts::SCHEDULED;
 use crate::lane::{Lane, lanes};
 use crate::named;
 use crate::process::Process;
@@ -23,11 +24,16 @@ pub struct IndexEntry {
     pub lanes: Vec<Lane>,
 }
 
+/// The vendor's name in counts and lists.
+pub fn listed_under(process: &Process) -> &str {
+    if process.is_scheduled { SCHEDULED } else { process.vendor().unwrap_or_default() }
+}
+
 impl IndexEntry {
     pub fn of(process: &Process) -> Self {
         Self {
             state: process.state,
-            vendor: process.vendor().unwrap_or_default().to_owned(),
+            vendor: listed_under(process).to_owned(),
             stuck: process.stuck.map(|(cause, _)| cause),
             blocked: process.is_blocked() && process.state == State::Queued,
             undelivered: !process.publications.is_empty(),
@@ -35,6 +41,10 @@ impl IndexEntry {
             holds_key: process.holds_key(),
             lanes: lanes(process),
         }
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.vendor == SCHEDULED
     }
 
     pub fn add_to(&self, shared: &mut Shared, flow: &str) {

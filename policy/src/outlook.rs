@@ -2,6 +2,7 @@
 
 use seawall_api::Cause;
 
+use crate::Ms;
 use crate::call::Doubt;
 use crate::process::Process;
 use crate::settings::{Fallback, FlowSettings};
@@ -25,11 +26,14 @@ pub fn review_cause(process: &Process, flow: &FlowSettings, fallback: Fallback, 
     }
 }
 
-pub fn after_silence(process: &Process, flow: &FlowSettings, vendor: &str, is_deadline: bool) -> AfterSilence {
-    match is_deadline {
+/// `at` is when Seawall stops waiting.
+pub fn after_silence(process: &Process, flow: &FlowSettings, vendor: &str, at: Ms) -> AfterSilence {
+    let may_move_on =
+        flow.safe_to_repeat && process.has_vendor_besides(flow, vendor) && !process.is_expired_at(flow, at);
+    match at >= process.deadline_at {
         true if review_cause(process, flow, flow.on_deadline, Cause::Deadline).is_some() => AfterSilence::Review,
         true => AfterSilence::Fail,
-        false if flow.safe_to_repeat && process.has_vendor_besides(flow, vendor) => AfterSilence::NextVendor,
+        false if may_move_on => AfterSilence::NextVendor,
         false => AfterSilence::KeepWaiting,
     }
 }

@@ -1,5 +1,6 @@
 //! People's choices of priority, pause and pool. They win over the config, and automation never undoes them.
 
+use seawall_api::Split;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::PoolSettings;
@@ -20,6 +21,15 @@ impl Overridden {
     }
 }
 
+/// A person's order of a flow's vendors, and their split. Format 1 stored the first two fields as a list, which reads too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Priority {
+    pub vendors: Vec<String>,
+    pub overridden: Overridden,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub split: Split,
+}
+
 /// The latest change to a flow's or a vendor's overrides, so that a conflict can say who acted first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
@@ -34,10 +44,11 @@ pub struct Revision {
 /// What a person asks for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    /// None restores the config's order.
+    /// No vendors restores the config's order and split.
     Priority {
         flow: String,
         vendors: Option<Vec<String>>,
+        split: Split,
     },
     /// Back to the priority that the one in force covers, or else to the config's.
     EndPriority {
@@ -88,9 +99,16 @@ pub struct Changed {
 #[serde(rename_all = "snake_case")]
 pub enum Setting {
     Running,
-    Paused { until: Option<Ms> },
+    Paused {
+        until: Option<Ms>,
+    },
     Pool(PoolSettings),
-    Priority { vendors: Vec<String>, until: Option<Ms> },
+    Priority {
+        vendors: Vec<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        split: Split,
+        until: Option<Ms>,
+    },
 }
 
 /// The actor when an override runs out.

@@ -49,6 +49,16 @@ pub struct Process {
     pub tracestate: Option<String>,
     #[serde_with(skip_apply)]
     pub created_at: Ms,
+    /// As it was submitted.
+    pub not_before: Option<Ms>,
+    /// It waits for `not_before`, in no lane and with no timer.
+    pub is_scheduled: bool,
+    /// As it was submitted. The flow's `expires_after` may come sooner.
+    pub expires_at: Option<Ms>,
+    /// Its expiry passed while it was open.
+    pub is_expired: bool,
+    /// The vendor in whose share of the flow's split it fell.
+    pub share: Option<String>,
     #[serde_with(skip_apply)]
     pub deadline_at: Ms,
     pub finished_at: Option<Ms>,
@@ -80,7 +90,7 @@ pub struct Process {
     pub stuck: Option<(Cause, Ms)>,
     pub late_answer: bool,
     pub sla: Sla,
-    /// Its flow's downtime when it was accepted.
+    /// Its flow's downtime when it began.
     pub downtime_before: Ms,
     pub last_action: Option<Acted>,
     /// The latest other action, once a republish has taken its place in `last_action`.
@@ -133,6 +143,13 @@ pub enum KeyHold {
     None,
     Blocked,
     First,
+}
+
+/// The holders of one order key sort in the order in which they may run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holder {
+    pub place: i64,
+    pub process: ProcessId,
 }
 
 /// A submit or its preparation, from when it is recorded until its reply is.
@@ -222,9 +239,24 @@ impl Process {
         self.last_action.as_ref().filter(|acted| acted.action != Action::Republish).or(self.earlier_decision.as_deref())
     }
 
-    /// When it was accepted, as today's clock would put it. Its age counts from here.
+    /// When it was accepted, or the later time for which it was scheduled.
+    pub fn begins_at(&self) -> Ms {
+        self.not_before.map_or(self.created_at, |at| at.max(self.created_at))
+    }
+
+    /// The same as today's clock would put it. Its age counts from here.
     pub fn started_at(&self) -> Ms {
-        self.created_at + self.steps_while_open
+        self.begins_at() + self.steps_while_open
+    }
+
+    pub fn scheduled_for(&self) -> Option<Ms> {
+        self.not_before.filter(|_| self.is_scheduled)
+    }
+
+    /// Scheduled work stands where work that is accepted at its time would.
+    pub fn place_in_line(&self) -> Holder {
+        let place = self.not_before.map_or(self.id, |at| self.id.max(first_id_at(at)));
+        Holder { place, process: self.id }
     }
 
     pub fn latest_call(&self) -> Option<&Call> {
@@ -240,7 +272,7 @@ impl Process {
     }
 
     pub fn is_blocked(&self) -> bool {
-        self.key_hold == KeyHold::Blocked
+        self.key_hold == KeyHold::Blocked && !self.is_scheduled
     }
 
     pub fn resend_until(&self) -> Option<Ms> {

@@ -1,5 +1,7 @@
 //! Which vendor the work in a submit lane goes to.
 
+use seawall_api::first_without_share;
+
 use crate::entry::Unusable;
 use crate::lane::{Lane, SubmitLane};
 use crate::settings::Settings;
@@ -35,11 +37,26 @@ pub fn route<'s>(shared: &Shared, settings: &'s Settings, lane: &SubmitLane) -> 
     if instead_of.is_some() { Route::Wait } else { Route::NoVendorLeft }
 }
 
-/// The vendors that the lane's work may go to, in today's priority.
+/// The vendors that the lane's work may go to: the one whose share it is, then today's priority. Work that is still
+/// queued when its share is taken away goes with the rest.
 pub fn allowed<'s>(shared: &Shared, settings: &'s Settings, lane: &SubmitLane) -> Vec<&'s str> {
-    let mut vendors = shared.priority(settings, &lane.flow);
+    let (mut vendors, split) = (shared.priority(settings, &lane.flow), shared.split(settings, &lane.flow));
+    if !split.is_empty() {
+        let share = lane.share.as_deref().filter(|vendor| split.get(*vendor).is_some_and(|percent| *percent > 0));
+        let first = share.or(first_without_share(vendors.clone(), split));
+        vendors.sort_by_key(|vendor| Some(*vendor) != first);
+    }
     vendors.retain(|vendor| lane.allows(vendor));
     vendors
+}
+
+/// The lanes that the flow's new work falls in, each with its percentage.
+pub fn new_work(shared: &Shared, settings: &Settings, flow: &str) -> Vec<(SubmitLane, u32)> {
+    let split = shared.split(settings, flow);
+    let shares = split.iter().map(|(vendor, percent)| (Some(vendor.as_str()), *percent));
+    let shares =
+        shares.chain([(None, 100_u32.saturating_sub(split.values().sum()))]).filter(|(_, percent)| *percent > 0);
+    shares.map(|(share, percent)| (SubmitLane::of_new_work(flow, share), percent)).collect()
 }
 
 pub fn unusable(shared: &Shared, settings: &Settings, vendor: &str) -> Option<Unusable> {

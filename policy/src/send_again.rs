@@ -1,5 +1,8 @@
 //! Whether a finished process may be repeated as a new one. Each is sent again once at most.
 
+use serde::{Deserialize, Serialize};
+
+use crate::lifecycle::Submission;
 use crate::process::Process;
 use crate::settings::Settings;
 use crate::{Ms, ProcessId};
@@ -29,21 +32,42 @@ pub struct SendAgain {
 
 #[derive(Debug)]
 pub enum Obstacle {
-    NotFinished,
-    Erased,
-    NoInput,
+    Barred(Barred),
     Stale,
     NeedsForce,
     AlreadySent(SentAgain),
 }
 
 /// What no force overcomes.
-pub fn permits(process: &Process) -> Result<(), Obstacle> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Barred {
+    NotFinished,
+    Erased,
+    NoInput,
+    Expired,
+}
+
+pub fn permits(process: &Process, settings: &Settings, now: Ms) -> Result<(), Barred> {
     match process {
-        _ if process.is_open() => Err(Obstacle::NotFinished),
-        Process { erased: Some(_), .. } => Err(Obstacle::Erased),
-        _ if process.lacks_input() => Err(Obstacle::NoInput),
+        _ if process.is_open() => Err(Barred::NotFinished),
+        Process { erased: Some(_), .. } => Err(Barred::Erased),
+        _ if process.lacks_input() => Err(Barred::NoInput),
+        _ if process.is_expired_at(settings.flow(&process.flow), now) => Err(Barred::Expired),
         _ => Ok(()),
+    }
+}
+
+/// A copy goes stale when its original would have, and is not sent before its original might have been.
+pub fn copy(process: &Process, settings: &Settings) -> Submission {
+    Submission {
+        flow: process.flow.clone(),
+        reference: process.reference.clone(),
+        order_key: process.order_key.clone(),
+        not_before: process.not_before,
+        expires_at: process.expiry(settings.flow(&process.flow)),
+        upload: process.upload,
+        ..Submission::default()
     }
 }
 
@@ -64,7 +88,10 @@ impl SendAgain {
         let is_same = |earlier: &SentAgain| {
             (&earlier.actor, &earlier.reason) == (&self.actor, &self.reason) && now - earlier.at < SAME_REQUEST_WITHIN
         };
-        permits(process)?;
+        // A request that has been carried out is answered as such, even if the work has expired since.
+        if !earlier.as_ref().is_some_and(|earlier| self.is_repeat || is_same(earlier)) {
+            permits(process, settings, now).map_err(Obstacle::Barred)?;
+        }
         match earlier {
             _ if !self.is_repeat && self.version.is_some_and(|seen| seen != process.version) => Err(Obstacle::Stale),
             _ if needs_force(process, settings) && !self.force => Err(Obstacle::NeedsForce),

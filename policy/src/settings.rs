@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub use seawall_api::MAX_POOL_CALLS;
+use seawall_api::{Split, Urgency};
 use serde::{Deserialize, Serialize};
 
 use crate::Ms;
@@ -21,8 +22,11 @@ pub struct Settings {
 #[derive(Clone, Debug)]
 pub struct FlowSettings {
     pub vendors: Vec<String>,
+    pub split: Split,
+    pub urgency: Urgency,
     pub safe_to_repeat: bool,
     pub deadline: Ms,
+    pub expires_after: Option<Ms>,
     pub stuck_after: Ms,
     pub on_deadline: Fallback,
     pub on_exhausted: Fallback,
@@ -224,8 +228,11 @@ impl FlowSettings {
         let deadline = 30 * 60_000;
         Self {
             vendors,
+            split: Split::new(),
+            urgency: Urgency::Normal,
             safe_to_repeat,
             deadline,
+            expires_after: None,
             stuck_after: deadline / 6,
             on_deadline: Fallback::Review,
             on_exhausted: Fallback::Review,

@@ -56,7 +56,9 @@ pub struct Tally {
     /// SLA verdicts that fell in this span, whenever their processes were accepted.
     pub just_met: u64,
     pub just_missed: u64,
-    /// A flow's processes accepted in this span. The fields below tell how those fared, whenever that was.
+    /// By vendor, those that were sent for the first time in this span. Only a flow with several vendors counts them.
+    pub first_sent: BTreeMap<String, u64>,
+    /// A flow's processes that began in this span. The fields below tell how those fared, whenever that was.
     pub arrived: u64,
     pub met: u64,
     pub missed: BTreeMap<Cause, u64>,
@@ -93,6 +95,7 @@ impl Tally {
         self.just_failed += other.just_failed;
         self.just_met += other.just_met;
         self.just_missed += other.just_missed;
+        other.first_sent.iter().for_each(|(vendor, count)| add_named(&mut self.first_sent, vendor, *count));
         self.arrived += other.arrived;
         self.met += other.met;
         add_all(&mut self.missed, &other.missed);

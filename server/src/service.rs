@@ -22,6 +22,7 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::http::snapshots::{Snapshots, feed_live_streams};
 use crate::http::summaries::ShownFields;
+use crate::http::wait::{Waiters, release_waiters};
 use crate::http::{self, AppState, Auth, Services};
 use crate::store::{Db, ServeLock};
 use crate::{alerts, mender};
@@ -62,11 +63,13 @@ impl Service {
             engine,
             snapshots: Snapshots::default(),
             shown_fields: ShownFields::default(),
+            waiters: Waiters::default(),
             demo: demo.is_some(),
             shutdown: shutdown.clone(),
         });
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(sweep_sessions(state.clone())));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(feed_live_streams(state.clone())));
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(release_waiters(state.clone())));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.db.clone().upkeep()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.engine.clone().keep_purging()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(mender::run(state.db.clone())));

@@ -10,6 +10,7 @@ use crate::{RawJson, Time};
 pub enum BulkAction {
     Retry,
     Republish,
+    SendAgain,
     Cancel,
     Erase,
 }

@@ -5,7 +5,7 @@
 use super::Batch;
 use crate::Ms;
 use crate::effects::Marked;
-use crate::overrides::{AUTOMATION, Change, Changed, Command, Conflict, Overridden, Revision, Setting};
+use crate::overrides::{AUTOMATION, Change, Changed, Command, Conflict, Overridden, Priority, Revision, Setting};
 use crate::shared::FlowState;
 
 /// They are stored with the flow and sent in every snapshot. Past this, the one that would end first is forgotten.
@@ -35,7 +35,7 @@ impl Batch<'_> {
     /// The change that has made it so already, if one has.
     fn so_since(&self, change: &Change, until: Option<Ms>, latest: &Revision) -> Option<Revision> {
         let is_so = match change {
-            Change::Priority { flow, vendors } => vendors.is_none() && self.shared.flow(flow).priority.is_none(),
+            Change::Priority { flow, vendors, .. } => vendors.is_none() && self.shared.flow(flow).priority.is_none(),
             Change::EndPriority { flow } => self.shared.flow(flow).priority.is_none(),
             Change::Resume { vendor } => self.shared.vendor(vendor).pause.is_none(),
             Change::Pool { vendor, pool } => pool.is_none() && self.shared.vendor(vendor).pool.is_none(),
@@ -55,8 +55,11 @@ impl Batch<'_> {
     pub(super) fn expire_overrides(&mut self) {
         let has_run_out = |by: &Overridden| by.until.is_some_and(|until| until <= self.now);
         let pauses = self.shared.vendors.iter().filter(|(_, vendor)| vendor.pause.as_ref().is_some_and(has_run_out));
-        let priorities =
-            self.shared.flows.iter().filter(|(_, flow)| flow.priority.as_ref().is_some_and(|(_, by)| has_run_out(by)));
+        let priorities = self
+            .shared
+            .flows
+            .iter()
+            .filter(|(_, flow)| flow.priority.as_ref().is_some_and(|priority| has_run_out(&priority.overridden)));
         let changes: Vec<Change> = (pauses.map(|(name, _)| Change::Resume { vendor: name.clone() }))
             .chain(priorities.map(|(name, _)| Change::EndPriority { flow: name.clone() }))
             .collect();
@@ -70,18 +73,18 @@ impl Batch<'_> {
     fn carry_out(&mut self, change: Change, by: Overridden) -> Changed {
         let (actor, now, until) = (by.by.clone(), self.now, by.until);
         let (target, before, after) = match change {
-            Change::Priority { flow, vendors } => {
+            Change::Priority { flow, vendors, split } => {
                 return self.reorder(flow, actor, until, |state| {
                     let covered = &mut state.covered_priorities;
                     covered.extend(state.priority.take());
-                    covered.retain(|(_, earlier)| vendors.is_some() && earlier.outlasts(until));
+                    covered.retain(|earlier| vendors.is_some() && earlier.overridden.outlasts(until));
                     covered.truncate(MAX_COVERED_PRIORITIES);
-                    state.priority = vendors.map(|vendors| (vendors, by));
+                    state.priority = vendors.map(|vendors| Priority { vendors, overridden: by, split });
                 });
             }
             Change::EndPriority { flow } => {
                 return self.reorder(flow, actor, until, |state| {
-                    state.covered_priorities.retain(|(_, earlier)| earlier.outlasts(Some(now)));
+                    state.covered_priorities.retain(|earlier| earlier.overridden.outlasts(Some(now)));
                     state.priority = state.covered_priorities.pop();
                 });
             }
@@ -120,11 +123,14 @@ impl Batch<'_> {
     ) -> Changed {
         let order =
             |batch: &Self| Vec::from_iter(batch.shared.priority(batch.settings, &flow).into_iter().map(String::from));
-        let before = Setting::Priority { vendors: order(self), until: None };
+        let setting = |batch: &Self, until| {
+            let split = batch.shared.split(batch.settings, &flow).clone();
+            Setting::Priority { vendors: order(batch), split, until }
+        };
+        let before = setting(self, None);
         edit(self.shared.flow_mut(&flow));
-        let vendors = order(self);
-        let changed =
-            Changed { actor, target: flow, before, after: Setting::Priority { vendors: vendors.clone(), until } };
+        let (vendors, after) = (order(self), setting(self, until));
+        let changed = Changed { actor, target: flow, before, after };
         self.shared.flow_mut(&changed.target).revision.advance(&changed);
         self.effects.marks.extend(vendors.into_iter().map(|vendor| (vendor, Marked::Changed(changed.clone()))));
         changed

@@ -1,6 +1,7 @@
 //! Starts the work of each lane that has somewhere to go. No kind of work can keep another from its turn:
 //!
-//! - Submits go oldest first. A mass of them that is past its deadline is stepped over, and left to its timers.
+//! - Submits go by urgency, and then oldest first. A mass of them that is past its deadline is stepped over, and left
+//!   to its timers.
 //! - Polls that come round again are served in a circle, so that the oldest processes do not take every turn.
 //! - Other polls, and publications, are served from both ends, so that live work does not wait for a backlog.
 //! - Where polls and submits both wait for one `rate`, every fifth request is a poll.
@@ -77,7 +78,8 @@ impl<'a> Batch<'a> {
         for opening @ Opening { lane, .. } in openings {
             let front = self.front(opening);
             let Lane::Poll { vendor, kind } = lane else {
-                others.extend(front.into_iter().map(|id| (id, lane)));
+                let urgency = lane.urgency(self.settings);
+                others.extend(front.into_iter().map(|id| (urgency, id, lane)));
                 continue;
             };
             if front.is_empty() {
@@ -89,9 +91,18 @@ impl<'a> Batch<'a> {
         // Each list is taken from its end.
         polls.values_mut().for_each(|candidates| candidates.sort_by(|a, b| b.0.total_cmp(&a.0)));
         others.sort_unstable();
-        for (id, lane) in others {
+        let mut contenders = self.contenders(&others);
+        let has_turns_to_keep = self.has_turns_to_keep(&contenders);
+        for (_, id, lane) in others {
+            // It has had a turn ahead of more urgent work.
+            if has_turns_to_keep && !self.processes[&id].index_entry.lanes.contains(lane) {
+                continue;
+            }
             if !polls.is_empty() {
                 self.share_rate(lane, &mut polls);
+            }
+            if has_turns_to_keep {
+                self.share_with_less_urgent(lane, &mut contenders);
             }
             self.start(id, lane);
         }
@@ -133,7 +144,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn start(&mut self, id: ProcessId, lane: &Lane) {
+    pub(super) fn start(&mut self, id: ProcessId, lane: &Lane) {
         if self.room(lane) == 0 {
             return;
         }
@@ -156,12 +167,12 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn submits_to(&self, lane: &Lane) -> Option<&'a str> {
+    pub(super) fn submits_to(&self, lane: &Lane) -> Option<&'a str> {
         let Lane::Submit(lane) = lane else { return None };
         routing::route(self.shared, self.settings, lane).vendor()
     }
 
-    fn room(&self, lane: &Lane) -> u32 {
+    pub(super) fn room(&self, lane: &Lane) -> u32 {
         let (at_gate, on_node) = self.rooms(lane);
         at_gate.min(on_node)
     }
@@ -234,6 +245,7 @@ impl<'a> Batch<'a> {
         for (name, waits) in waits_for {
             let vendor = self.shared.vendor_mut(name);
             vendor.gate.note_waiting(waits, now);
+            vendor.passed_over.retain(|_, _| waits);
             // Another node may be the one that is full, so only an empty queue ends it.
             vendor.is_full_of_files = waits && (vendor.is_full_of_files || !self.files_in_flight.has_room_for(name));
             timers.extend([vendor.gate.breaker.next_test_at(), vendor.pause.as_ref().and_then(|pause| pause.until)]);
@@ -243,7 +255,10 @@ impl<'a> Batch<'a> {
             flow.receiver.note_waiting(waits_to_publish.contains(name), now);
             flow.evidence.queued_since =
                 waits_to_submit.contains(name).then(|| flow.evidence.queued_since.unwrap_or(now));
-            timers.extend([flow.receiver.breaker.next_test_at(), flow.priority.as_ref().and_then(|(_, by)| by.until)]);
+            timers.extend([
+                flow.receiver.breaker.next_test_at(),
+                flow.priority.as_ref().and_then(|set| set.overridden.until),
+            ]);
         }
         timers.extend([self.next_ping_at(), self.end_untested_outages()]);
         timers.into_iter().flatten().min()

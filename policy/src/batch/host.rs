@@ -8,7 +8,7 @@ use super::events::{Callback, Completion, Early};
 use super::refs::Weight;
 use crate::answer::Answer;
 use crate::call::CallName;
-use crate::process::Process;
+use crate::process::{Holder, Process};
 use crate::{Ms, ProcessId};
 
 /// It holds the batch and its transaction. Reads see the store as it was when the batch began, since only `write`
@@ -48,6 +48,9 @@ pub trait Host {
 
     /// The earliest timer of any process after `write`, in steady time.
     async fn next_timer(&mut self) -> Result<Option<Ms>, Self::Error>;
+
+    /// The earliest time for which any process is scheduled after `write`.
+    async fn next_scheduled(&mut self) -> Result<Option<Ms>, Self::Error>;
 }
 
 /// This stands apart because the compiler cannot prove a future to be Send if its trait has a lifetime.
@@ -68,13 +71,15 @@ pub struct Query {
     pub processes: BTreeSet<ProcessId>,
     /// Processes with a timer that is due.
     pub timers: Option<Timers>,
+    /// Up to this many of the processes that are scheduled for this time or before, the earliest first.
+    pub scheduled: Option<(Ms, usize)>,
     /// The processes that have these refs, by vendor and ref.
     pub refs: BTreeSet<(String, String)>,
     /// The processes that came with these idempotency keys.
     pub idempotency_hashes: Vec<i64>,
     /// This many processes from each opening's end of its lane.
     pub lanes: Vec<(Opening, u64)>,
-    /// The ids alone of this many of the oldest holders of each order key.
+    /// This many of the first holders of each order key.
     pub lines: BTreeMap<String, usize>,
     /// The callbacks that are kept under these vendors and refs. They are kept no longer.
     pub early: BTreeSet<(String, String)>,
@@ -98,8 +103,8 @@ pub struct Found<N> {
     pub processes: Vec<Process>,
     /// How many of the oldest timers were found.
     pub timers: usize,
-    /// Oldest first. A key that nobody holds may be left out.
-    pub lines: BTreeMap<String, Vec<ProcessId>>,
+    /// In order. A key that nobody holds may be left out.
+    pub lines: BTreeMap<String, Vec<Holder>>,
     /// In the order in which they came.
     pub early: Vec<Early<N>>,
 }
@@ -112,8 +117,8 @@ pub struct Matched<N> {
 }
 
 pub struct IndexChanges<N> {
-    pub keys_taken: Vec<(String, ProcessId)>,
-    pub keys_released: Vec<(String, ProcessId)>,
+    pub keys_taken: Vec<(String, Holder)>,
+    pub keys_released: Vec<(String, Holder)>,
     /// By vendor and ref. These are deleted before `refs_learned` are added.
     pub refs_spent: Vec<(String, String, ProcessId)>,
     pub refs_learned: Vec<(String, String, ProcessId)>,

@@ -15,6 +15,7 @@ mod pings;
 mod refs;
 mod run;
 mod steps;
+mod urgency;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +25,7 @@ pub use host::{Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
 pub use refs::Weight;
 pub use run::{Report, run};
 pub use steps::start_steps;
+pub use urgency::URGENT_PER_TURN;
 
 use crate::effects::Effects;
 use crate::entry::Entry;
@@ -135,11 +137,7 @@ impl<'a> Batch<'a> {
     fn add(&mut self, submission: Submission, follows: Option<Box<Follows>>) -> ProcessId {
         let id = first_id_at(self.now).max(self.shared.global.last_id + 1);
         self.shared.global.last_id = id;
-        self.shared.global.tallies.flow(&submission.flow, self.now).arrived += 1;
-        let flow = self.settings.flow(&submission.flow);
-        let mut process = lifecycle::accept(id, flow, submission, self.now, self.shared.global.clock_steps);
-        process.follows = follows;
-        process.downtime_before = self.shared.downtime(&process.flow, self.now);
+        let process = Process { follows, ..lifecycle::accept(id, submission, self.settings, self.shared, self.now) };
         let index_entry = IndexEntry::of(&process);
         index_entry.add_to(self.shared, &process.flow);
         let loaded = Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() };
@@ -186,7 +184,9 @@ impl<'a> Batch<'a> {
 
     /// Fires the timers of every loaded process that has one due.
     fn fire_timers(&mut self) {
-        let is_due = |loaded: &Loaded| loaded.process.wake_at.is_some_and(|at| at <= self.now);
+        let is_due = |loaded: &Loaded| {
+            loaded.process.wake_at.or(loaded.process.scheduled_for()).is_some_and(|at| at <= self.now)
+        };
         let due: Vec<ProcessId> =
             self.processes.iter().filter(|(_, loaded)| is_due(loaded)).map(|(id, _)| *id).collect();
         for id in due {

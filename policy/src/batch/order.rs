@@ -1,27 +1,33 @@
-//! Passes order keys on. The processes that hold one key are its line, and only the oldest, its head, may run.
+//! Passes order keys on. The processes that hold one key are its line, and only the first, its head, may run.
+//! Scheduled work stands in line from the start, at the place that its time gives it, so it holds up only later work.
 //!
-//! The stored lines are not written until the batch ends. So a key's head is its oldest stored holder that the batch has
-//! not released, or else the oldest that the batch has accepted.
+//! The stored lines are not written until the batch ends. So a key's head is the first of its stored holders that the
+//! batch has not released, and of those that the batch has accepted.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::host::{HasBatch, Query, load};
 use super::{Batch, Loaded};
 use crate::ProcessId;
+use crate::index::IndexEntry;
+use crate::process::Holder;
 
-type Holders = Vec<(String, ProcessId)>;
+type Holders = Vec<(String, Holder)>;
+
+/// Whether a process holds its key, and whether it is scheduled.
+type Standing = (bool, bool);
 
 #[derive(Default)]
 pub(super) struct Lines {
     /// The front of each stored line that has been read, and whether that is all of it.
-    fronts: HashMap<String, (Vec<ProcessId>, bool)>,
-    /// Whether a process held its key when its line was last looked at, where that differs from what is stored.
-    seen: HashMap<ProcessId, bool>,
+    fronts: HashMap<String, (Vec<Holder>, bool)>,
+    /// How a process stood when its line was last looked at, where that differs from what is stored.
+    seen: HashMap<ProcessId, Standing>,
     pub heads: BTreeMap<String, ProcessId>,
 }
 
 impl Lines {
-    pub fn remember(&mut self, asked: BTreeMap<String, usize>, mut found: BTreeMap<String, Vec<ProcessId>>) {
+    pub fn remember(&mut self, asked: BTreeMap<String, usize>, mut found: BTreeMap<String, Vec<Holder>>) {
         for (key, length) in asked {
             let front = found.remove(&key).unwrap_or_default();
             let is_whole = front.len() < length;
@@ -39,9 +45,10 @@ impl Lines {
         loop {
             let mut keys = released.clone();
             for (id, loaded) in &host.batch().processes {
-                let (Some(key), holds) = (&loaded.process.order_key, loaded.process.holds_key()) else { continue };
-                if holds != self.seen.get(id).copied().unwrap_or_else(|| held_key(loaded)) {
-                    self.seen.insert(*id, holds);
+                let Some(key) = &loaded.process.order_key else { continue };
+                let is @ (holds, _) = standing(&loaded.index_entry);
+                if is != self.seen.get(id).copied().or(loaded.stored.as_ref().map(standing)).unwrap_or_default() {
+                    self.seen.insert(*id, is);
                     keys.insert(key.clone());
                     released.extend((!holds).then(|| key.clone()));
                 }
@@ -64,8 +71,8 @@ impl Lines {
         keys: BTreeSet<String>,
     ) -> Result<BTreeMap<String, ProcessId>, H::Error> {
         let (taken, released) = host.batch().key_changes();
-        let gone = BTreeSet::from_iter(released.iter().map(|(_, id)| *id));
-        let stored_head = |front: &[ProcessId]| front.iter().copied().find(|id| !gone.contains(id));
+        let gone = BTreeSet::from_iter(released.iter().map(|(_, holder)| holder.process));
+        let stored_head = |front: &[Holder]| front.iter().copied().find(|holder| !gone.contains(&holder.process));
         let is_known = |key: &String| {
             self.fronts.get(key).is_some_and(|(front, is_whole)| *is_whole || stored_head(front).is_some())
         };
@@ -75,13 +82,18 @@ impl Lines {
         }
         let found = host.read(Query { lines: lines.clone(), ..Query::default() }).await?;
         self.remember(lines, found.lines);
-        // Of two entries for one key, the later wins.
-        let accepted = taken.into_iter().rev().filter(|(key, _)| keys.contains(key));
+        let accepted = taken.into_iter().filter(|(key, _)| keys.contains(key));
         let stored = keys.iter().filter_map(|key| Some((key.clone(), stored_head(&self.fronts[key].0)?)));
-        let mut heads = BTreeMap::new();
-        heads.extend(accepted.chain(stored));
-        Ok(heads)
+        let mut heads = BTreeMap::<String, Holder>::new();
+        for (key, holder) in accepted.chain(stored) {
+            heads.entry(key).and_modify(|head| *head = holder.min(*head)).or_insert(holder);
+        }
+        Ok(heads.into_iter().map(|(key, head)| (key, head.process)).collect())
     }
+}
+
+fn standing(entry: &IndexEntry) -> Standing {
+    (entry.holds_key, entry.is_scheduled())
 }
 
 fn held_key(loaded: &Loaded) -> bool {
@@ -89,12 +101,12 @@ fn held_key(loaded: &Loaded) -> bool {
 }
 
 impl Batch<'_> {
-    /// The holders that the stored lines lack, and those that they have and should not. Each list is oldest first.
+    /// The holders that the stored lines lack, and those that they have and should not.
     pub(super) fn key_changes(&self) -> (Holders, Holders) {
         let (mut taken, mut released) = (Vec::new(), Vec::new());
-        for (id, loaded) in self.processes.iter().filter(|(_, loaded)| held_key(loaded) != loaded.process.holds_key()) {
+        for loaded in self.processes.values().filter(|loaded| held_key(loaded) != loaded.process.holds_key()) {
             let list = if loaded.process.holds_key() { &mut taken } else { &mut released };
-            list.extend(loaded.process.order_key.clone().map(|key| (key, *id)));
+            list.extend(loaded.process.order_key.clone().map(|key| (key, loaded.process.place_in_line())));
         }
         (taken, released)
     }

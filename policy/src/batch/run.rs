@@ -19,7 +19,7 @@ pub struct Report {
     pub wake_at: Option<Ms>,
     /// Work is counted as ready, and none was found.
     pub is_stalled: bool,
-    /// The oldest holder of each order key whose holders changed.
+    /// The head of each order key whose holders changed.
     pub heads: BTreeMap<String, ProcessId>,
     /// The places, among the events' callbacks, of those that may be lost for want of room.
     pub overflowed: BTreeSet<usize>,
@@ -32,8 +32,10 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let (now, max_timers) = (batch.now, batch.max_timers);
     let until = now - batch.shared.global.clock_steps;
     let has_timers = batch.shared.global.wake_at.is_some_and(|at| at <= now);
+    let has_scheduled = batch.shared.global.scheduled_at.is_some_and(|at| at <= now);
 
-    let query = first_query(&mut events, has_timers.then_some(Timers::Oldest { until, limit: max_timers }));
+    let timers = has_timers.then_some(Timers::Oldest { until, limit: max_timers });
+    let query = Query { timers, scheduled: has_scheduled.then_some((now, max_timers)), ..first_query(&mut events) };
     let (mut lines, mut callbacks) = (Lines::default(), Callbacks::new());
     let asked = query.lines.clone();
     let found = load(host, query).await?;
@@ -50,11 +52,11 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     callbacks.take_early(host).await?;
     // People come after vendors and before timers, so that an answer beats a decision, and a decision a deadline.
     host.act().await?;
-    if has_timers {
-        if found.timers >= max_timers {
-            let timers = Some(Timers::Live { until, limit: max_timers.div_ceil(4) });
-            load(host, Query { timers, ..Query::default() }).await?;
-        }
+    if found.timers >= max_timers {
+        let timers = Some(Timers::Live { until, limit: max_timers.div_ceil(4) });
+        load(host, Query { timers, ..Query::default() }).await?;
+    }
+    if has_timers || has_scheduled {
         host.batch().fire_timers();
     }
     start_steps(host).await?;
@@ -72,6 +74,8 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let (refs_spent, refs_learned, early) = (callbacks.spent_refs, host.batch().refs_to_index(), callbacks.early);
     host.write(IndexChanges { keys_taken, keys_released, refs_spent, refs_learned, early }).await?;
     let stored_timer = if has_timers { Some(host.next_timer().await?) } else { None };
+    let stored_schedule =
+        if has_scheduled { host.next_scheduled().await? } else { host.batch().shared.global.scheduled_at };
 
     let batch = host.batch();
     let changed = batch.changed();
@@ -79,18 +83,19 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
         Some(steady) => steady.map(|at| at + batch.shared.global.clock_steps),
         None => changed.iter().filter_map(|loaded| loaded.process.wake_at).chain(batch.shared.global.wake_at).min(),
     };
-    let is_stalled = changed.is_empty() && (has_work_left || process_timer.is_some_and(|at| has_timers && at <= now));
-    batch.shared.global.wake_at = process_timer;
-    let wake_at =
-        [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer].into_iter().flatten().min();
+    let scheduled_at = changed.iter().filter_map(|loaded| loaded.process.scheduled_for()).chain(stored_schedule).min();
+    let is_overdue = process_timer.filter(|_| has_timers).into_iter().chain(scheduled_at).any(|at| at <= now);
+    let is_stalled = changed.is_empty() && (has_work_left || is_overdue);
+    (batch.shared.global.wake_at, batch.shared.global.scheduled_at) = (process_timer, scheduled_at);
+    let timers = [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer, scheduled_at];
+    let wake_at = timers.into_iter().flatten().min();
     Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })
 }
 
 /// All that can be known from the events alone.
-fn first_query<N>(events: &mut Events<'_, N>, timers: Option<Timers>) -> Query {
+fn first_query<N>(events: &mut Events<'_, N>) -> Query {
     let mut query = Query {
         processes: events.completions.iter().map(|completion| completion.process()).collect(),
-        timers,
         idempotency_hashes: std::mem::take(&mut events.idempotency_hashes),
         lines: events.order_keys.iter().chain(&events.changed_keys).map(|key| (key.clone(), 1)).collect(),
         ..Query::default()

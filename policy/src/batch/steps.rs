@@ -28,7 +28,7 @@ impl Batch<'_> {
             upload: before.upload,
             traceparent: before.traceparent.clone(),
             tracestate: before.tracestate.clone(),
-            order_key: None,
+            ..Submission::default()
         };
         let id = self.add(submission, Some(Box::new(Follows { case, previous, hindrance })));
         self.step(previous, |step| step.lead_to(id, flow));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::erasure::Unfinished;
 use crate::lifecycle::Refusal;
+use crate::send_again::Barred;
 use crate::{Ms, ProcessId};
 
 /// After this the counts that the person saw are too old to confirm.
@@ -88,6 +89,10 @@ pub enum Skip {
     /// It is a step whose `when` could not be judged.
     Unjudged,
     Unfinished(Unfinished),
+    Barred(Barred),
+    SentAgainAlready,
+    /// Today's config cannot take its input or files.
+    DoesNotFit,
     NeedsForce {
         vendor: Option<String>,
         since_preview: bool,

@@ -2,7 +2,7 @@
 //! job goes through its items a step at a time, and judges each again when its turn comes.
 //!
 //! A decision made with the one process in view outranks one made about thousands, and so does a colleague's review of
-//! it. Republishing and erasing decide nothing, and give way to neither.
+//! it. Republishing, sending again and erasing decide nothing, and give way to neither.
 
 mod job;
 
@@ -11,11 +11,11 @@ use seawall_api::desk::{BulkAction, BulkState, Claim};
 use seawall_api::{Action, Breaker, State};
 
 use crate::lane::Lane;
-use crate::lifecycle::{ActionRequest, needs_force, permits};
+use crate::lifecycle::{ActionRequest, Refusal, needs_force, permits};
 use crate::process::{Acted, Process};
-use crate::settings::{FlowSettings, Settings};
+use crate::settings::Settings;
 use crate::shared::Shared;
-use crate::{ProcessId, erasure};
+use crate::{Ms, ProcessId, erasure, send_again};
 
 /// A reason may name a person, a vendor or a damaged process, so there is no end of them.
 const MAX_SKIP_REASONS: usize = 50;
@@ -26,7 +26,7 @@ pub fn request(action: BulkAction) -> Option<ActionRequest> {
         BulkAction::Cancel => Some(ActionRequest::Cancel),
         BulkAction::Republish => Some(ActionRequest::Republish),
         BulkAction::Retry => Some(ActionRequest::Retry { vendor: None }),
-        BulkAction::Erase => None,
+        BulkAction::SendAgain | BulkAction::Erase => None,
     }
 }
 
@@ -37,6 +37,9 @@ pub struct Candidate<'a> {
     pub claim: Option<&'a Claim>,
     /// The steps of its case and of its copies. Only a job that erases needs them.
     pub relatives: &'a [&'a Process],
+    /// Only a job that sends again needs to know.
+    pub has_copy: bool,
+    pub now: Ms,
 }
 
 impl Job {
@@ -45,10 +48,9 @@ impl Job {
         let version = found.map(|found| found.process.version);
         let mut item = Item { place: self.place_of(id), version, ..Item::default() };
         let outcome = found.ok_or(Skip::Gone).and_then(|found| {
-            let flow = settings.flow(&found.process.flow);
-            self.applies_to(found, flow)?;
+            self.applies_to(found, settings)?;
             item.claimed_by = self.gives_way_to(found, &self.author);
-            item.needs_force = item.claimed_by.is_none() && self.needs_force_for(found.process, flow);
+            item.needs_force = item.claimed_by.is_none() && self.needs_force_for(found.process, settings);
             item.claimed_by.clone().map_or(Ok(()), |by| Err(Skip::UnderReview { by }))
         });
         self.count += 1;
@@ -64,8 +66,8 @@ impl Job {
     /// Whether a running job acts on an item, now that its turn has come, and on whose word.
     pub fn decide(&self, item: &Item, found: Candidate, settings: &Settings) -> Result<&Confirmation, Skip> {
         let confirmation = self.confirmed.as_ref().expect("a running job is confirmed");
-        let (process, flow) = (found.process, settings.flow(&found.process.flow));
-        self.applies_to(found, flow)?;
+        let process = found.process;
+        self.applies_to(found, settings)?;
         // The time covers a decision made while the set was being stored, and the version a clock that was put back.
         let is_newer =
             |acted: &&Acted| acted.at > self.created_at || item.version.is_some_and(|seen| acted.version > seen);
@@ -75,7 +77,7 @@ impl Job {
         if let Some(by) = self.gives_way_to(found, &confirmation.actor).or(item.claimed_by.clone()) {
             return Err(Skip::UnderReview { by });
         }
-        if self.needs_force_for(process, flow) && !(confirmation.force && item.needs_force) {
+        if self.needs_force_for(process, settings) && !(confirmation.force && item.needs_force) {
             let vendor = process.vendor().map(str::to_owned);
             return Err(Skip::NeedsForce { vendor, since_preview: !item.needs_force });
         }
@@ -94,21 +96,37 @@ impl Job {
     }
 
     /// Older processes are published first, so a republish that outran its receiver would hold up every live outcome.
-    /// A receiver that is down takes nothing either way.
+    /// A receiver that is down takes nothing either way. Copies leave the last tenth of a queue to live work.
     pub fn must_wait(&self, Process { flow, .. }: &Process, shared: &Shared, settings: &Settings) -> bool {
-        self.action == BulkAction::Republish
-            && settings.flow(flow).receiver.is_some()
-            && shared.flow(flow).receiver.breaker.status() == Breaker::Closed
-            && shared.global.lanes.contains_key(&Lane::Publish { flow: flow.clone() })
+        match self.action {
+            BulkAction::Republish => {
+                settings.flow(flow).receiver.is_some()
+                    && shared.flow(flow).receiver.breaker.status() == Breaker::Closed
+                    && shared.global.lanes.contains_key(&Lane::Publish { flow: flow.clone() })
+            }
+            BulkAction::SendAgain => shared.queue_room(settings, flow) <= settings.flow(flow).queue / 10,
+            BulkAction::Retry | BulkAction::Cancel | BulkAction::Erase => false,
+        }
     }
 
     /// What waits for somebody to look at it is not retried in bulk: a flagged result would only be paid for twice, and
     /// a step whose `when` could not be judged may not be wanted at all.
-    fn applies_to(&self, Candidate { process, relatives, .. }: Candidate, flow: &FlowSettings) -> Result<(), Skip> {
-        let Some(action) = request(self.action).map(|request| request.action()) else {
-            return erasure::permits(process, relatives.iter().copied()).map_err(Skip::Unfinished);
+    fn applies_to(&self, found: Candidate, settings: &Settings) -> Result<(), Skip> {
+        let Candidate { process, relatives, has_copy, now, .. } = found;
+        let action = match request(self.action) {
+            Some(request) => request.action(),
+            None if self.action == BulkAction::Erase => {
+                return erasure::permits(process, relatives.iter().copied()).map_err(Skip::Unfinished);
+            }
+            None if has_copy => return Err(Skip::SentAgainAlready),
+            None if !settings.flows.contains_key(&process.flow) => return Err(Skip::DoesNotFit),
+            None => return send_again::permits(process, settings, now).map_err(Skip::Barred),
         };
-        permits(process, flow, action).map_err(Skip::Refused)?;
+        // The timer that notes an expiry may lag.
+        if action == Action::Retry && process.is_open() && process.is_expired_at(settings.flow(&process.flow), now) {
+            return Err(Skip::Refused(Refusal::Expired));
+        }
+        permits(process, settings.flow(&process.flow), action).map_err(Skip::Refused)?;
         match action {
             Action::Retry if process.flagged().is_some() => Err(Skip::Flagged),
             Action::Retry if process.hindrance().is_some_and(|why| why.unjudged.is_some()) => Err(Skip::Unjudged),
@@ -116,8 +134,11 @@ impl Job {
         }
     }
 
-    fn needs_force_for(&self, process: &Process, flow: &FlowSettings) -> bool {
-        request(self.action).is_some_and(|request| needs_force(process, flow, request.action(), false))
+    fn needs_force_for(&self, process: &Process, settings: &Settings) -> bool {
+        match request(self.action) {
+            Some(request) => needs_force(process, settings.flow(&process.flow), request.action(), false),
+            None => self.action == BulkAction::SendAgain && send_again::needs_force(process, settings),
+        }
     }
 
     fn decides(&self) -> bool {

@@ -130,7 +130,7 @@ impl Backlogs<'_> {
             return None;
         }
         let flows = || self.queues.flows_waiting_for(vendor);
-        let backlog: u64 = flows().map(|flow| self.shared.flow(flow).counts.count(State::Queued)).sum();
+        let backlog: u64 = flows().map(|flow| self.shared.flow(flow).counts.backlog()).sum();
         let arrivals_per_second = flows().map(|flow| self.peak_arrivals(flow)).sum();
         let latency_ms = Tally::sum(self.facts.lately.vendors.get(vendor)?.values()).latency.mean()?;
         let pool = pool::suggest(arrivals_per_second, latency_ms, backlog, limits.max)?;

@@ -29,7 +29,7 @@ const BURN_RATE: f64 = 2.0;
 
 pub(super) fn no_vendor(settings: &Settings, shared: &Shared, name: &str) -> Option<Trouble> {
     let mut vendors = settings.flow(name).vendors.iter().map(|vendor| shared.vendor(vendor));
-    let queued = shared.flow(name).counts.count(State::Queued);
+    let queued = shared.flow(name).counts.backlog();
     vendors.all(|vendor| vendor.pause.is_some() || vendor.is_out()).then_some(Trouble::NoVendor { queued })
 }
 

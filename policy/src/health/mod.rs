@@ -17,17 +17,17 @@ pub use condition::{Condition, Holdup, Share, Source, Subject, Suggestion, Troub
 pub use flow::{BURN_WINDOWS, LONG_BURN_WINDOW};
 use seawall_api::{FlowHealth, Level, State, VendorHealth};
 
-use crate::Ms;
 use crate::breaker::Phase;
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::tally::{Tallies, Tally};
+use crate::{Ms, routing};
 
 /// What the judgement needs besides shared state, all read at one moment.
 #[derive(Default)]
 pub struct Facts {
     pub now: Ms,
-    /// When each flow's oldest queued process was accepted.
+    /// When each flow's oldest queued process began. Scheduled work has not.
     pub oldest_queued: BTreeMap<String, Ms>,
     /// The last `SIZING_WINDOW` of the flows that have work queued, and of the vendors that work waits for.
     pub lately: Tallies,
@@ -119,10 +119,13 @@ pub fn judge(settings: &Settings, shared: &Shared, facts: &Facts) -> Health {
 fn users_of_vendors<'s>(settings: &'s Settings, shared: &Shared) -> BTreeMap<&'s str, Vec<String>> {
     let mut users = BTreeMap::<&str, Vec<String>>::new();
     for flow in settings.flows.keys() {
-        let mut is_reached = true;
-        for vendor in shared.priority(settings, flow) {
-            users.entry(vendor).or_default().extend(is_reached.then(|| flow.clone()));
-            is_reached &= shared.vendor(vendor).pause.is_some() || shared.vendor(vendor).is_out();
+        for (lane, _) in routing::new_work(shared, settings, flow) {
+            let mut is_reached = true;
+            for vendor in routing::allowed(shared, settings, &lane) {
+                let flows = users.entry(vendor).or_default();
+                flows.extend((is_reached && flows.last() != Some(flow)).then(|| flow.clone()));
+                is_reached &= shared.vendor(vendor).pause.is_some() || shared.vendor(vendor).is_out();
+            }
         }
     }
     users

@@ -98,6 +98,9 @@ impl Step<'_> {
             (None, Some(unusable)) => tallies.vendor(unusable, self.now).passed_over += 1,
             (None, None) => {}
         }
+        if earlier.is_none() && self.flow.vendors.len() > 1 {
+            add_named(&mut tallies.flow(&self.process.flow, self.now).first_sent, vendor, 1);
+        }
         let tally = tallies.vendor(vendor, self.now);
         tally.taken += 1;
         tally.taken_over += u64::from(earlier.or(instead_of).is_some());

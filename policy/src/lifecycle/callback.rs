@@ -104,7 +104,6 @@ impl Step<'_> {
             .reason
             .clone()
             .map_or_else(|| Reason::Rejected { rejected_by: self.vendor_name(call) }, Reason::Given);
-        self.process.ended_by = None;
         if self.process.is_running() {
             self.observe_ending(Ending::Rejected);
         }

@@ -17,12 +17,19 @@ impl Step<'_> {
     }
 
     pub(super) fn give_up_by(&mut self, fallback: Fallback, cause: Cause) {
+        if self.has_expired_unsent() {
+            return self.fail_as_expired();
+        }
         if let Some(cause) = outlook::review_cause(self.process, self.flow, fallback, cause) {
             return self.review(cause);
         }
-        self.miss_sla(cause);
-        self.process.ended_by = Some(cause);
         self.observe_ending(Ending::Failed);
+        self.fail(cause);
+    }
+
+    /// With no verdict of a vendor or a person.
+    pub(super) fn fail(&mut self, cause: Cause) {
+        self.miss_sla(cause);
         self.finish(State::Failed, Some(Reason::Cause { cause }));
     }
 
@@ -41,12 +48,23 @@ impl Step<'_> {
     }
 
     pub(super) fn finish(&mut self, state: State, reason: Option<Reason>) {
-        if self.process.state == State::Review {
-            self.process.ended_by = None;
-        }
+        self.process.ended_by = reason.as_ref().and_then(Reason::cause);
         self.process.finished_at = Some(self.now);
         self.process.calls.iter_mut().for_each(|call| call.provisional = None);
-        let (flow, created_at) = (&self.process.flow, self.process.created_at);
+        if std::mem::take(&mut self.process.is_scheduled) {
+            // It never began, so it has not been counted as arriving.
+            self.process.sla = Sla::LeftOut;
+        } else {
+            self.tally_finish(state);
+        }
+        self.conclude(state, reason);
+        if state == State::Succeeded && !self.flow.next.is_empty() {
+            self.effects.succeeded.push(self.process.id);
+        }
+    }
+
+    fn tally_finish(&mut self, state: State) {
+        let (flow, begins_at) = (&self.process.flow, self.process.begins_at());
         let took = self.now - self.process.started_at();
         let is_on_time = self.process.sla == Sla::Open && state != State::Cancelled;
         if is_on_time {
@@ -55,7 +73,7 @@ impl Step<'_> {
         let lately = self.shared.global.tallies.flow(flow, self.now);
         lately.finished += 1;
         lately.just_met += u64::from(is_on_time);
-        let cohort = self.shared.global.tallies.flow(flow, created_at);
+        let cohort = self.shared.global.tallies.flow(flow, begins_at);
         let (sla, count) = match state {
             State::Cancelled => (Sla::LeftOut, &mut cohort.left_out),
             _ => {
@@ -68,10 +86,6 @@ impl Step<'_> {
         if self.process.sla == Sla::Open {
             self.process.sla = sla;
             *count += 1;
-        }
-        self.conclude(state, reason);
-        if state == State::Succeeded && !self.flow.next.is_empty() {
-            self.effects.succeeded.push(self.process.id);
         }
     }
 

@@ -43,6 +43,7 @@ pub enum Refusal {
     TooManyPublications,
     Erased,
     NoInput,
+    Expired,
     NotItsVendor { flow: String },
     NeedsForce { vendor: Option<String> },
 }
@@ -94,6 +95,7 @@ pub fn permits(process: &Process, flow: &FlowSettings, action: Action) -> Result
         Action::Republish if owed() >= MAX_OWED_PUBLICATIONS => return Err(Refusal::TooManyPublications),
         Action::Republish => !process.is_running(),
         Action::Retry if process.is_open() && process.lacks_input() => return Err(Refusal::NoInput),
+        Action::Retry if process.is_open() && process.is_expired => return Err(Refusal::Expired),
         Action::Retry => matches!(process.state, State::Review | State::Retrying),
         Action::Resolve => process.state == State::Review,
     };

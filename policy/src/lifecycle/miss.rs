@@ -20,7 +20,7 @@ impl Step<'_> {
     pub(super) fn miss_sla(&mut self, cause: Cause) {
         if self.process.sla == Sla::Open {
             self.process.sla = Sla::Missed(cause);
-            let cohort = self.shared.global.tallies.flow(&self.process.flow, self.process.created_at);
+            let cohort = self.shared.global.tallies.flow(&self.process.flow, self.process.begins_at());
             *cohort.missed.entry(cause).or_default() += 1;
             let missed_at = self.now.min(self.process.started_at() + self.flow.sla.within);
             self.shared.global.tallies.flow(&self.process.flow, missed_at).just_missed += 1;

@@ -14,6 +14,7 @@ mod callback;
 mod conclude;
 mod erase;
 mod evidence;
+mod expiry;
 mod fetch;
 mod flag;
 mod intervene;
@@ -30,7 +31,8 @@ mod spot_check;
 mod staleness;
 mod timers;
 
-pub use accept::{Submission, accept};
+pub use accept::Submission;
+pub(crate) use accept::accept;
 pub use intervene::{ActionRequest, Intervention, Position, Refusal, needs_force, permits};
 pub use provisional::MAX_PARTS;
 
@@ -69,7 +71,9 @@ impl<'a> Step<'a> {
     /// The event goes before the timers: an answer that was held up on our side still beats the deadline.
     pub(crate) fn run<R>(&mut self, event: impl FnOnce(&mut Self) -> R) -> R {
         let before = staleness::Basis::of(self.process);
+        self.begin_if_due();
         self.miss_sla_if_late();
+        self.note_expiry();
         let answer = event(self);
         self.fire_timers();
         self.poll_in_review();
@@ -82,7 +86,7 @@ impl<'a> Step<'a> {
 
     /// Starts the work for which the process stands in `lane`.
     pub(crate) fn start(&mut self, lane: &Lane) {
-        // Timers can lag behind a backlog, and nothing may go out past its deadline.
+        // Timers can lag behind a backlog, and nothing may go out past its deadline or its expiry.
         self.fire_timers();
         match lane {
             _ if !lanes(self.process).contains(lane) => {}
@@ -122,6 +126,7 @@ impl<'a> Step<'a> {
             | Happened::Intervened { .. }
             | Happened::LedTo { .. }
             | Happened::Erased { .. }
+            | Happened::Expired
             | Happened::Silence { .. }
             | Happened::Unconfirmed { .. }
             | Happened::Published { .. }

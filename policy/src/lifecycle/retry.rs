@@ -43,7 +43,9 @@ impl Step<'_> {
         } else if left == 0 || calls().count() >= MAX_CALLS_PER_VENDOR {
             Some(Leaving::AttemptsUsed)
         } else {
-            retry_after.filter(|wait| self.now + wait > self.process.deadline_at).map(|_| Leaving::RetryAfterTooLong)
+            retry_after
+                .filter(|wait| self.now + wait > self.process.send_by(self.flow))
+                .map(|_| Leaving::RetryAfterTooLong)
         };
         let must_stay =
             !self.flow.safe_to_repeat && (outcome == Outcome::Unknown || self.process.resend_until().is_some());
@@ -57,6 +59,8 @@ impl Step<'_> {
         }
         let is_turn_over = retry.attempts.is_none() && !is_throttled && spent >= DEFAULT_ATTEMPTS;
         match (must_stay, leaving) {
+            (false, _) if self.process.is_expired => self.give_up_as_expired(),
+            (true, _) if self.process.is_expired => self.await_or_review(index),
             (false, None) if is_turn_over => self.go_round(index, until),
             (false, None) => self.back_off(until),
             (false, Some(why)) => self.leave(index, why),
@@ -79,7 +83,7 @@ impl Step<'_> {
 
     /// The very last try gives the vendor `retry.max` to recover, or as much of that as leaves time for the try.
     fn time_for_last_try(&self, call: usize, is_resend: bool) -> Ms {
-        let end = self.resend_by(call).filter(|_| is_resend).unwrap_or(Ms::MAX).min(self.process.deadline_at);
+        let end = self.resend_by(call).filter(|_| is_resend).unwrap_or(Ms::MAX).min(self.process.send_by(self.flow));
         let needed = (self.vendor_of(call).gate.timeout + LEASE_MARGIN).min((end - self.now) / 2);
         (self.now + self.flow.retry.max).min(end - needed)
     }

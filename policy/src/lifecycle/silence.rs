@@ -65,7 +65,7 @@ impl Step<'_> {
             self.count_silence(index, is_vendors_fault);
             self.note(Happened::Silence { vendor: vendor.clone() });
         }
-        match outlook::after_silence(self.process, self.flow, &vendor, self.now >= self.process.deadline_at) {
+        match outlook::after_silence(self.process, self.flow, &vendor, self.now) {
             AfterSilence::Fail | AfterSilence::Review => self.give_up(Cause::Deadline),
             AfterSilence::NextVendor if is_news => self.leave(index, Leaving::Silent),
             AfterSilence::NextVendor | AfterSilence::KeepWaiting => {}

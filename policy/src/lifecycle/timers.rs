@@ -34,6 +34,7 @@ impl Step<'_> {
         if is_due(self.process.retry_at) {
             self.enter(State::Queued);
         }
+        self.stop_if_expired();
         if is_due(self.deadline_timer()) {
             self.deadline();
         }
@@ -85,9 +86,13 @@ impl Step<'_> {
 
     pub(super) fn next_timer(&self) -> Option<Ms> {
         let process = &self.process;
+        if process.is_scheduled {
+            return None;
+        }
         let lease = process.in_flight.map(|attempt| attempt.lease.until);
         let sla = (process.sla == Sla::Open).then(|| process.started_at() + self.flow.sla.within);
         ([lease, sla, process.retry_at, self.resend_timer(), self.deadline_timer()].into_iter().flatten())
+            .chain(self.expiry_timer())
             .chain(self.stuck_timers().into_iter().flatten().filter(|at| *at > self.now))
             .chain(process.calls.iter().filter_map(Call::wake_at))
             .chain(process.publications.iter().filter_map(Publication::wake_at))

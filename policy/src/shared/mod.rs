@@ -10,14 +10,14 @@ use std::sync::LazyLock;
 use downtime::Downtime;
 use outage::Outage;
 use ping::Pings;
-use seawall_api::State;
+use seawall_api::{Split, State, Urgency};
 use serde::{Deserialize, Serialize};
 
 use crate::counts::Counts;
 use crate::evidence::{FlowEvidence, VendorEvidence};
 use crate::gate::Gate;
 use crate::lane::Lane;
-use crate::overrides::{Overridden, Revision, in_order};
+use crate::overrides::{Overridden, Priority, Revision, in_order};
 use crate::settings::{GateSettings, PoolSettings, Settings};
 use crate::shortage::Shortage;
 use crate::spot_check::Findings;
@@ -42,6 +42,9 @@ pub struct GlobalState {
     pub last_id: ProcessId,
     /// No process has a timer before this, so until then a batch need not look for any.
     pub wake_at: Option<Ms>,
+    /// No process is scheduled for a time before this. A step of the clock does not move it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scheduled_at: Option<Ms>,
     /// Events that were held for a damaged process may be ready, so the next batch must look.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_released_events: bool,
@@ -77,6 +80,8 @@ pub struct VendorState {
     pub polls_held_until: Option<Ms>,
     /// Counted while polls wait for the rate that they share with submits.
     pub submits_since_poll: u32,
+    /// For each urgency, how many more urgent submits have gone ahead of its waiting work since its last turn.
+    pub passed_over: BTreeMap<Urgency, u32>,
     /// Callbacks that are stored because they match no call yet.
     pub early_callbacks: u64,
     /// Work waits because a node is sending it as many files as fit in memory.
@@ -100,9 +105,9 @@ pub struct FlowState {
     pub receiver: Gate,
     pub downtime: Downtime,
     pub evidence: FlowEvidence,
-    pub priority: Option<(Vec<String>, Overridden)>,
+    pub priority: Option<Priority>,
     /// Those that outlast `priority`. The last returns first.
-    pub covered_priorities: Vec<(Vec<String>, Overridden)>,
+    pub covered_priorities: Vec<Priority>,
     pub revision: Revision,
 }
 
@@ -157,8 +162,13 @@ impl Shared {
 
     /// The flow's vendors in today's priority.
     pub fn priority<'s>(&self, settings: &'s Settings, flow: &str) -> Vec<&'s str> {
-        let order = self.flow(flow).priority.as_ref().map_or(&[][..], |(order, _)| order);
+        let order = self.flow(flow).priority.as_ref().map_or(&[][..], |priority| &priority.vendors);
         in_order(&settings.flow(flow).vendors, order)
+    }
+
+    /// A person's priority replaces the config's split, even with none.
+    pub fn split<'s>(&'s self, settings: &'s Settings, flow: &str) -> &'s Split {
+        self.flow(flow).priority.as_ref().map_or(&settings.flow(flow).split, |priority| &priority.split)
     }
 
     /// How many processes, of all flows, are in this state and went to this vendor last.

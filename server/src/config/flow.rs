@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use minijinja::Value;
+use seawall_api::{Split, Urgency};
 use seawall_policy::Ms;
 use seawall_policy::settings::{Fallback, FlowSettings, GateSettings, OrderUntil, RetrySettings, SlaSettings};
 
@@ -18,10 +19,13 @@ use crate::vendor::review::{self, ReviewRule};
 use crate::vendor::scope::Scope;
 use crate::vendor::{Input, Receiver};
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 22] = [
     "vendors",
+    "split",
+    "urgency",
     "safe_to_repeat",
     "deadline",
+    "expires_after",
     "stuck_after",
     "on_deadline",
     "on_exhausted",
@@ -41,6 +45,7 @@ const KEYS: [&str; 19] = [
 ];
 const FALLBACKS: [(&str, Fallback); 2] = [("review", Fallback::Review), ("fail", Fallback::Fail)];
 const ORDERS: [(&str, OrderUntil); 2] = [("final", OrderUntil::Final), ("accepted", OrderUntil::Accepted)];
+const URGENCIES: [Urgency; 3] = [Urgency::High, Urgency::Normal, Urgency::Low];
 const DEFAULT_DEADLINE: Ms = 30 * 60_000;
 const DEFAULT_QUEUE: u32 = 1_000_000;
 const DEFAULT_SLA_PERCENT: f64 = 99.0;
@@ -87,10 +92,14 @@ pub(super) fn read(node: &Node, known_vendors: &[&str], known_flows: &[&str]) ->
     let question = "safe_to_repeat = true if doing this work twice is harmless, or false if it is not (a payment)";
     let next = table.read("next", |node| next::read(node, known_flows))?.unwrap_or_default();
     let review_when = table.read("review_when", |node| node.expression(Purpose::Judgement, &review::VARIABLES))?;
+    let vendors = vendors(&table.require("vendors", "vendors = [\"NAME\"], in priority order")?, known_vendors)?;
     let settings = FlowSettings {
-        vendors: vendors(&table.require("vendors", "vendors = [\"NAME\"], in priority order")?, known_vendors)?,
+        split: table.read("split", |node| split(node, &vendors))?.unwrap_or_default(),
+        vendors,
+        urgency: table.read("urgency", |node| node.variant(&URGENCIES))?.unwrap_or_default(),
         safe_to_repeat: table.require("safe_to_repeat", question)?.boolean()?,
         deadline,
+        expires_after: table.read("expires_after", Node::duration)?,
         stuck_after: table.read("stuck_after", Node::duration)?.unwrap_or((deadline / 6).max(1)),
         on_deadline: fallback("on_deadline")?,
         on_exhausted: fallback("on_exhausted")?,
@@ -130,6 +139,20 @@ fn vendors(node: &Node, known: &[&str]) -> Result<Vec<String>, Mistake> {
     match names.len() {
         1..=MAX_VENDORS => Ok(names),
         _ => Err(node.mistake(format_args!("list 1 to {MAX_VENDORS} vendors"))),
+    }
+}
+
+fn split(node: &Node, vendors: &[String]) -> Result<Split, Mistake> {
+    let (mut split, listed) = (Split::new(), Vec::from_iter(vendors.iter().map(String::as_str)));
+    for (name, share) in node.entries()? {
+        if !listed.contains(&name) {
+            return Err(share.mistake(format_args!("the flow's `vendors` lack `{name}`; {}", suggest(name, &listed))));
+        }
+        split.insert(name.to_owned(), share.count(0..=100)?);
+    }
+    match split.values().sum() {
+        0..=100_u32 => Ok(split),
+        total => Err(node.mistake(format_args!("the shares add up to {total}%, and 100 is the most"))),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use seawall_policy::ProcessId;
 use seawall_policy::batch::Loaded;
-use seawall_policy::process::Process;
+use seawall_policy::process::{Holder, Process};
 
 use crate::vendor::Input;
 
@@ -20,8 +20,8 @@ pub(super) struct Cache {
     processes: BTreeMap<ProcessId, Box<Process>>,
     /// Of processes that have not been sent yet.
     inputs: BTreeMap<ProcessId, Input>,
-    /// Every holder of these order keys, oldest first.
-    pub lines: HashMap<String, Vec<ProcessId>>,
+    /// Every holder of these order keys, in order.
+    pub lines: HashMap<String, Vec<Holder>>,
 }
 
 impl Cache {
@@ -42,12 +42,14 @@ impl Cache {
         }
     }
 
-    pub fn follow_lines(&mut self, taken: &[(String, ProcessId)], released: &[(String, ProcessId)]) {
-        for (key, id) in released {
-            self.lines.get_mut(key).into_iter().for_each(|line| line.retain(|holder| holder != id));
+    pub fn follow_lines(&mut self, taken: &[(String, Holder)], released: &[(String, Holder)]) {
+        for (key, holder) in released {
+            self.lines.get_mut(key).into_iter().for_each(|line| line.retain(|other| other != holder));
         }
-        for (key, id) in taken {
-            self.lines.get_mut(key).into_iter().for_each(|line| line.push(*id));
+        for (key, holder) in taken {
+            if let Some(line) = self.lines.get_mut(key) {
+                line.insert(line.partition_point(|ahead| ahead < holder), *holder);
+            }
         }
         let is_full = self.lines.len() > MAX_PROCESSES;
         self.lines.retain(|_, line| !is_full && (1..=MAX_LINE).contains(&line.len()));
@@ -56,7 +58,7 @@ impl Cache {
     /// Takes all that a batch had loaded, so that no older copy is left behind.
     pub fn keep(&mut self, loaded: BTreeMap<ProcessId, Box<Loaded>>) {
         for (id, loaded) in loaded {
-            if loaded.process.is_settled() {
+            if loaded.process.is_settled() || loaded.process.is_scheduled {
                 self.processes.remove(&id);
             } else {
                 self.processes.insert(id, Box::new(loaded.process));

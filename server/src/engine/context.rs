@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::{Mutex, Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Config;
@@ -14,7 +14,7 @@ pub(super) struct Context {
     pub db: Db,
     pub config: Arc<Config>,
     pub ids: Ids,
-    pub revision: AtomicI64,
+    pub revision: watch::Sender<i64>,
     /// When this node next looks at the bulk jobs.
     pub bulk_due_at: AtomicI64,
     pub is_committing: AtomicBool,

@@ -30,7 +30,7 @@ use futures_util::future::BoxFuture;
 use seawall_policy::batch::Callback;
 use submission::Submitter;
 pub use submission::{NewWork, Submitted};
-use tokio::sync::{Mutex, Semaphore, mpsc, oneshot};
+use tokio::sync::{Mutex, Semaphore, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 pub use upload::{PIECE_TIMEOUT, Uploader};
@@ -57,7 +57,7 @@ impl Engine {
             db,
             config,
             ids,
-            revision: AtomicI64::new(0),
+            revision: watch::Sender::new(0),
             bulk_due_at: AtomicI64::new(0),
             is_committing: AtomicBool::new(true),
             purging: Mutex::default(),
@@ -77,7 +77,12 @@ impl Engine {
 
     /// The revision of the latest batch that this node has committed.
     pub fn revision(&self) -> i64 {
-        self.context.revision.load(Ordering::Acquire)
+        *self.context.revision.borrow()
+    }
+
+    /// It moves with other nodes' batches too, as soon as this node's next batch has seen them.
+    pub fn watch_revision(&self) -> watch::Receiver<i64> {
+        self.context.revision.subscribe()
     }
 
     /// Whether the latest batch was committed.

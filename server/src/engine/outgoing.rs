@@ -1,6 +1,7 @@
 //! A request that a batch has decided on, and what comes back of it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use seawall_policy::batch::Completion;
 use seawall_policy::effects::{Request, Ticket};
@@ -29,6 +30,8 @@ pub(super) struct ToVendor {
     pub upload: Option<(UploadId, Vec<StoredFile>)>,
     /// Of the files that it carries. With none, their content is not read.
     pub file_bytes: u64,
+    /// From the time of its batch.
+    pub expires_in: Option<Duration>,
     pub prepared: Option<String>,
     pub answer: Option<String>,
     pub review_when: Option<Arc<ReviewRule>>,

@@ -168,7 +168,7 @@ impl Loop {
         }
         tx.commit().await?;
 
-        context.revision.store(shared.global.revision, Ordering::Release);
+        context.revision.send_if_modified(|seen| std::mem::replace(seen, shared.global.revision) != *seen);
         let files = done.outgoing.iter().filter_map(Outgoing::files);
         files.for_each(|(vendor, bytes)| self.sender.files_in_flight().add(vendor, bytes));
         self.unanswered = self.unanswered + done.outgoing.len() - self.gathered.returned.drain(..).len();

@@ -105,8 +105,8 @@ impl Sender {
     }
 
     async fn send_to_vendor(&self, to: &ToVendor, leased: Instant) -> Completion {
-        let (ticket, latest_start) =
-            (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
+        let (ticket, in_lease) = (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
+        let latest_start = to.expires_in.map_or(in_lease, |expires_in| expires_in.min(in_lease));
         let asked = match self.files_of(to).await {
             Err(sqlx::Error::RowNotFound) => {
                 let process = process_id(ticket.process);

@@ -3,6 +3,7 @@
 use seawall_policy::ProcessId;
 use seawall_policy::lifecycle::Submission;
 use seawall_policy::process::Process;
+use seawall_policy::schedule::Untimely;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
@@ -51,6 +52,7 @@ pub enum Submitted {
     /// The idempotency key belongs to a process that is set aside.
     Damaged(Damage),
     QueueFull,
+    Untimely(Untimely),
     /// Its files waited so long that they are being deleted.
     UploadExpired,
 }

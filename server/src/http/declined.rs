@@ -29,6 +29,13 @@ impl From<Declined> for ApiError {
                 (detail, Refusal::NotItsVendor { .. }) => Self::invalid(detail),
                 (detail, _) => Self::not_allowed(detail),
             },
+            Declined::NeedsPerson => {
+                Self::not_allowed("It is in review, so a person decides it. An app key cannot cancel it.")
+            }
+            Declined::NeedsPersonsForce => conflict(
+                "needs_force",
+                "A vendor may have done this already, and the flow is not safe to repeat. Only an operator can cancel it.",
+            ),
             Declined::Conflict(Conflict::Stale(first)) => {
                 conflict("stale_version", &format!("It has changed since you looked: {}.", view::revision(&first)))
             }
@@ -43,13 +50,7 @@ impl From<Declined> for ApiError {
             Declined::Claimed { by } => conflict("claimed", &format!("{by} is reviewing it.")),
             Declined::NotHeld => Self::not_allowed("You no longer have it, so there is no claim to renew."),
             Declined::NotSentAgain(obstacle) => match obstacle {
-                Obstacle::NotFinished => {
-                    Self::not_allowed("It has not finished, so it cannot be sent again. Retry or cancel it.")
-                }
-                Obstacle::Erased => Self::not_allowed("Its input has been erased, so it cannot be sent again."),
-                Obstacle::NoInput => {
-                    Self::not_allowed("No input could be made for this step. Send the step before it again.")
-                }
+                Obstacle::Barred(why) => Self::not_allowed(view::barred(why)),
                 Obstacle::Stale => Declined::Stale.into(),
                 Obstacle::NeedsForce => conflict(
                     "needs_force",

@@ -33,6 +33,7 @@ pub mod summaries;
 mod text;
 mod trace;
 mod upload;
+pub mod wait;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -45,7 +46,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use auth::{Admin, App, AppOrViewer, Auth, Caller, Operator, Viewer};
+pub use auth::{Admin, App, AppOrOperator, AppOrViewer, Auth, Caller, Operator, Viewer};
 pub use body::{Body, MAX_BODY_BYTES, RawBody};
 use change_request::{AdminRequest, OperatorRequest};
 pub use error::{ApiError, Result};
@@ -68,6 +69,7 @@ pub struct Services {
     pub engine: Engine,
     pub snapshots: snapshots::Snapshots,
     pub shown_fields: summaries::ShownFields,
+    pub waiters: wait::Waiters,
     /// Whether the demo's routes are served.
     pub demo: bool,
     /// Cancelled when the service begins to stop. Live streams end on it.

@@ -1,24 +1,32 @@
 //! The buttons on flows and vendors: priority, pause and pool.
 
 use axum::response::Response;
-use seawall_api::{Overview, Pause, Restore, RestorePriority, SetPool, SetPriority, Time};
+use seawall_api::{Overview, Pause, Restore, RestorePriority, SetPool, SetPriority, Split, Time};
 use seawall_policy::overrides::{Change, Command};
 use seawall_policy::settings::{MAX_POOL_CALLS, PoolSettings};
 
 use super::{ApiError, AppState, OperatorRequest, Result, overview};
 use crate::store::audit::By;
 
-/// Reorder a flow's vendors
+/// Reorder a flow's vendors, and set their shares
 #[utoipa::path(put, path = "/flows/{flow}/priority", tag = "interventions", params(("flow" = String, Path)), request_body = SetPriority,
     responses((status = 200, description = "The overview afterwards", body = Overview)))]
 pub async fn set_priority(state: AppState, request: OperatorRequest<SetPriority>) -> Result<Response> {
-    let SetPriority { reason, vendors, until, version } = request.body.clone();
+    let SetPriority { reason, vendors, split, until, version } = request.body.clone();
     let configured = flow_vendors(&state, &request.target)?;
     if vendors.len() != configured.len() || !configured.iter().all(|vendor| vendors.contains(vendor)) {
         let names = configured.join(", ");
         return Err(ApiError::invalid(format!("The order must name each of these vendors once: {names}.")));
     }
-    let change = Change::Priority { flow: request.target.clone(), vendors: Some(vendors) };
+    let split = split.unwrap_or_default();
+    if let Some(stranger) = split.keys().find(|vendor| !configured.contains(vendor)) {
+        let names = configured.join(", ");
+        return Err(ApiError::invalid(format!("`split` names {stranger:?}, but the flow's vendors are: {names}.")));
+    }
+    if let total @ 101.. = split.values().copied().map(u64::from).sum() {
+        return Err(ApiError::invalid(format!("The shares of `split` add up to {total}%, and 100 is the most.")));
+    }
+    let change = Change::Priority { flow: request.target.clone(), vendors: Some(vendors), split };
     command(&state, change, Restore { reason, version }, until, request).await
 }
 
@@ -29,7 +37,10 @@ pub async fn restore_priority(state: AppState, request: OperatorRequest<RestoreP
     let RestorePriority { reason, version, only_latest } = request.body.clone();
     let flow = request.target.clone();
     flow_vendors(&state, &flow)?;
-    let change = if only_latest { Change::EndPriority { flow } } else { Change::Priority { flow, vendors: None } };
+    let change = match only_latest {
+        true => Change::EndPriority { flow },
+        false => Change::Priority { flow, vendors: None, split: Split::new() },
+    };
     command(&state, change, Restore { reason, version }, None, request).await
 }
 

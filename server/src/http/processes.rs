@@ -2,12 +2,14 @@
 
 use axum::Json;
 use axum::extract::Path;
-use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role};
+use axum::http::HeaderMap;
+use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role, State};
 use seawall_policy::{ProcessId, process};
 use serde::de::IgnoredAny;
 
-use super::summaries::summaries;
-use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Result, Viewer, paging};
+use super::summaries::{plain_summaries, summaries};
+use super::wait::Wait;
+use super::{ApiError, AppOrViewer, AppState, Caller, Operator, Params, Result, paging};
 use crate::ids::{parse_process_id, process_id};
 use crate::store::damage::examine;
 use crate::store::list::{self, ListQuery};
@@ -15,14 +17,21 @@ use crate::store::search::Search;
 use crate::store::{self, Tx, lines, payloads, processes};
 use crate::view::{self, Detail};
 
-/// List and search processes
+/// List and search processes; an `app` key may list by `reference` in its own flows
 #[utoipa::path(get, path = "/processes", tag = "processes", params(ProcessQuery),
     responses((status = 200, description = "A page, without inputs or results", body = ProcessPage)))]
-pub async fn list(state: AppState, _: Viewer, Params(mut query): Params<ProcessQuery>) -> Result<Json<ProcessPage>> {
+pub async fn list(
+    state: AppState,
+    AppOrViewer(caller): AppOrViewer,
+    Params(mut query): Params<ProcessQuery>,
+) -> Result<Json<ProcessPage>> {
     query.q.take_if(|text| text.trim().is_empty());
+    if caller.role == Role::App && (query.reference.is_none() || query.q.is_some()) {
+        return Err(ApiError::forbidden("An app key may list only by `reference`, and may not search with `q`."));
+    }
     let limit = paging::limit(query.limit)?;
     let after = paging::cursor(query.cursor.as_deref(), parse_process_id)?;
-    let list_query = ListQuery { query: &query, q_as_id: id_in_search(&query), after, limit: limit + 1 };
+    let list_query = ListQuery { after, flows: caller.flows.as_deref(), ..list_query(&query, limit + 1) };
 
     let tx = &mut state.db.read().await?;
     let (ids, search) = match &query.q {
@@ -41,7 +50,10 @@ pub async fn list(state: AppState, _: Viewer, Params(mut query): Params<ProcessQ
     let Page { items: ids, next } = paging::page(ids, limit, |last| process_id(*last));
     let mut found = processes::get_many(tx, ids).await?;
     found.sort_by_key(|process| if query.order == Some(Order::Oldest) { process.id } else { -process.id });
-    let mut items = summaries(tx, &state, &found).await?;
+    let mut items = match caller.role {
+        Role::App => plain_summaries(tx, &state, &found, view::summary).await?,
+        Role::Viewer | Role::Operator | Role::Admin => summaries(tx, &state, &found).await?,
+    };
     if let Some((search, _)) = &search {
         let matches = search.matches(tx, &Vec::from_iter(found.iter().map(|process| process.id))).await?;
         items.iter_mut().zip(matches).for_each(|(item, matched)| item.matched = Some(matched));
@@ -50,10 +62,39 @@ pub async fn list(state: AppState, _: Viewer, Params(mut query): Params<ProcessQ
 }
 
 /// Read a process and its timeline
-#[utoipa::path(get, path = "/processes/{id}", tag = "processes", params(("id" = String, Path)),
+#[utoipa::path(get, path = "/processes/{id}", tag = "processes", params(("id" = String, Path),
+        ("Prefer" = Option<String>, Header, description = "`wait=N` answers once it is final or in review, or after N seconds, 60 at most")),
     responses((status = 200, description = "With input, result and vendors' bodies for `app` and `operator` keys", body = Process)))]
-pub async fn get(state: AppState, AppOrViewer(caller): AppOrViewer, Path(id): Path<String>) -> Result<Json<Process>> {
-    read_as(&state, &caller, id_in_path(&id)?).await
+pub async fn get(
+    state: AppState,
+    AppOrViewer(caller): AppOrViewer,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Result<(Option<Wait>, Json<Process>)> {
+    let (id, wait) = (id_in_path(&id)?, Wait::preferred(&headers)?);
+    let process = read_as(&state, &caller, id).await?;
+    match wait.filter(|_| !process.state.is_final() && process.state != State::Review) {
+        Some(wait) => {
+            drop(process);
+            read_after(&state, &caller, id, wait).await
+        }
+        None => Ok((wait, process)),
+    }
+}
+
+/// Waits for the outcome, and gives the wait back if there was room for it.
+pub(super) async fn read_after(
+    state: &AppState,
+    caller: &Caller,
+    id: ProcessId,
+    wait: Wait,
+) -> Result<(Option<Wait>, Json<Process>)> {
+    let waited = wait.for_outcome(state, id).await;
+    let process = read_as(state, caller, id).await?;
+    match caller.still_valid(state).await {
+        true => Ok((waited, process)),
+        false => Err(ApiError::unauthenticated("This key or session ended during the wait.")),
+    }
 }
 
 /// Read a process with its personal data; a person's reveal is audited
@@ -89,8 +130,13 @@ pub(super) fn ids_in_field(field: &str, texts: &[String], most: usize) -> Result
     texts.iter().map(|text| parse_process_id(text).ok_or_else(|| not_an_id(text))).collect()
 }
 
+pub(super) fn list_query(query: &ProcessQuery, limit: usize) -> ListQuery<'_> {
+    let reasons = query.reason.as_deref().map(view::reasons_worded).unwrap_or_default();
+    ListQuery { q_as_id: id_in_search(query), reasons, ..ListQuery::new(query, limit) }
+}
+
 /// A vendor quotes the call's id, which is the process's followed by two more parts.
-pub(super) fn id_in_search(query: &ProcessQuery) -> Option<ProcessId> {
+fn id_in_search(query: &ProcessQuery) -> Option<ProcessId> {
     match query.q.as_deref()?.split('-').collect::<Vec<_>>()[..] {
         [id] | [id, _, _] => parse_process_id(id),
         _ => None,

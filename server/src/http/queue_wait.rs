@@ -1,5 +1,10 @@
 //! About when a queued process will be sent.
 
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use seawall_api::Urgency;
+use seawall_policy::batch::URGENT_PER_TURN;
 use seawall_policy::lane::{Lane, SubmitLane, lanes};
 use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
@@ -24,10 +29,21 @@ pub async fn estimate(
     let Some(vendor) = vendor.filter(|_| lanes(process).contains(&Lane::Submit(lane))) else { return Ok(None) };
     let now = tx.now().await?;
     let Some(per_second) = health::pace(settings, shared, vendor, now) else { return Ok(None) };
-    let (lanes, lengths): (Vec<&Lane>, Vec<u64>) = routing::lanes_to(shared, settings, vendor).unzip();
-    let counted = lines::count_ahead(tx, lanes, process.id, MAX_COUNTED).await?;
+    let own = settings.flow(&process.flow).urgency;
+    let (mut equals, mut lengths) = (Vec::new(), BTreeMap::<Urgency, u64>::new());
+    for (lane, length) in routing::lanes_to(shared, settings, vendor) {
+        equals.extend((lane.urgency(settings) == own).then_some(lane));
+        *lengths.entry(lane.urgency(settings)).or_default() += length;
+    }
+    let counted = lines::count_ahead(tx, equals, process.id, MAX_COUNTED).await?;
     let is_exact = counted < MAX_COUNTED;
-    let place = if is_exact { counted + 1 } else { lengths.into_iter().sum() };
+    let among_equals = if is_exact { counted + 1 } else { lengths.get(&own).copied().unwrap_or(counted) };
+    let between = |(urgency, length): (&Urgency, &u64)| match urgency.cmp(&own) {
+        Ordering::Less => (among_equals * u64::from(URGENT_PER_TURN)).min(*length),
+        Ordering::Equal => among_equals,
+        Ordering::Greater => (among_equals / u64::from(URGENT_PER_TURN)).min(*length),
+    };
+    let place: u64 = lengths.iter().map(between).sum();
     let wait = (place as f64 * 1000.0 / per_second) as Ms;
     Ok(Some(QueueWait { wait, sent_at: now + wait, is_exact }))
 }

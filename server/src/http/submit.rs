@@ -6,13 +6,16 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use seawall_api::{Process, Submit};
 use seawall_policy::lifecycle::Submission;
+use seawall_policy::schedule::{MAX_SCHEDULE, Untimely};
 
 use super::change_request::idempotency_key;
-use super::processes::read_as;
+use super::processes::{read_after, read_as};
 use super::text::{MAX_NAME_BYTES, bounded};
 use super::upload::{self, Received};
+use super::wait::Wait;
 use super::{ApiError, App, AppState, Body, Caller, Result, trace};
 use crate::engine::{Declined, NewWork, Submitted, stand_ins};
+use crate::store::rollups::DAY;
 use crate::store::uploads::StoredFile;
 use crate::vendor::Input;
 use crate::view;
@@ -29,27 +32,58 @@ struct SubmitWithFiles {
 /// Hand over a piece of work
 #[utoipa::path(post, path = "/processes", tag = "processes",
     request_body(content((Submit = "application/json"), (SubmitWithFiles = "multipart/form-data"))),
-    params(("Idempotency-Key" = Option<String>, Header, description = "Makes a repeat of this request harmless", min_length = 1, max_length = 256)),
+    params(("Idempotency-Key" = Option<String>, Header, description = "Makes a repeat of this request harmless", min_length = 1, max_length = 256),
+        ("Prefer" = Option<String>, Header, description = "`wait=N` answers once it is final or in review, or after N seconds, 60 at most")),
     responses(
         (status = 202, description = "It is on disk", body = Process),
         (status = 200, description = "This idempotency key was seen before, with the same request", body = Process)))]
-pub async fn submit(state: AppState, App(caller): App, request: Request) -> Result<(StatusCode, Json<Process>)> {
+pub async fn submit(
+    state: AppState,
+    App(caller): App,
+    request: Request,
+) -> Result<(StatusCode, Option<Wait>, Json<Process>)> {
     let (key, (traceparent, tracestate)) = (idempotency_key(request.headers())?, trace::context(request.headers()));
-    let (Submit { flow, input, reference, order_key }, received) = read(&state, &caller, request).await?;
-    let (reference, order_key) = (optional("reference", reference)?, optional("order_key", order_key)?);
+    let wait = Wait::preferred(request.headers())?;
+    let (Submit { flow, input, reference, order_key, not_before, expires_at }, received) =
+        read(&state, &caller, request).await?;
     let idempotency =
         key.map(|key| (state.engine.ids().idempotency_hash(&flow, &key), key)).map(|(hash, key)| (key, hash));
-    let submission = Submission { flow, reference, order_key, upload: received.upload(), traceparent, tracestate };
+    let submission = Submission {
+        flow,
+        reference: optional("reference", reference)?,
+        order_key: optional("order_key", order_key)?,
+        not_before: not_before.map(|at| at.0),
+        expires_at: expires_at.map(|at| at.0),
+        upload: received.upload(),
+        traceparent,
+        tracestate,
+    };
     let Received { uploader, files } = received;
     let work = NewWork { idempotency, files: files.clone(), ..new_work(&state, submission, input.as_str(), &files)? };
     match state.engine.submit(work).await? {
         Submitted::Stored { process, blocked_by, is_new: true } => {
             uploader.into_iter().for_each(|uploader| uploader.accepted());
             let summary = view::summary(&state.config.settings, &process, blocked_by);
-            Ok((StatusCode::ACCEPTED, Json(Process { input: Some(input), files: view::files(files, true), ..summary })))
+            if let Some(wait) = wait {
+                // An input may be a megabyte, and is read again afterwards.
+                drop(input);
+                // It is stored, so its submitter hears that even if it cannot be read now.
+                let waited = Box::pin(read_after(&state, &caller, process.id, wait)).await;
+                let (waited, read) = waited.unwrap_or((None, Json(summary)));
+                return Ok((StatusCode::ACCEPTED, waited, read));
+            }
+            let process = Process { input: Some(input), files: view::files(files, true), ..summary };
+            Ok((StatusCode::ACCEPTED, None, Json(process)))
         }
         // It may have finished since it was first sent, and then the caller wants its result.
-        Submitted::Stored { process, .. } => Ok((StatusCode::OK, read_as(&state, &caller, process.id).await?)),
+        Submitted::Stored { process, .. } => {
+            let (waited, read) = match wait.filter(|_| process.is_running()) {
+                Some(wait) => Box::pin(read_after(&state, &caller, process.id, wait)).await?,
+                None => (wait, read_as(&state, &caller, process.id).await?),
+            };
+            Ok((StatusCode::OK, waited, read))
+        }
+        Submitted::Untimely(why) => Err(untimely(why)),
         Submitted::Damaged(damage) => Err(damage.into()),
         Submitted::UploadExpired => Err(Declined::UploadExpired.into()),
         Submitted::KeyReused => {
@@ -60,6 +94,19 @@ pub async fn submit(state: AppState, App(caller): App, request: Request) -> Resu
         Submitted::QueueFull => {
             let detail = "The flow's queue is full, and nothing was stored. Send the request again shortly.";
             Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail).retry_after(1))
+        }
+    }
+}
+
+fn untimely(why: Untimely) -> ApiError {
+    match why {
+        Untimely::HasExpired => {
+            let detail = "`expires_at` has passed, so it could never be sent. Nothing was stored.";
+            ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, "expired", detail)
+        }
+        Untimely::ExpiresBeforeItBegins => ApiError::invalid("`expires_at` must be later than `not_before`."),
+        Untimely::TooFarAhead => {
+            ApiError::invalid(format!("`not_before` may be at most {} days ahead.", MAX_SCHEDULE / DAY))
         }
     }
 }

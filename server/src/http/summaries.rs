@@ -7,6 +7,7 @@ use seawall_api::Process;
 use seawall_api::desk::Shown;
 use seawall_policy::ProcessId;
 use seawall_policy::process;
+use seawall_policy::settings::Settings;
 
 use super::AppState;
 use crate::config::Config;
@@ -43,18 +44,27 @@ impl ShownFields {
 
 /// For viewers and above, who may see `show` fields.
 pub(super) async fn summaries(tx: &mut Tx, state: &AppState, found: &[process::Process]) -> sqlx::Result<Vec<Process>> {
-    let heads = lines::heads(tx, found.iter().filter_map(process::Process::blocked_key).collect()).await?;
-    let clock_steps = store::shared::global(tx).await?.clock_steps;
     let originals = resends::originals(tx, found.iter().map(|process| process.id)).await?;
     let mut shown = shown(tx, state, found).await?;
+    let mut summaries = plain_summaries(tx, state, found, view::staff_summary).await?;
+    for (summary, process) in summaries.iter_mut().zip(found) {
+        summary.shown = shown.remove(&process.id).unwrap_or_default();
+        summary.sent_again_from = originals.get(&process.id).copied().map(process_id);
+    }
+    Ok(summaries)
+}
+
+pub(super) async fn plain_summaries(
+    tx: &mut Tx,
+    state: &AppState,
+    found: &[process::Process],
+    summarize: fn(&Settings, &process::Process, Option<ProcessId>) -> Process,
+) -> sqlx::Result<Vec<Process>> {
+    let heads = lines::heads(tx, found.iter().filter_map(process::Process::blocked_key).collect()).await?;
+    let clock_steps = store::shared::global(tx).await?.clock_steps;
     let summary = |mut process: process::Process| {
         process.follow_clock(clock_steps);
-        let blocked_by = process.blocked_key().and_then(|key| heads.get(key).copied());
-        Process {
-            shown: shown.remove(&process.id).unwrap_or_default(),
-            sent_again_from: originals.get(&process.id).copied().map(process_id),
-            ..view::staff_summary(&state.config.settings, &process, blocked_by)
-        }
+        summarize(&state.config.settings, &process, process.blocked_key().and_then(|key| heads.get(key).copied()))
     };
     Ok(found.iter().cloned().map(summary).collect())
 }

@@ -14,12 +14,12 @@ use super::{Rows, Sql, Tx, early, payloads, shared, terms, to_json, uploads};
 /// The kind of a row in `shared`. It stands from an erasure until the files have been scrubbed, and each erasure changes it.
 const UNSCRUBBED: &str = "unscrubbed";
 
-/// Returns the vendor of each unmatched callback that went.
-pub async fn erase(tx: &mut Tx, processes: &[&Process]) -> sqlx::Result<Vec<String>> {
+/// `reasons` are the terms of the reasons that they had. Returns the vendor of each unmatched callback that went.
+pub async fn erase(tx: &mut Tx, processes: &[&Process], reasons: &[(String, ProcessId)]) -> sqlx::Result<Vec<String>> {
     let processes = BTreeMap::from_iter(processes.iter().map(|process| (process.id, *process)));
     let ids = || processes.keys().copied();
     tx.execute(Sql::new(shared::PUT).bind((UNSCRUBBED, fastrand::u64(..).to_string()))).await?;
-    erase_terms(tx, &processes).await?;
+    erase_terms(tx, &processes, reasons).await?;
     erase_timelines(tx, &processes).await?;
     // The idempotency key stays, so that a repeat of the submission still starts nothing.
     tx.by_id("UPDATE inputs SET input = 'null', search_values = NULL WHERE process", ids()).await?;
@@ -44,14 +44,19 @@ pub async fn note_scrubbed(tx: &mut Tx, mark: &str) -> sqlx::Result<()> {
 }
 
 /// A `search` value that is also the reference stays, as the reference.
-async fn erase_terms(tx: &mut Tx, processes: &BTreeMap<ProcessId, &Process>) -> sqlx::Result<()> {
-    let mut rows = Rows::default();
+async fn erase_terms(
+    tx: &mut Tx,
+    processes: &BTreeMap<ProcessId, &Process>,
+    reasons: &[(String, ProcessId)],
+) -> sqlx::Result<()> {
+    let mut rows = Rows::from_iter(reasons);
     for (id, values) in payloads::search_values(tx, Vec::from_iter(processes.keys().copied())).await? {
         let kept = BTreeSet::from_iter(terms::of_process(processes[&id], &[]).into_iter().map(|term| term.text));
         let erased = terms::of_values([], &values).into_iter().filter(|term| !kept.contains(&term.text));
         erased.for_each(|term| rows.push((term.text, id)));
     }
-    tx.delete_rows("terms", "term TEXT, process BIGINT", rows).await
+    tx.delete_rows("terms", "term TEXT, process BIGINT", rows).await?;
+    terms::save(tx, &Vec::from_iter(processes.iter().map(|(id, process)| (*id, terms::of_outcome(process))))).await
 }
 
 /// Entries that cannot be read may hold anything, so they go whole.

@@ -1,14 +1,13 @@
 //! Reads what the judgement of health needs. Tallies are read only for the few flows and vendors that may be in trouble.
 
 use seawall_policy::health::{BURN_WINDOWS, Facts, SIZING_WINDOW};
-use seawall_policy::process::accepted_at;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{STEP, span_start};
 
 use super::damage::{Damage, register};
 use super::reports::history;
 use super::rollups::{self, Of};
-use super::{Tx, list, shared};
+use super::{Tx, list, processes, shared};
 
 /// As many as are read at a glance. The log and `seawall recount` name them all.
 const MAX_NAMED_DAMAGE: i64 = 10;
@@ -26,10 +25,11 @@ pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
     let mut facts = Facts { now, damaged_rows, ..Facts::default() };
 
     let (pending, minute) = (&shared.global.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
-    for (flow, id) in list::oldest_queued(tx, &shared).await? {
-        let series = rollups::read(tx, pending, Of::Flow(&flow), STEP, minute.clone()).await?;
-        facts.lately.flows.insert(flow.clone(), series);
-        facts.oldest_queued.insert(flow, accepted_at(id));
+    let oldest = list::oldest_queued(tx, &shared).await?.into_values();
+    for process in processes::get_many(tx, oldest).await? {
+        let series = rollups::read(tx, pending, Of::Flow(&process.flow), STEP, minute.clone()).await?;
+        facts.lately.flows.insert(process.flow.clone(), series);
+        facts.oldest_queued.insert(process.flow.clone(), process.begins_at());
     }
     for (name, _) in shared.vendors.iter().filter(|(_, vendor)| vendor.gate.waiting_since.is_some()) {
         let series = rollups::read(tx, pending, Of::Vendor(name), STEP, minute.clone()).await?;

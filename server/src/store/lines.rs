@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use seawall_policy::ProcessId;
 use seawall_policy::batch::{End, Loaded, Opening};
 use seawall_policy::lane::Lane;
+use seawall_policy::process::Holder;
 
 use super::{Rows, Sql, Tx};
 
 const LANE: &str = "lane TEXT, process BIGINT";
-const HOLDER: &str = "order_key TEXT, process BIGINT";
+const HOLDER: &str = "order_key TEXT, place BIGINT, process BIGINT";
 
 pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let (mut left, mut joined) = (Rows::default(), Rows::default());
@@ -21,6 +22,11 @@ pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
             .filter(|lane| !was.contains(lane))
             .for_each(|lane| joined.push((lane.to_string(), loaded.process.id)));
     }
+    move_in_lanes(tx, left, joined).await
+}
+
+/// Each row is a lane's name and a process.
+pub(super) async fn move_in_lanes(tx: &mut Tx, left: Rows, joined: Rows) -> sqlx::Result<()> {
     tx.delete_rows("lanes", LANE, left).await?;
     let insert = "INSERT INTO lanes (lane, process) SELECT lane, process FROM given WHERE true ON CONFLICT DO NOTHING";
     tx.write_rows(LANE, joined, insert).await
@@ -51,33 +57,42 @@ pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, id: ProcessId, limit: u
     Ok(ahead)
 }
 
-pub async fn hold_keys(tx: &mut Tx, holders: &[(String, ProcessId)]) -> sqlx::Result<()> {
-    let insert = "INSERT INTO key_holders (order_key, process) SELECT order_key, process FROM given";
-    tx.write_rows(HOLDER, holders.iter().collect(), insert).await
+fn holder_rows(holders: &[(String, Holder)]) -> Rows {
+    holders.iter().map(|(key, holder)| (key, holder.place, holder.process)).collect()
 }
 
-pub async fn release_keys(tx: &mut Tx, holders: &[(String, ProcessId)]) -> sqlx::Result<()> {
-    tx.delete_rows("key_holders", HOLDER, holders.iter().collect()).await
+pub async fn hold_keys(tx: &mut Tx, holders: &[(String, Holder)]) -> sqlx::Result<()> {
+    let insert =
+        "INSERT INTO key_holders (order_key, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
+    tx.write_rows(HOLDER, holder_rows(holders), insert).await
 }
 
-/// The oldest holders of each of these keys that has any: `length` of them or more, unless that is all.
-pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<ProcessId>>> {
+pub async fn release_keys(tx: &mut Tx, holders: &[(String, Holder)]) -> sqlx::Result<()> {
+    tx.delete_rows("key_holders", HOLDER, holder_rows(holders)).await
+}
+
+/// The first holders of each of these keys that has any: `length` of them or more, unless that is all.
+pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<Holder>>> {
     // Each limit is a prepared statement of its own.
     let select = format!(
-        "SELECT '[' || coalesce(string_agg('[' || place || ',[' || (SELECT string_agg(CAST(process AS TEXT), ',') FROM (
-             SELECT process FROM key_holders h WHERE h.order_key = given.order_key ORDER BY process LIMIT {}) front
+        "SELECT '[' || coalesce(string_agg('[' || number || ',[' || (
+             SELECT string_agg('[' || place || ',' || process || ']', ',') FROM (
+                 SELECT place, process FROM key_holders h WHERE h.order_key = given.order_key
+                 ORDER BY place, process LIMIT {}) front
          ) || ']]', ','), '') || ']' FROM given",
         length.next_power_of_two()
     );
     let mut fronts = BTreeMap::new();
-    for row in tx.read_rows("place BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
-        let found: Vec<(usize, BTreeSet<ProcessId>)> = row.json(0)?;
-        fronts.extend(found.into_iter().map(|(place, front)| (keys[place].to_owned(), Vec::from_iter(front))));
+    for row in tx.read_rows("number BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
+        for (number, front) in row.json::<Vec<(usize, BTreeSet<(i64, ProcessId)>)>>(0)? {
+            let holders = front.into_iter().map(|(place, process)| Holder { place, process });
+            fronts.insert(keys[number].to_owned(), holders.collect());
+        }
     }
     Ok(fronts)
 }
 
-/// The oldest holder of each of these keys that has one.
+/// The first holder of each of these keys that has one.
 pub async fn heads(tx: &mut Tx, keys: Vec<&str>) -> sqlx::Result<BTreeMap<String, ProcessId>> {
-    Ok(fronts(tx, keys, 1).await?.into_iter().map(|(key, front)| (key, front[0])).collect())
+    Ok(fronts(tx, keys, 1).await?.into_iter().map(|(key, front)| (key, front[0].process)).collect())
 }

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 
 use seawall_api::{Cause, Order, ProcessQuery, State};
 use seawall_policy::ProcessId;
+use seawall_policy::counts::SCHEDULED;
+use seawall_policy::entry::Reason;
 use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
 
 use super::lineage::{IS_LATEST_STEP, NEXT_STEP};
 use super::search::Search;
 use super::terms::{self, Term};
-use super::{Rows, Sql, Tx};
+use super::{Rows, Sql, Tx, to_json};
 
 enum IndexRange<'a> {
     All,
@@ -38,6 +40,10 @@ pub struct ListQuery<'a> {
     pub query: &'a ProcessQuery,
     /// The query's `q`, if it reads as an id.
     pub q_as_id: Option<ProcessId>,
+    /// The stored reasons that read as the query's `reason`.
+    pub reasons: Vec<Reason>,
+    /// Only processes of these.
+    pub flows: Option<&'a [String]>,
     /// The last id of the page before.
     pub after: Option<ProcessId>,
     pub limit: usize,
@@ -86,7 +92,22 @@ async fn ids_in(tx: &mut Tx, ranges: Vec<IndexRange<'_>>, list_query: &ListQuery
     Ok(ids)
 }
 
-impl ListQuery<'_> {
+impl<'a> ListQuery<'a> {
+    /// For the first page of a query without `q` or `reason`.
+    pub fn new(query: &'a ProcessQuery, limit: usize) -> Self {
+        Self { query, q_as_id: None, reasons: Vec::new(), flows: None, after: None, limit }
+    }
+
+    /// For each filter on the outcome, the terms of which a process must have one.
+    fn outcome_terms(&self) -> impl Iterator<Item = Vec<Term>> {
+        let expired = self.query.cause.filter(|cause| *cause == Cause::Expired).map(|cause| Reason::Cause { cause });
+        let reasons = self.query.reason.as_ref().map(|_| self.reasons.iter().map(terms::of_reason).collect());
+        let label = self.query.label.as_deref().map(terms::of_label);
+        reasons
+            .into_iter()
+            .chain(label.into_iter().chain(expired.as_ref().map(terms::of_reason)).map(|term| vec![term]))
+    }
+
     fn is_oldest_first(&self) -> bool {
         self.query.order == Some(Order::Oldest)
     }
@@ -95,8 +116,11 @@ impl ListQuery<'_> {
     fn ranges<'s>(&self, shared: &'s Shared) -> Vec<IndexRange<'s>> {
         let query = self.query;
         let flows = shared.flows.iter().filter(|(name, _)| query.flow.as_ref().is_none_or(|flow| flow == *name));
-        if let Some(key) = &query.order_key {
-            return Vec::from_iter(terms::of_name(key).map(IndexRange::Term));
+        if let Some(name) = query.reference.as_ref().or(query.order_key.as_ref()) {
+            return Vec::from_iter(terms::of_name(name).map(IndexRange::Term));
+        }
+        if let Some(terms) = self.outcome_terms().next() {
+            return terms.into_iter().map(IndexRange::Term).collect();
         }
         if query.late == Some(true) {
             return vec![IndexRange::Late];
@@ -110,13 +134,19 @@ impl ListQuery<'_> {
             let wanted = causes.filter(|(_, cause)| query.cause.is_none_or(|wanted| wanted == *cause));
             return wanted.map(|(flow, cause)| IndexRange::Stuck { flow, cause }).collect();
         }
-        if query.flow.is_none() && query.state.is_none() && query.open.is_none() && query.vendor.is_none() {
+        if query.flow.is_none()
+            && query.vendor.is_none()
+            && query.state.is_none()
+            && query.open.or(query.scheduled).is_none()
+        {
             return vec![IndexRange::All];
         }
         let mut ranges = Vec::new();
         for (flow, state) in flows {
             for (state, vendors) in state.counts.processes.iter().filter(|(state, _)| self.wants(**state)) {
                 let vendors = vendors.keys().filter(|name| query.vendor.as_ref().is_none_or(|vendor| vendor == *name));
+                let vendors =
+                    vendors.filter(|name| query.scheduled.is_none_or(|wanted| wanted == (*name == SCHEDULED)));
                 ranges.extend(vendors.map(|vendor| IndexRange::Kind { flow, state: *state, vendor }));
             }
         }
@@ -174,14 +204,29 @@ impl ListQuery<'_> {
             ("AND p.flow = ?", query.flow.as_deref()),
             ("AND p.state = ?", query.state.map(State::as_str)),
             ("AND p.vendor = ?", query.vendor.as_deref()),
-            ("AND p.stuck = ?", query.cause.map(Cause::as_str)),
+            ("AND p.stuck = ?", query.cause.filter(|cause| *cause != Cause::Expired).map(Cause::as_str)),
             ("AND p.missed = ?", query.missed.map(Cause::as_str)),
             ("AND p.order_key = ?", query.order_key.as_deref()),
         ];
         for (clause, text) in texts.into_iter().filter(|(_, text)| text.is_some()) {
             sql.push(clause, text);
         }
+        if let Some(reference) = &query.reference {
+            // No column repeats it. Inside a JSON string these quotes would be escaped, so only the field matches.
+            sql.push("AND replace(p.data, ?, '') <> p.data", format!(r#""reference":{}"#, to_json(reference)));
+        }
+        for terms in self.outcome_terms() {
+            sql.push_any(
+                "AND EXISTS (SELECT 1 FROM terms o WHERE o.process = p.id AND o.term",
+                terms.iter().map(|term| &term.text),
+            );
+            sql.push_text(")");
+        }
+        if let Some(flows) = self.flows {
+            sql.push_any("AND p.flow", flows);
+        }
         let flags = [
+            ("p.scheduled_for IS NOT NULL", query.scheduled),
             ("p.stuck IS NOT NULL", query.stuck),
             ("p.late IS NOT NULL", query.late),
             ("p.state NOT IN ('succeeded', 'failed', 'cancelled')", query.open),
@@ -194,12 +239,12 @@ impl ListQuery<'_> {
     }
 }
 
-/// The oldest queued process of each flow that has one.
+/// The oldest queued process of each flow that has one, scheduled work aside.
 pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<BTreeMap<String, ProcessId>> {
     let mut kinds = Rows::default();
     for (flow, state) in &shared.flows {
         let queued = state.counts.processes.get(&State::Queued).into_iter().flatten();
-        queued.for_each(|(vendor, _)| kinds.push((flow, vendor)));
+        queued.filter(|(vendor, _)| *vendor != SCHEDULED).for_each(|(vendor, _)| kinds.push((flow, vendor)));
     }
     let select = "SELECT flow, (SELECT id FROM processes p
                       WHERE p.flow = given.flow AND p.state = 'queued' AND p.vendor = given.vendor ORDER BY id LIMIT 1)

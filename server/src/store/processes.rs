@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use seawall_api::Cause;
 use seawall_policy::batch::Loaded;
+use seawall_policy::index::listed_under;
 use seawall_policy::process::{Process, Sla};
 use seawall_policy::{Ms, ProcessId};
 
@@ -12,7 +13,7 @@ use super::damage::{self, Damage, examine};
 use super::{Row, Rows, Sql, Tx, format, to_json};
 
 pub(super) const COLUMNS: &str = "id BIGINT, flow TEXT, state TEXT, vendor TEXT, order_key TEXT, stuck TEXT, missed TEXT, \
-    late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, data TEXT";
+    late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, scheduled_for BIGINT, data TEXT";
 
 /// From a row that begins with `id, data`. The error says what is wrong with it.
 pub(super) fn from_row(row: &Row) -> Result<Process, String> {
@@ -42,6 +43,13 @@ pub async fn get_many(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> 
     Ok(tx.by_id(select, ids).await?.iter().filter_map(readable).collect())
 }
 
+/// Those of `ids` that Seawall is still working on.
+pub async fn running(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<BTreeSet<ProcessId>> {
+    let rows = tx.by_id("SELECT id, state FROM processes WHERE id", ids).await?;
+    let is_running = |row: &&Row| matches!(row.get(1), Ok("queued" | "calling" | "retrying" | "waiting"));
+    rows.iter().filter(is_running).map(|row| row.get(0)).collect()
+}
+
 pub async fn due(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
     let select = "SELECT id, data FROM processes WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
     Ok(tx.fetch(Sql::new(select).bind((now, limit))).await?.iter().filter_map(readable).collect())
@@ -57,7 +65,20 @@ pub async fn due_in_live_work(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Resul
 }
 
 pub async fn next_timer(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
-    let select = "SELECT wake_at FROM processes WHERE wake_at IS NOT NULL ORDER BY wake_at LIMIT 1";
+    earliest(tx, "wake_at").await
+}
+
+pub async fn scheduled_until(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
+    let select = "SELECT id, data FROM processes WHERE scheduled_for <= $1 ORDER BY scheduled_for LIMIT $2";
+    Ok(tx.fetch(Sql::new(select).bind((now, limit))).await?.iter().filter_map(readable).collect())
+}
+
+pub async fn next_scheduled(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
+    earliest(tx, "scheduled_for").await
+}
+
+async fn earliest(tx: &mut Tx, column: &str) -> sqlx::Result<Option<Ms>> {
+    let select = format!("SELECT {column} FROM processes WHERE {column} IS NOT NULL ORDER BY {column} LIMIT 1");
     // One that is not a number counts as due, and the batch that then finds nothing to do asks for a recount.
     Ok(tx.fetch_optional(Sql::new(select)).await?.map(|row| row.get(0).unwrap_or(0)))
 }
@@ -72,7 +93,7 @@ pub(super) fn columns(process: &Process) -> impl Cells {
         process.id,
         &process.flow,
         process.state.as_str(),
-        process.vendor().unwrap_or_default(),
+        listed_under(process),
         &process.order_key,
         process.stuck.map(|(cause, _)| Cause::as_str(cause)),
         missed,
@@ -80,6 +101,7 @@ pub(super) fn columns(process: &Process) -> impl Cells {
         process.wake_at.map(|at| process.steady(at)),
         process.finished_at.filter(|_| process.is_settled()),
         process.awaits_spot_check().then_some(true),
+        process.scheduled_for(),
         to_json(process),
     )
 }
@@ -87,10 +109,11 @@ pub(super) fn columns(process: &Process) -> impl Cells {
 pub async fn save(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let rows: Rows = changed.iter().map(|loaded| columns(&loaded.process)).collect();
     let upsert = "INSERT INTO processes (id, flow, state, vendor, order_key, stuck, missed, late, wake_at, settled_at,
-                                spot_check, data)
+                                spot_check, scheduled_for, data)
          SELECT * FROM given WHERE true
          ON CONFLICT (id) DO UPDATE SET state = excluded.state, vendor = excluded.vendor, stuck = excluded.stuck,
              missed = excluded.missed, late = excluded.late, wake_at = excluded.wake_at,
-             settled_at = excluded.settled_at, spot_check = excluded.spot_check, data = excluded.data";
+             settled_at = excluded.settled_at, spot_check = excluded.spot_check,
+             scheduled_for = excluded.scheduled_for, data = excluded.data";
     tx.write_rows(COLUMNS, rows, upsert).await
 }

@@ -69,7 +69,7 @@ pub async fn walk_flow(
 ) -> sqlx::Result<Walk> {
     let (flow, to, order) = (Some(flow.to_owned()), Some(Time(cutoff)), Some(Order::Oldest));
     let query = ProcessQuery { flow, open: Some(false), to, order, ..ProcessQuery::default() };
-    let ids = list::ids(tx, shared, &ListQuery { query: &query, q_as_id: None, after: Some(after), limit }).await?;
+    let ids = list::ids(tx, shared, &ListQuery { after: Some(after), ..ListQuery::new(&query, limit) }).await?;
     let select = format!(
         "SELECT p.id, CASE WHEN p.settled_at < given.cutoff THEN p.data END,
              (SELECT search_values FROM inputs WHERE process = p.id) FROM given {}",

@@ -34,6 +34,13 @@ impl Sql {
         self.push_text(&clause);
     }
 
+    /// Appends `subject`, and that it is one of `args`.
+    pub fn push_any(&mut self, subject: &str, args: impl IntoIterator<Item: Cells>) {
+        self.push_text(&format!("{subject} IN (NULL"));
+        args.into_iter().for_each(|arg| self.push(", ?", arg));
+        self.push_text(")");
+    }
+
     pub fn push_text(&mut self, text: &str) {
         self.text.to_mut().extend([" ", text]);
     }

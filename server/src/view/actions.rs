@@ -24,6 +24,7 @@ pub(super) fn allowed(settings: &Settings, process: &Process) -> Vec<AllowedActi
 
 fn consequence(process: &Process, flow: &FlowSettings, action: Action) -> String {
     let mut text = String::from(match action {
+        Action::Cancel if process.is_scheduled => "It is taken off the schedule for good, and is never sent.",
         Action::Cancel => "Seawall stops working on it for good.",
         Action::Confirm => "Accepts the vendor's result as it is, for good. Nothing is sent to a vendor.",
         Action::Republish => "Tells your application the outcome again. It does not contact a vendor or the customer.",
@@ -116,6 +117,7 @@ pub fn refusal(action: Action, refusal: &Refusal) -> String {
         }
         Refusal::Erased => "It has been erased, so there is no outcome to republish.".to_owned(),
         Refusal::NoInput => "No input could be made for this step, so it cannot be sent.".to_owned(),
+        Refusal::Expired => "It has expired, so nothing more may be sent.".to_owned(),
         Refusal::NotItsVendor { flow } => format!("That is not one of the vendors of {flow}."),
         Refusal::NeedsForce { vendor } => format!(
             "{} may have done this already, and the flow is not safe to repeat. Check with them, then force it.",

@@ -5,7 +5,7 @@ use seawall_api::{State, Time};
 use seawall_policy::bulk::{self, Job, Skip, SkipCounts};
 use seawall_policy::erasure::Unfinished;
 use seawall_policy::process::Process;
-use seawall_policy::send_again;
+use seawall_policy::send_again::{self, Barred};
 use seawall_policy::settings::Settings;
 
 use super::{plural, refusal, set_aside};
@@ -50,11 +50,26 @@ pub fn skip(action: BulkAction, skip: &Skip) -> String {
         Skip::Flagged => "Its result is flagged, and waits for a person to check it.".to_owned(),
         Skip::Unjudged => "It is a step that waits for a person to say whether it is wanted.".to_owned(),
         Skip::Unfinished(why) => unfinished(*why).to_owned(),
+        Skip::Barred(why) => barred(*why).to_owned(),
+        Skip::SentAgainAlready => "It has been sent again already.".to_owned(),
+        Skip::DoesNotFit => "Today's config has no such flow, or its vendors cannot take the input.".to_owned(),
+        Skip::NeedsForce { .. } if action == BulkAction::SendAgain => {
+            "It needs force: its flow, or a step that can follow it, is not safe to repeat.".to_owned()
+        }
         Skip::NeedsForce { vendor, since_preview } => {
             let since = if *since_preview { " That was not so at the preview." } else { "" };
             let vendor = vendor.as_deref().unwrap_or("A vendor");
             format!("It needs force: {vendor} may have done it, and it is not safe to repeat.{since}")
         }
+    }
+}
+
+pub fn barred(why: Barred) -> &'static str {
+    match why {
+        Barred::NotFinished => "It has not finished, so it cannot be sent again. Retry or cancel it.",
+        Barred::Erased => "Its input has been erased, so it cannot be sent again.",
+        Barred::NoInput => "No input could be made for this step. Send the step before it again.",
+        Barred::Expired => "It has expired, so it cannot be sent again.",
     }
 }
 

@@ -1,7 +1,7 @@
 //! What has been done to vendors, flows and accounts: marks on charts, and the audit log's before and after.
 
 use seawall_api::desk::BulkAction;
-use seawall_api::{AuditEntry, Mark, Time};
+use seawall_api::{AuditEntry, Mark, Split, Time};
 use seawall_policy::effects::Marked;
 use seawall_policy::lifecycle::Position;
 use seawall_policy::overrides::{Changed, Revision, Setting};
@@ -38,8 +38,17 @@ fn changed(Changed { actor, target, after, .. }: &Changed) -> String {
         Setting::Paused { .. } => format!("{actor} paused {target}"),
         Setting::Running => format!("{actor} resumed {target}"),
         Setting::Pool(pool) => format!("{actor} set the pool of {target} to core {}, max {}", pool.core, pool.max),
-        Setting::Priority { vendors, .. } => format!("{actor} set the priority of {target} to {}", vendors.join(", ")),
+        Setting::Priority { vendors, split, .. } => {
+            format!("{actor} set the priority of {target} to {}", priority(vendors, split))
+        }
     }
+}
+
+/// "a, b (10% first)".
+fn priority(vendors: &[String], split: &Split) -> String {
+    let with_share =
+        |vendor: &String| split.get(vendor).map_or(vendor.clone(), |share| format!("{vendor} ({share}% first)"));
+    Vec::from_iter(vendors.iter().map(with_share)).join(", ")
 }
 
 pub fn audit_entry((entry, (before, after)): (AuditEntry, Facts)) -> AuditEntry {
@@ -61,14 +70,15 @@ fn fact(fact: Fact) -> String {
         Fact::Setting(Setting::Paused { until: None }) => "paused".to_owned(),
         Fact::Setting(Setting::Paused { until: Some(at) }) => format!("paused, until {}", Time(at)),
         Fact::Setting(Setting::Pool(pool)) => format!("core {}, max {}", pool.core, pool.max),
-        Fact::Setting(Setting::Priority { vendors, until: None }) => vendors.join(", "),
-        Fact::Setting(Setting::Priority { vendors, until: Some(at) }) => {
-            format!("{}, until {}", vendors.join(", "), Time(at))
+        Fact::Setting(Setting::Priority { vendors, split, until: None }) => priority(&vendors, &split),
+        Fact::Setting(Setting::Priority { vendors, split, until: Some(at) }) => {
+            format!("{}, until {}", priority(&vendors, &split), Time(at))
         }
         Fact::Preview => "preview".to_owned(),
         Fact::Running { action: BulkAction::Cancel, count } => format!("cancel {}", processes(count)),
         Fact::Running { action: BulkAction::Republish, count } => format!("republish {}", processes(count)),
         Fact::Running { action: BulkAction::Retry, count } => format!("retry {}", processes(count)),
+        Fact::Running { action: BulkAction::SendAgain, count } => format!("send {} again", processes(count)),
         Fact::Running { action: BulkAction::Erase, count } => format!("erase {}", processes(count)),
         Fact::Ended { done, skipped, count } => format!("{done} done and {skipped} skipped of {}", processes(count)),
         Fact::Account { role, is_disabled: false } => role.as_str().to_owned(),

@@ -13,6 +13,7 @@ mod history;
 mod overview;
 mod process;
 pub mod reports;
+mod shares;
 mod story;
 mod timeline;
 mod vendor;
@@ -22,10 +23,10 @@ use std::borrow::Borrow;
 pub use actions::refusal;
 pub use case::steps;
 pub use damage::set_aside;
-pub use desk::{bulk, erase_offer, send_again_offer, skip, unfinished};
+pub use desk::{barred, bulk, erase_offer, send_again_offer, skip, unfinished};
 pub use history::{audit_entry, marked, marks, revision};
 pub use overview::{CHART_RANGE, Recent, VendorPast, overview};
-pub use process::{Detail, detail, files, publication_body, staff_summary, summary};
+pub use process::{Detail, detail, files, publication_body, reasons_worded, staff_summary, summary};
 pub use story::QueueWait;
 
 /// Chooses the sentence whose verb agrees with a count. In the second, `{}` is the count.

@@ -10,13 +10,12 @@ use seawall_api::{
 use seawall_policy::Ms;
 use seawall_policy::evidence::{Ending, Latest};
 use seawall_policy::health::{self, Subject, Trouble};
-use seawall_policy::lane::SubmitLane;
 use seawall_policy::overrides::{Overridden, in_order};
-use seawall_policy::routing::route;
 use seawall_policy::tally::{STEP, Series, Tally, span_start};
 use strum::IntoEnumIterator;
 
 use super::health::Judged;
+use super::shares;
 use super::vendor::{self, percent};
 use crate::config::Config;
 use crate::store::health::Situation;
@@ -76,7 +75,9 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
     let Judged { settings, shared, health, now, .. } = judged;
     let flow = settings.flow(name);
     let state = shared.flow(name);
-    let serving = route(shared, settings, &SubmitLane::of_flow(name)).vendor().map(str::to_owned);
+    let shares = shares::of(settings, shared, name, series);
+    let serving = shares.iter().rev().filter(|share| share.routed_percent > 0).max_by_key(|share| share.routed_percent);
+    let serving = serving.map(|share| share.vendor.clone());
     let breaker = &state.receiver.breaker;
     Flow {
         name: name.to_owned(),
@@ -84,11 +85,16 @@ fn flow(judged: Judged, recent: &Recent, name: &str, series: &Series) -> Flow {
         reason: judged.flow_reason(name),
         vendors: shared.priority(settings, name).into_iter().map(str::to_owned).collect(),
         configured_vendors: flow.vendors.clone(),
-        priority_override: state.priority.as_ref().map(|(_, by)| overridden(by)),
+        split: shared.split(settings, name).clone(),
+        configured_split: flow.split.clone(),
+        shares: if flow.vendors.len() > 1 { shares } else { Vec::new() },
+        urgency: flow.urgency,
+        priority_override: state.priority.as_ref().map(|priority| overridden(&priority.overridden)),
         covered_priorities: (state.covered_priorities.iter().rev())
-            .map(|(order, by)| Priority {
-                vendors: in_order(&flow.vendors, order).into_iter().map(str::to_owned).collect(),
-                overridden: overridden(by),
+            .map(|covered| Priority {
+                vendors: in_order(&flow.vendors, &covered.vendors).into_iter().map(str::to_owned).collect(),
+                split: covered.split.clone(),
+                overridden: overridden(&covered.overridden),
             })
             .collect(),
         version: state.revision.version,
@@ -136,12 +142,13 @@ fn backlog(limit: u64, Situation { shared, facts, .. }: &Situation, name: &str, 
     let lately = Tally::sum(series.range(from..).map(|(_, tally)| tally));
     let per_second = |count: u64| count as f64 * 1000.0 / (now - from) as f64;
     let (arrivals_per_second, finishes_per_second) = (per_second(lately.arrived), per_second(lately.finished));
-    let (queued, gain) = (counts.count(State::Queued), finishes_per_second - arrivals_per_second);
+    let (queued, gain) = (counts.backlog(), finishes_per_second - arrivals_per_second);
     Backlog {
         arrivals_per_second,
         finishes_per_second,
         queued,
         blocked: counts.blocked,
+        scheduled: counts.scheduled(),
         limit,
         oldest_wait_ms: facts.oldest_queued.get(name).map(|accepted| (now - accepted).max(0)),
         drain_ms: (queued > 0 && gain > 0.0).then(|| (queued as f64 / gain * 1000.0) as Ms),

@@ -1,4 +1,4 @@
-use seawall_api::{self as api, Outcome, PublicationState, Published, PublishedProcess, RawJson, State, Time};
+use seawall_api::{self as api, Cause, Outcome, PublicationState, Published, PublishedProcess, RawJson, State, Time};
 use seawall_policy::ProcessId;
 use seawall_policy::call::{CallName, Poll};
 use seawall_policy::entry::{Entry, Happened, Reason};
@@ -8,10 +8,13 @@ use seawall_policy::publication::{Delivery, Publication};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::spot_check::SpotCheck;
+use strum::IntoEnumIterator;
 
 use super::{actions, case, story, timeline};
 use crate::ids::{Ids, process_id};
 use crate::store::uploads::StoredFile;
+
+const REJECTED_IT: &str = " rejected it";
 
 /// A process without input, result or timeline. It tells nothing of a flagged result, so the application may see it.
 pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<ProcessId>) -> api::Process {
@@ -32,14 +35,19 @@ pub fn summary(settings: &Settings, process: &Process, blocked_by: Option<Proces
             cause,
             since: Time(since),
             explanation: process.hindrance().map_or_else(|| cause.title().to_owned(), case::hindrance),
-            next_step: process.hindrance().map_or(cause.next_step(), case::remedy).to_owned(),
+            next_step: process.hindrance().map_or(next_step(process, cause), case::remedy).to_owned(),
         }),
         actions: actions::allowed(settings, process),
         created_at: Time(process.created_at),
+        not_before: process.not_before.map(Time),
+        scheduled: process.is_scheduled,
+        expires_at: process.expiry(settings.flow(&process.flow)).map(Time),
+        expired: process.is_expired,
         finished_at: process.finished_at.map(Time),
         deadline_at: process.is_running().then_some(Time(process.deadline_at)),
         next_retry_at: process.retry_at.map(Time),
         waiting: waiting(process),
+        cause: process.ended_by,
         reason: process.hindrance().map(case::hindrance).or_else(|| process.reason.as_ref().map(reason)),
         label: process.label.clone(),
         flag: None,
@@ -97,12 +105,28 @@ fn flag(Flagged { flag: Flag { rule, finding }, predates_rule, .. }: &Flagged) -
     api::Flag { rule: rule.clone(), matched: *finding == Finding::Matched, explanation }
 }
 
+pub(super) fn next_step(process: &Process, cause: Cause) -> &'static str {
+    match cause {
+        Cause::Deadline | Cause::Exhausted | Cause::UnknownOutcome if process.is_expired => {
+            "It has expired, so it cannot be retried. Ask the vendor whether it was done, then resolve it."
+        }
+        _ => cause.next_step(),
+    }
+}
+
 pub(super) fn reason(reason: &Reason) -> String {
     match reason {
         Reason::Given(words) => words.clone(),
         Reason::Cause { cause } => cause.title().to_owned(),
-        Reason::Rejected { rejected_by } => format!("{rejected_by} rejected it"),
+        Reason::Rejected { rejected_by } => format!("{rejected_by}{REJECTED_IT}"),
     }
+}
+
+/// The stored reasons that read as `words`. A cause also goes by its name.
+pub fn reasons_worded(words: &str) -> Vec<Reason> {
+    let causes = Cause::iter().filter(|cause| [cause.title(), cause.as_str()].contains(&words));
+    let rejected = words.strip_suffix(REJECTED_IT).map(|vendor| Reason::Rejected { rejected_by: vendor.to_owned() });
+    causes.map(|cause| Reason::Cause { cause }).chain(rejected).chain([Reason::Given(words.to_owned())]).collect()
 }
 
 pub(super) fn waiting(process: &Process) -> Option<api::Waiting> {
@@ -201,8 +225,8 @@ pub fn publication_body(
 ) -> Vec<u8> {
     // A publication of a review can be delivered after the process has moved on.
     let now = Some(summary(settings, process, None)).filter(|now| now.state == publication.state);
-    let (stuck, actions, finished_at, label) =
-        now.map(|now| (now.stuck, now.actions, now.finished_at, now.label)).unwrap_or_default();
+    let (stuck, actions, finished_at, label, expired, cause) =
+        now.map(|now| (now.stuck, now.actions, now.finished_at, now.label, now.expired, now.cause)).unwrap_or_default();
     let data = PublishedProcess {
         id: process_id(process.id),
         flow: process.flow.clone(),
@@ -218,7 +242,11 @@ pub fn publication_body(
         stuck,
         actions,
         created_at: Time(process.created_at),
+        not_before: process.not_before.map(Time),
+        expires_at: process.expiry(settings.flow(&process.flow)).map(Time),
+        expired,
         finished_at,
+        cause: publication.reason.as_ref().and_then(Reason::cause).or(cause),
         reason: publication.reason.as_ref().map(reason),
         label,
         late_answer: process.late_answer,

@@ -10,10 +10,10 @@ use seawall_policy::lane::SubmitLane;
 use seawall_policy::outlook::{AfterSilence, after_silence};
 use seawall_policy::process::{Process, Sla};
 use seawall_policy::routing::{allowed, lanes_to, route, unusable};
-use seawall_policy::settings::Settings;
+use seawall_policy::settings::{FlowSettings, Settings};
 use seawall_policy::shared::Shared;
 
-use super::process::{publication, waiting};
+use super::process::{next_step, publication, waiting};
 use super::{case, counted, listed};
 
 /// An estimate from a process's place in its vendor's queue.
@@ -28,6 +28,13 @@ pub struct QueueWait {
 pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait: Option<QueueWait>) -> Story {
     let vendor = process.vendor().unwrap_or("The vendor");
     let (happened, (next, next_at)) = match process.state {
+        State::Queued if process.is_scheduled => (
+            "It is scheduled, and its time has not come yet.".to_owned(),
+            (
+                "It goes out by itself at that time, unless it is cancelled first.".to_owned(),
+                process.not_before.map(Time),
+            ),
+        ),
         State::Queued if process.is_blocked() => (
             "It has not been sent yet, because an earlier request in the same line must finish first.".to_owned(),
             ("It goes out by itself as soon as those ahead of it are done.".to_owned(), None),
@@ -47,7 +54,7 @@ pub(super) fn tell(settings: &Settings, shared: &Shared, process: &Process, wait
             };
             (happened, ("The reply is due in a moment.".to_owned(), None))
         }
-        State::Retrying => retrying(process, vendor),
+        State::Retrying => retrying(settings, process, vendor),
         State::Waiting => awaited(settings, process, vendor),
         State::Review => in_review(process, vendor),
         State::Succeeded | State::Failed | State::Cancelled => (outcome(process, vendor), aftermath(process)),
@@ -61,10 +68,15 @@ fn tries(process: &Process) -> String {
     counted(process.attempts().into(), "try", "tries")
 }
 
-fn retrying(process: &Process, vendor: &str) -> (String, Next) {
+fn retrying(settings: &Settings, process: &Process, vendor: &str) -> (String, Next) {
+    let expiry = process.expiry(settings.flow(&process.flow)).filter(|at| Some(*at) <= process.retry_at);
+    let or_expires = |next: String| match expiry {
+        Some(at) => ("It expires before the next try, so it will not be sent again.".to_owned(), Some(Time(at))),
+        None => (next, process.retry_at.map(Time)),
+    };
     if process.resend_until().is_some() {
         let next = format!("Seawall sends it again, in a way that {vendor} will not carry out twice.");
-        return (format!("It was sent to {vendor}, but no clear reply came back."), (next, process.retry_at.map(Time)));
+        return (format!("It was sent to {vendor}, but no clear reply came back."), or_expires(next));
     }
     let tried = Vec::from_iter(BTreeSet::from_iter(process.calls.iter().map(|call| call.vendor.as_str())));
     let tries = tries(process);
@@ -72,7 +84,7 @@ fn retrying(process: &Process, vendor: &str) -> (String, Next) {
         [only] => format!("It has not gone through yet after {tries}, because {only} is having trouble."),
         _ => format!("It has not gone through yet after {tries}, because {} are having trouble.", listed(&tried)),
     };
-    (happened, ("Seawall tries again by itself.".to_owned(), process.retry_at.map(Time)))
+    (happened, or_expires("Seawall tries again by itself.".to_owned()))
 }
 
 fn in_review(process: &Process, vendor: &str) -> (String, Next) {
@@ -87,9 +99,10 @@ fn in_review(process: &Process, vendor: &str) -> (String, Next) {
         Poll::At(at) => Some((&call.vendor, Some(Time(at)))),
         Poll::Due(_) | Poll::Out { .. } => Some((&call.vendor, None)),
     });
+    let step = next_step(process, cause);
     let next = match next_poll {
-        Some((polled, at)) => (format!("{} Meanwhile Seawall keeps asking {polled}.", cause.next_step()), at),
-        None => (cause.next_step().to_owned(), None),
+        Some((polled, at)) => (format!("{step} Meanwhile Seawall keeps asking {polled}."), at),
+        None => (step.to_owned(), None),
     };
     (ending(process, cause, vendor) + " It is waiting for a person to decide.", next)
 }
@@ -102,11 +115,14 @@ fn queued(settings: &Settings, shared: &Shared, process: &Process, wait: Option<
     };
     let lane = SubmitLane::of(process);
     if let Some(vendor) = route(shared, settings, &lane).vendor() {
-        let place = match lanes_to(shared, settings, vendor).map(|(_, length)| length).sum() {
+        let own = settings.flow(&process.flow).urgency;
+        let lanes = || lanes_to(shared, settings, vendor).map(|(lane, length)| (lane.urgency(settings), length));
+        let place = match lanes().filter(|(urgency, _)| *urgency <= own).map(|(_, length)| length).sum() {
             0 | 1 => format!("It is waiting its turn at {vendor}."),
             all => format!("It is one of {} in a queue for {vendor}.", counted(all, "request", "requests")),
         };
-        return (format!("{so_far} {place}"), its_turn(process, wait));
+        let rank = if lanes().any(|(urgency, _)| urgency < own) { " More urgent work goes ahead of it." } else { "" };
+        return (format!("{so_far} {place}{rank}"), its_turn(process, settings.flow(&process.flow), wait));
     }
     let left = allowed(shared, settings, &lane);
     let is_paused = |vendor: &str| unusable(shared, settings, vendor) == Some(Unusable::Paused);
@@ -123,7 +139,7 @@ fn queued(settings: &Settings, shared: &Shared, process: &Process, wait: Option<
     (format!("{so_far} It is on hold: {}.", why.join(" and ")), (next.to_owned(), next_test.map(Time)))
 }
 
-fn its_turn(process: &Process, wait: Option<QueueWait>) -> Next {
+fn its_turn(process: &Process, flow: &FlowSettings, wait: Option<QueueWait>) -> Next {
     let Some(QueueWait { wait, sent_at, is_exact }) = wait else {
         return ("It goes out by itself, in the order it arrived.".to_owned(), None);
     };
@@ -134,9 +150,12 @@ fn its_turn(process: &Process, wait: Option<QueueWait>) -> Next {
         _ => 600_000,
     };
     let about = spoken_duration(((wait + unit / 2) / unit).max(1) * unit);
-    let is_in_time = sent_at <= process.deadline_at;
+    let is_in_time = sent_at <= process.send_by(flow);
     let next = match (is_exact, is_in_time) {
         (true, true) => format!("At the present pace it goes out by itself in about {about}."),
+        (true, false) if process.send_by(flow) < process.deadline_at => {
+            format!("At the present pace its turn comes in about {about}, which is after it expires.")
+        }
         (true, false) => format!("At the present pace its turn comes in about {about}, which is after its deadline."),
         (false, _) => format!("It goes out by itself. At the present pace the whole queue takes about {about}."),
     };
@@ -158,8 +177,7 @@ fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Nex
         let next = format!("Unless {vendor} reports a failure first, it counts as done.");
         return (format!("{vendor} has done its part, but has not confirmed the result."), (next, until));
     }
-    let is_at_deadline = until.is_none_or(|until| until.0 >= process.deadline_at);
-    let otherwise = match after_silence(process, flow, vendor, is_at_deadline) {
+    let otherwise = match after_silence(process, flow, vendor, until.map_or(process.deadline_at, |until| until.0)) {
         AfterSilence::NextVendor => "With no answer in time, it goes to the next vendor.",
         AfterSilence::KeepWaiting => "With no answer in time, it counts as late, and Seawall keeps waiting.",
         AfterSilence::Fail => "With no answer in time, it fails.",
@@ -171,6 +189,16 @@ fn awaited(settings: &Settings, process: &Process, vendor: &str) -> (String, Nex
 fn ending(process: &Process, cause: Cause, vendor: &str) -> String {
     match cause {
         Cause::UnknownOutcome => format!("It was sent to {vendor}, but we could not tell whether they carried it out."),
+        Cause::Expired if process.attempts() == 0 => "It expired before it could be sent, so it never was.".to_owned(),
+        Cause::Expired if process.may_be_done() => {
+            format!(
+                "It expired after {}, with no clear word that any went through. Nothing more was sent.",
+                tries(process)
+            )
+        }
+        Cause::Expired if !process.was_done() => {
+            format!("It had not gone through when it expired, after {}. Nothing more was sent.", tries(process))
+        }
         Cause::Flagged => format!("{vendor} has finished it, and the result needs a second look."),
         _ if process.had_flagged_result() && !process.may_be_done() => {
             "Its first result was set aside, and sending it again brought no other.".to_owned()
@@ -203,7 +231,11 @@ fn outcome(process: &Process, vendor: &str) -> String {
         (Some(person), _, _) => format!("{person} reviewed it and marked it as failed: {reason}."),
         (None, State::Succeeded, _) => {
             let effort = if process.attempts() > 1 { format!(" It took {}.", tries(process)) } else { String::new() };
-            format!("{vendor} completed it {took} after we received it.{effort}{}{verdict}", delay(process))
+            let done = match process.begins_at() > process.created_at {
+                true => format!("{vendor} completed it {took} after the time for which it was scheduled."),
+                false => format!("{vendor} completed it {took} after we received it."),
+            };
+            format!("{done}{effort}{}{verdict}", delay(process))
         }
         (None, _, Some(cause)) => ending(process, cause, vendor),
         (None, _, None) if process.erased.is_some() => format!("{vendor} turned it down.{verdict}"),
@@ -225,7 +257,7 @@ fn delay(process: &Process) -> &'static str {
         Cause::UnknownOutcome => " It was late because a vendor's reply was unclear.",
         Cause::Flagged => " It was late because an earlier result had to be checked.",
         Cause::NotStarted => " It was late because a person had to start it.",
-        Cause::Deadline | Cause::Undelivered => "",
+        Cause::Deadline | Cause::Undelivered | Cause::Expired => "",
     }
 }
 

@@ -17,6 +17,10 @@ use crate::vendor::{TOKEN, shortage};
 pub(super) fn read(process: &Process, entries: Vec<Entry>, with_bodies: bool) -> Vec<TimelineEntry> {
     let origin = match &process.follows {
         Some(follows) => format!("Follows the success of the step before ({})", process_id(follows.previous)),
+        None if process.begins_at() > process.created_at => {
+            let wait = spoken_duration(process.begins_at() - process.created_at);
+            format!("Received from your application, and scheduled for {wait} later")
+        }
         None => "Received from your application and stored".to_owned(),
     };
     let accepted = plain(process.created_at, EntryKind::Accepted, origin);
@@ -136,6 +140,7 @@ fn in_words(Entry(at, happened): Entry) -> Vec<TimelineEntry> {
         Happened::Unconfirmed { vendor } => {
             about(&vendor, EntryKind::Silence, format!("{vendor} has sent nothing firmer, so its last word stands"))
         }
+        Happened::Expired => say(EntryKind::Expired, "Expired: nothing is sent to a vendor from now on"),
         Happened::Stuck { cause } => {
             TimelineEntry { reason: Some(cause.title().to_owned()), ..say(EntryKind::Stuck, "Marked as stuck") }
         }

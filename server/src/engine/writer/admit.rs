@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use seawall_policy::ProcessId;
+use seawall_policy::{ProcessId, schedule};
 use tokio::sync::oneshot;
 
 use super::Writer;
@@ -34,6 +34,11 @@ impl Writer<'_> {
                     true => self.admitted.push(Admitted { ack: submitter.ack, id, is_new: false }),
                     false => self.acknowledge(submitter.ack, Submitted::KeyReused),
                 }
+                continue;
+            }
+            // After the key, so that a late repeat still learns what became of the first.
+            if let Err(why) = schedule::check(work.submission.not_before, work.submission.expires_at, self.batch.now) {
+                self.acknowledge(submitter.ack, Submitted::Untimely(why));
                 continue;
             }
             let would_jump_the_line =
@@ -70,8 +75,11 @@ impl Writer<'_> {
             // Nothing is left of an erased one to compare, and a repeat must not do the work again.
             let has_same_data =
                 || first.erased.is_some() || (work.input.is_same_as(input) && uploads::are_same(files, &work.files));
-            let is_same =
-                || first.reference == again.reference && first.order_key == again.order_key && has_same_data();
+            let is_same = || {
+                (&first.reference, &first.order_key) == (&again.reference, &again.order_key)
+                    && (first.not_before, first.expires_at) == (again.not_before, again.expires_at)
+                    && has_same_data()
+            };
             (first.flow == again.flow).then(|| (id, is_same()))
         })
     }

@@ -1,7 +1,7 @@
 //! Bulk jobs advance a step at a time inside batches. A step's interventions, audit entries and progress commit
 //! together, so any node carries a job on from where it stands, and no item is done twice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering;
 
 use seawall_api::AuditAction;
@@ -11,12 +11,15 @@ use seawall_policy::lifecycle::Intervention;
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
+use crate::engine::submission::NewWork;
 use crate::store::audit::{Audited, By, Fact, Target};
-use crate::store::desk::{bulk, reviews};
+use crate::store::desk::{bulk, resends, reviews};
 use crate::store::receipts::Receipt;
 
 /// A few milliseconds of work, which is all that a live request waits for.
 const STEP_ITEMS: usize = 200;
+/// Each copy has its input read and checked.
+const STEP_COPIES: usize = 50;
 /// Batches in between belong to live traffic alone.
 const STEP_EVERY: Ms = 20;
 /// With no job at hand: how often to look for one that another node left, and for expired ones.
@@ -25,6 +28,15 @@ const LOOK_EVERY: Ms = 1_000;
 const MAX_CANDIDATES: i64 = 16;
 /// Rows deleted in one batch.
 const MAX_EXPIRED_ITEMS: i64 = 2_000;
+
+/// What has been read for one step's items.
+#[derive(Default)]
+struct JobStep {
+    claims: BTreeMap<ProcessId, Claim>,
+    relatives: BTreeMap<ProcessId, Vec<ProcessId>>,
+    with_copies: BTreeSet<ProcessId>,
+    copies: BTreeMap<ProcessId, NewWork>,
+}
 
 impl Writer<'_> {
     /// A preview is stored in three steps, so that a large one holds up no live request.
@@ -101,7 +113,8 @@ impl Writer<'_> {
         let is_busy = !jobs.is_empty() || bulk::delete_some_expired(self.tx, now, MAX_EXPIRED_ITEMS).await?;
         due_at.store(now + if is_busy { STEP_EVERY } else { LOOK_EVERY }, Ordering::Relaxed);
         for job in jobs {
-            let items = bulk::next_items(self.tx, &job, STEP_ITEMS).await?;
+            let limit = if job.action == BulkAction::SendAgain { STEP_COPIES } else { STEP_ITEMS };
+            let items = bulk::next_items(self.tx, &job, limit).await?;
             self.load_processes(items.first().map(Item::process).into_iter().collect()).await?;
             let first = items.first().and_then(|item| self.batch.get(item.process()));
             if !first.is_some_and(|first| job.must_wait(first, self.batch.shared, self.batch.settings)) {
@@ -112,35 +125,70 @@ impl Writer<'_> {
     }
 
     async fn step_job(&mut self, mut job: Job, items: &[Item]) -> sqlx::Result<()> {
-        self.load_processes(items.iter().map(Item::process).collect()).await?;
-        let claims = reviews::claims(self.tx, self.batch.now).await?;
-        let relatives = match job.action {
-            BulkAction::Erase => self.load_relatives(&Vec::from_iter(items.iter().map(Item::process))).await?,
-            BulkAction::Retry | BulkAction::Republish | BulkAction::Cancel => BTreeMap::new(),
-        };
-        let skip = |item: &Item| {
-            let (id, own) = (item.process(), vec![item.process()]);
-            Some((item.place, self.step_item(&job, item, claims.get(&id), relatives.get(&id).unwrap_or(&own)).err()?))
-        };
-        let skips = Vec::from_iter(items.iter().filter_map(skip));
+        let ids = Vec::from_iter(items.iter().map(Item::process));
+        self.load_processes(ids.iter().copied().collect()).await?;
+        let mut step = JobStep { claims: reviews::claims(self.tx, self.batch.now).await?, ..JobStep::default() };
+        match job.action {
+            BulkAction::Erase => step.relatives = self.load_relatives(&ids).await?,
+            BulkAction::SendAgain => {
+                step.with_copies = resends::with_copies(self.tx, ids.clone()).await?;
+                step.copies = self.copies(ids).await?;
+            }
+            BulkAction::Retry | BulkAction::Republish | BulkAction::Cancel => {}
+        }
+        let (mut skips, mut reached) = (Vec::new(), 0);
+        for item in items {
+            let process = self.batch.get(item.process()).filter(|_| job.action == BulkAction::SendAgain);
+            if process.is_some_and(|process| job.must_wait(process, self.batch.shared, self.batch.settings)) {
+                break;
+            }
+            reached += 1;
+            skips.extend(self.step_item(&job, item, &mut step).await?.map(|skip| (item.place, skip)));
+        }
         bulk::save_skips(self.tx, job.id, &skips).await?;
-        job.advance(items, &skips);
+        job.advance(&items[..reached], &skips);
         self.save_job(&mut job).await
     }
 
+    /// Returns why it was skipped, if it was.
+    async fn step_item(&mut self, job: &Job, item: &Item, step: &mut JobStep) -> sqlx::Result<Option<Skip>> {
+        let id = item.process();
+        let affected = step.relatives.remove(&id).unwrap_or(vec![id]);
+        let Confirmation { actor, reason, force } = match self.decide_item(job, item, step, &affected) {
+            Ok(confirmation) => confirmation.clone(),
+            Err(skip) => return Ok(Some(skip)),
+        };
+        if let Some(request) = seawall_policy::bulk::request(job.action) {
+            let intervention = Intervention { request, actor, reason, version: None, force };
+            return Ok(self.apply(id, &intervention).err().map(Skip::Refused));
+        }
+        match step.copies.remove(&id) {
+            _ if job.action == BulkAction::Erase => self.erase_all(&affected, &By { actor, reason }),
+            Some(copy) => drop(self.accept_copy(id, copy, By { actor, reason }).await?.expect("its queue has room")),
+            None => return Ok(Some(Skip::DoesNotFit)),
+        }
+        Ok(None)
+    }
+
     /// `affected` is the item's own process, and for an erasure its relatives too.
-    fn step_item(&mut self, job: &Job, item: &Item, claim: Option<&Claim>, affected: &[ProcessId]) -> Result<(), Skip> {
+    fn decide_item<'j>(
+        &self,
+        job: &'j Job,
+        item: &Item,
+        step: &JobStep,
+        affected: &[ProcessId],
+    ) -> Result<&'j Confirmation, Skip> {
         if let Some(damage) = affected.iter().find_map(|id| self.damaged.processes.get(id)) {
             return Err(Skip::Damaged { name: damage.name.clone(), why: damage.why.clone() });
         }
-        let process = self.batch.get(item.process()).ok_or(Skip::Gone)?;
-        let candidate = Candidate { process, claim, relatives: &self.loaded(affected) };
-        let Confirmation { actor, reason, force } = job.decide(item, candidate, self.batch.settings)?.clone();
-        let Some(request) = seawall_policy::bulk::request(job.action) else {
-            self.erase_all(affected, &By { actor, reason });
-            return Ok(());
+        let id = item.process();
+        let candidate = Candidate {
+            process: self.batch.get(id).ok_or(Skip::Gone)?,
+            claim: step.claims.get(&id),
+            relatives: &self.loaded(affected),
+            has_copy: step.with_copies.contains(&id),
+            now: self.batch.now,
         };
-        self.apply(item.process(), &Intervention { request, actor, reason, version: None, force })
-            .map_err(Skip::Refused)
+        job.decide(item, candidate, self.batch.settings)
     }
 }

@@ -18,6 +18,9 @@ pub enum Declined {
     NoSuchProcess(ProcessId),
     Damaged(Damage),
     Refused(Action, Refusal),
+    /// An application would cancel what is in review.
+    NeedsPerson,
+    NeedsPersonsForce,
     Conflict(Conflict),
     Access(AccessError),
     TooManyNotes,

@@ -9,7 +9,7 @@ use seawall_policy::{ProcessId, batch, erasure};
 use super::{Declined, Writer};
 use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::receipts::Receipt;
-use crate::store::{self, lineage};
+use crate::store::{self, lineage, terms};
 
 impl Writer<'_> {
     /// Erasing what is erased already does nothing, and is no error.
@@ -52,7 +52,8 @@ impl Writer<'_> {
 
     pub(super) fn erase_all(&mut self, ids: &[ProcessId], by: &By) {
         for id in ids {
-            if self.batch.get(*id).is_some_and(|process| process.erased.is_none()) {
+            if let Some(process) = self.batch.get(*id).filter(|process| process.erased.is_none()) {
+                self.erased_reasons.extend(process.reason.as_ref().map(|reason| (terms::of_reason(reason).text, *id)));
                 self.batch.step(*id, |step| step.erase(&by.actor, &by.reason));
                 self.audited
                     .push(Audited::new(by, AuditAction::Erase, Target::Process(*id)).change(None, Fact::Erased));
@@ -71,7 +72,7 @@ impl Writer<'_> {
         }
         erased.iter().for_each(|id| drop(self.cache.take_input(*id)));
         let processes = Vec::from_iter(erased.iter().filter_map(|id| self.batch.get(*id)));
-        for vendor in store::erasure::erase(self.tx, &processes).await? {
+        for vendor in store::erasure::erase(self.tx, &processes, &self.erased_reasons).await? {
             self.batch.shared.vendor_mut(&vendor).forget_early_callback();
         }
         Ok(())

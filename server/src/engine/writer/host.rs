@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::answer::Answer;
-use seawall_policy::batch::{Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
+use seawall_policy::batch::{
+    Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Loaded, Matched, Query, Timers,
+};
 use seawall_policy::call::CallName;
-use seawall_policy::process::Process;
+use seawall_policy::process::{Holder, Process};
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
@@ -44,6 +46,9 @@ impl Host for Writer<'_> {
             ids.extend(lines::front_of_lane(self.tx, opening, *rows).await?);
         }
         let timers = due.len();
+        if let Some((until, limit)) = query.scheduled {
+            due.extend(processes::scheduled_until(self.tx, until, limit).await?);
+        }
         due.retain(|process| !self.damaged.processes.contains_key(&process.id));
         due.extend(self.fetch(ids).await?);
         let lines = self.fronts(query.lines).await?;
@@ -114,10 +119,14 @@ impl Host for Writer<'_> {
         payloads::save_results(tx, &effects.results).await?;
         call_bodies::save(tx, &effects.bodies).await?;
         call_bodies::confirm(tx, &effects.confirmed).await?;
-        let ref_terms =
-            Vec::from_iter(effects.refs.iter().map(|each| (each.call.process, terms::of_name(&each.vendor_ref))));
+        let of_refs =
+            effects.refs.iter().map(|each| (each.call.process, Vec::from_iter(terms::of_name(&each.vendor_ref))));
+        let is_newly_final = |loaded: &&&Loaded| !loaded.stored.as_ref().is_some_and(|stored| stored.state.is_final());
+        let of_outcomes =
+            changed.iter().filter(is_newly_final).map(|loaded| (loaded.process.id, terms::of_outcome(&loaded.process)));
+        let later_terms = Vec::from_iter(of_refs.chain(of_outcomes).filter(|(_, terms)| !terms.is_empty()));
         let new_terms = self.accepted.iter().map(|(id, work)| (*id, &work.terms[..]));
-        let all_terms = Vec::from_iter(new_terms.chain(ref_terms.iter().map(|(id, terms)| (*id, terms.as_slice()))));
+        let all_terms = Vec::from_iter(new_terms.chain(later_terms.iter().map(|(id, terms)| (*id, terms.as_slice()))));
         terms::save(tx, &all_terms).await?;
         marks::save(tx, now, &effects.marks).await?;
         outages::follow(tx, &effects.outages).await?;
@@ -127,6 +136,10 @@ impl Host for Writer<'_> {
 
     async fn next_timer(&mut self) -> sqlx::Result<Option<Ms>> {
         processes::next_timer(self.tx).await
+    }
+
+    async fn next_scheduled(&mut self) -> sqlx::Result<Option<Ms>> {
+        processes::next_scheduled(self.tx).await
     }
 }
 
@@ -148,7 +161,7 @@ impl Writer<'_> {
     }
 
     /// A line that turns out to be short is cached whole, so passing its key on costs no read.
-    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<ProcessId>>> {
+    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Holder>>> {
         let unknown =
             Vec::from_iter(asked.keys().map(String::as_str).filter(|key| !self.cache.lines.contains_key(*key)));
         let length = unknown.iter().map(|key| asked[*key]).max().unwrap_or(0);

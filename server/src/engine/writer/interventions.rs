@@ -1,17 +1,13 @@
 //! A person's action on a process, a flow, a vendor or an account. A receipt makes a repeat of the request harmless.
 
-use seawall_api::{Action, AuditAction};
+use seawall_api::{Action, AuditAction, State};
 use seawall_policy::lifecycle::{ActionRequest, Intervention, Position, Refusal};
 use seawall_policy::overrides::Command;
-use seawall_policy::send_again::{self, SendAgain, SentAgain};
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
-use crate::engine::submission::NewWork;
 use crate::store::access::{AccessChange, AccessError};
 use crate::store::audit::{self, Audited, By, Fact, Target};
-use crate::store::desk::resends;
-use crate::store::lineage;
 use crate::store::receipts::Receipt;
 
 const ONE_LOOK_LASTS: Ms = 3_600_000;
@@ -53,6 +49,22 @@ impl Writer<'_> {
         Ok(receipt.record(self.tx, self.batch.now).await?)
     }
 
+    /// What is in review, or may have been done, is a person's to decide.
+    pub async fn cancel_for_application(
+        &mut self,
+        id: ProcessId,
+        cancel: Intervention,
+        receipt: Receipt,
+    ) -> Result<(), Declined> {
+        if self.process(id).await?.state == State::Review {
+            return Err(Declined::NeedsPerson);
+        }
+        self.intervene(id, Intervention { force: false, ..cancel }, receipt).await.map_err(|why| match why {
+            Declined::Refused(_, Refusal::NeedsForce { .. }) => Declined::NeedsPersonsForce,
+            why => why,
+        })
+    }
+
     /// The process must be loaded.
     pub(super) fn apply(&mut self, id: ProcessId, intervention: &Intervention) -> Result<(), Refusal> {
         let state = |writer: &Self| Position::State(writer.batch.processes[&id].process.state);
@@ -72,37 +84,6 @@ impl Writer<'_> {
         let entry = Audited::new(&By { actor: actor.clone(), reason: reason.clone() }, action, Target::Process(id));
         self.audited.push(entry.forced(forced).change(Fact::Process(before), Fact::Process(after)));
         Ok(())
-    }
-
-    /// `work` has the finished process's input and upload. Returns the new process, and whether this request made it.
-    pub async fn send_again(
-        &mut self,
-        id: ProcessId,
-        work: NewWork,
-        request: SendAgain,
-        receipt: Receipt,
-    ) -> Result<(ProcessId, bool), Declined> {
-        let (now, settings) = (self.batch.now, self.batch.settings);
-        let request = SendAgain { is_repeat: receipt.done_at(self.tx).await?.is_some(), ..request };
-        let earlier = resends::of(self.tx, id).await?;
-        let process = self.process(id).await?;
-        if let Some(again) = request.check(process, settings, earlier, now).map_err(Declined::NotSentAgain)? {
-            return Ok((again, false));
-        }
-        let (before, SendAgain { actor, reason, .. }) = (Fact::Process(Position::State(process.state)), request);
-        let forced = send_again::needs_force(process, settings);
-        let again = self.batch.accept(work.submission.clone()).ok_or(Declined::QueueFull)?;
-        self.accepted.insert(again, Box::new(work));
-        let entry = Audited::new(
-            &By { actor: actor.clone(), reason: reason.clone() },
-            AuditAction::SendAgain,
-            Target::Process(id),
-        );
-        self.audited.push(entry.forced(forced).change(before, Fact::SentAgainAs(again)));
-        lineage::add_copy(self.tx, again, id).await?;
-        resends::add(self.tx, SentAgain { process: id, again, at: now, actor, reason }).await?;
-        receipt.record(self.tx, now).await?;
-        Ok((again, true))
     }
 
     pub async fn change_access(&mut self, name: String, change: AccessChange, by: By) -> Result<(), Declined> {

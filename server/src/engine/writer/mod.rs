@@ -13,6 +13,7 @@ mod erase;
 mod host;
 mod interventions;
 mod results;
+mod send_again;
 mod sends;
 mod steps;
 mod uploads;
@@ -75,6 +76,8 @@ pub struct Writer<'a> {
     admitted: Vec<Admitted>,
     damaged: Damaged,
     audited: Vec<Audited>,
+    /// The terms of the reasons that processes had before this batch erased them.
+    erased_reasons: Vec<(String, ProcessId)>,
     acknowledgements: Vec<Acknowledgement>,
     /// Whether anything was written that a page shows, besides processes and shared state.
     has_changes: bool,
@@ -128,6 +131,7 @@ impl<'a> Writer<'a> {
             admitted: Vec::new(),
             damaged: Damaged::default(),
             audited: Vec::new(),
+            erased_reasons: Vec::new(),
             acknowledgements: Vec::new(),
             has_changes: false,
         }

@@ -1,6 +1,7 @@
 //! Gathers what the sender needs for each request, so that it reads nothing from the database but files' content.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use seawall_policy::ProcessId;
 use seawall_policy::call::Prepared;
@@ -39,7 +40,8 @@ impl Writer<'_> {
                 Send::Publication { .. } => {}
             }
         }
-        for (id, work) in self.accepted.iter().filter(|(id, _)| !at_hand.contains_key(id)) {
+        let is_scheduled = |id: &ProcessId| self.batch.processes[id].process.is_scheduled;
+        for (id, work) in self.accepted.iter().filter(|(id, _)| !at_hand.contains_key(id) && !is_scheduled(id)) {
             self.cache.keep_input(*id, work.input.clone());
         }
         let inputs = payloads::inputs(self.tx, need_input).await?;
@@ -58,6 +60,7 @@ impl Writer<'_> {
             let upload = process(ticket.process).upload.filter(|_| request.sees_files());
             let file_bytes =
                 upload.map(|_| process(ticket.process).file_bytes_for(self.batch.settings.vendor(&call.vendor)));
+            let expiry = process(ticket.process).expiry(self.batch.settings.flow(&process(ticket.process).flow));
             ToVendor {
                 request,
                 ticket,
@@ -68,6 +71,7 @@ impl Writer<'_> {
                 input,
                 upload: upload.and_then(|upload| Some((upload.id, files.get(&upload.id)?.clone()))),
                 file_bytes: file_bytes.unwrap_or(0),
+                expires_in: expiry.map(|at| Duration::from_millis((at - self.batch.now).max(0) as u64)),
                 prepared: body(BodyKind::Prepared),
                 answer: body(BodyKind::Answer),
                 review_when: self.context.config.review_rule(&process(ticket.process).flow).cloned(),

@@ -10,7 +10,7 @@ mod throttle;
 pub use caller::Caller;
 pub(super) use cookie::{SessionCookie, SessionToken};
 pub(super) use password_gate::PasswordGate;
-pub use roles::{Admin, App, AppOrViewer, Operator, Viewer};
+pub use roles::{Admin, App, AppOrOperator, AppOrViewer, Operator, Viewer};
 pub(super) use throttle::SignInSource;
 
 use crate::store::Db;

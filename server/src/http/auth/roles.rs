@@ -12,6 +12,12 @@ macro_rules! role_extractors {
         #[doc = concat!("The caller is ", $needed, ".")]
         pub struct $name(pub Caller);
 
+        impl From<$name> for Caller {
+            fn from(checked: $name) -> Self {
+                checked.0
+            }
+        }
+
         impl FromRequestParts<AppState> for $name {
             type Rejection = ApiError;
 
@@ -26,6 +32,7 @@ macro_rules! role_extractors {
 role_extractors! {
     App admits Role::App, else "an app key";
     AppOrViewer admits Role::App | Role::Viewer | Role::Operator | Role::Admin, else "a key or a user";
+    AppOrOperator admits Role::App | Role::Operator | Role::Admin, else "an app key, an operator or an admin";
     Viewer admits Role::Viewer | Role::Operator | Role::Admin, else "a viewer, an operator or an admin";
     Operator admits Role::Operator | Role::Admin, else "an operator or an admin";
     Admin admits Role::Admin, else "an admin";

@@ -46,7 +46,8 @@ pub async fn get(state: AppState, _: Viewer, Path(id): Path<String>) -> Result<J
     let related = related::of(tx, &process, &own_case, &search_values).await?;
     let may_erase = process.erased.is_none() && erasure::permits(&process, &relatives).is_ok();
     let (from, again) = (resends::behind(tx, id).await?, resends::of(tx, id).await?);
-    let may_send_again = flow.is_some() && again.is_none() && send_again::permits(&process).is_ok();
+    let may_send_again =
+        flow.is_some() && again.is_none() && send_again::permits(&process, &config.settings, now).is_ok();
     let verdicts = flow.iter().flat_map(|flow| &flow.desk.verdicts);
     Ok(Json(Case {
         shown: fit_to_show(config, shown, MAX_SHOWN_BYTES),
@@ -71,7 +72,7 @@ fn sent_again(other: ProcessId, link: send_again::SentAgain) -> SentAgain {
 #[utoipa::path(post, path = "/processes/{id}/notes", tag = "desk", params(("id" = String, Path)), request_body = AddNote,
     responses((status = 201, description = "The note", body = Note)))]
 pub async fn add_note(state: AppState, request: OperatorRequest<AddNote>) -> Result<(StatusCode, Json<Note>)> {
-    let OperatorRequest { caller, target, body, receipt } = request;
+    let OperatorRequest { caller, target, body, receipt, .. } = request;
     let id = id_in_path(&target)?;
     let note = text::written("note", body.text.trim().to_owned(), MAX_NOTE_BYTES)?;
     if note.is_empty() {

@@ -12,11 +12,10 @@ use seawall_policy::process::Process;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use crate::http::processes::{id_in_search, ids_in_field};
+use crate::http::processes::{ids_in_field, list_query};
 use crate::http::{ApiError, AppState, Body, Operator, Params, Result, text};
-use crate::store::desk::reviews;
-use crate::store::list::{self, ListQuery};
-use crate::store::{self, Tx, lineage, processes};
+use crate::store::desk::{resends, reviews};
+use crate::store::{self, Tx, lineage, list, processes};
 use crate::view::{self, counted};
 
 /// A flow's whole queue, by default. The ids are held in memory, 8 bytes each.
@@ -42,7 +41,8 @@ pub async fn preview(state: AppState, Operator(caller): Operator, Body(body): Bo
     };
     drop(tx);
     // What was typed to find a customer must not outlast the erasure in the job.
-    job.query.take_if(|query| body.action == BulkAction::Erase && query.split('&').any(|pair| pair.starts_with("q=")));
+    let may_name_customer = |pair: &str| pair.starts_with("q=") || pair.starts_with("reason=");
+    job.query.take_if(|query| body.action == BulkAction::Erase && query.split('&').any(may_name_customer));
     ids.sort_unstable_by_key(|id| job.place_of(*id));
     ids.dedup();
 
@@ -82,7 +82,7 @@ fn query_string(filter: &RawJson) -> Result<String> {
 async fn matching(tx: &mut Tx, query: &str) -> Result<Vec<ProcessId>> {
     let Params::<ProcessQuery>(query) = Params::parse(query)?;
     let shared = store::shared::load(tx).await?;
-    let mut list_query = ListQuery { query: &query, q_as_id: id_in_search(&query), after: None, limit: IDS_PER_READ };
+    let mut list_query = list_query(&query, IDS_PER_READ);
     let mut ids = Vec::new();
     loop {
         let page = list::ids(tx, &shared, &list_query).await?;
@@ -104,14 +104,19 @@ async fn assess(state: &AppState, job: &mut Job, ids: &[ProcessId]) -> sqlx::Res
     let tx = &mut state.db.read().await?;
     let now = tx.now().await?;
     let relatives = if job.action == BulkAction::Erase { lineage::relatives(tx, ids).await? } else { BTreeMap::new() };
+    let with_copies = resends::with_copies(
+        tx,
+        ids.iter().copied().filter(|_| job.action == BulkAction::SendAgain).collect::<Vec<_>>(),
+    )
+    .await?;
     let all = BTreeSet::from_iter(ids.iter().chain(relatives.values().flatten()).copied());
     let (found, claims) = (processes::get_many(tx, all).await?, reviews::claims(tx, now).await?);
     let found: HashMap<ProcessId, &Process> = found.iter().map(|process| (process.id, process)).collect();
     let add = |id: &ProcessId| {
         let relatives =
             Vec::from_iter(relatives.get(id).into_iter().flatten().filter_map(|other| found.get(other).copied()));
-        let candidate =
-            found.get(id).map(|process| Candidate { process, claim: claims.get(id), relatives: &relatives });
+        let (claim, has_copy) = (claims.get(id), with_copies.contains(id));
+        let candidate = found.get(id).map(|process| Candidate { process, claim, relatives: &relatives, has_copy, now });
         job.add(*id, candidate, &state.config.settings)
     };
     Ok(ids.iter().map(add).collect())

@@ -35,7 +35,7 @@ pub async fn list(state: AppState, _: Viewer, Params(query): Params<ReviewQuery>
     found.sort_by_cached_key(|process| places.iter().position(|place| place.process == process.id));
     let mut claims = reviews::claims(tx, now).await?;
     let items = found.iter().zip(summaries(tx, &state, &found).await?).map(|(stored, process)| Review {
-        due_at: stored.is_open().then(|| Time(stored.created_at + settings.flow(&stored.flow).sla.within)),
+        due_at: stored.is_open().then(|| Time(stored.begins_at() + settings.flow(&stored.flow).sla.within)),
         claim: claims.remove(&stored.id),
         process,
     });
@@ -102,7 +102,7 @@ pub async fn verdict(state: AppState, request: OperatorRequest<GiveVerdict>) -> 
 #[utoipa::path(post, path = "/processes/{id}/spot-check", tag = "desk", params(("id" = String, Path)), request_body = AnswerSpotCheck,
     responses((status = 200, description = "The process afterwards", body = Process)))]
 pub async fn spot_check(state: AppState, request: OperatorRequest<AnswerSpotCheck>) -> Result<Json<Process>> {
-    let OperatorRequest { caller, target, body: AnswerSpotCheck { agrees, reason }, receipt } = request;
+    let OperatorRequest { caller, target, body: AnswerSpotCheck { agrees, reason }, receipt, .. } = request;
     let reason = reason.or(agrees.then(|| "Agreed with the vendor's result".to_owned()));
     let (id, by) = (id_in_path(&target)?, state.by(&caller, &reason.unwrap_or_default())?);
     state.engine.write(move |writer| Box::pin(writer.answer_spot_check(id, agrees, by, receipt))).await?;

@@ -23,7 +23,7 @@ pub async fn all(tx: &mut Tx, shared: &Shared, mut found: Vec<Damage>) -> sqlx::
 
     let update = format!(
         "UPDATE processes SET state = '{SET_ASIDE}', stuck = NULL, missed = NULL, late = NULL, wake_at = NULL,
-             settled_at = NULL WHERE id"
+             settled_at = NULL, scheduled_for = NULL WHERE id"
     );
     tx.by_id(&update, ids.clone()).await?;
     let lanes: Rows = shared.global.lanes.keys().flat_map(|lane| ids.iter().map(|id| (lane.to_string(), id))).collect();

@@ -61,9 +61,11 @@ pub async fn running(tx: &mut Tx, limit: i64) -> sqlx::Result<Vec<Job>> {
     Ok(jobs.into_iter().filter(|job| job.state == BulkState::Running).collect())
 }
 
-/// A job that found one of these processes by a search holds what was typed, so it loses its filter.
+/// A job that found one of these processes by a search or a reason holds what was typed, so it loses its filter.
 pub async fn forget_searches_for(tx: &mut Tx, ids: &[ProcessId]) -> sqlx::Result<()> {
-    let searches = Sql::new(r#"SELECT id, data FROM bulk_jobs WHERE data LIKE '%"q=%' OR data LIKE '%&q=%'"#);
+    let searches = Sql::new(
+        r#"SELECT id, data FROM bulk_jobs WHERE data LIKE '%"q=%' OR data LIKE '%&q=%' OR data LIKE '%reason=%'"#,
+    );
     for job in fetch(tx, searches).await? {
         let select = format!(
             "SELECT 1 FROM given {}",

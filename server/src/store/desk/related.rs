@@ -28,7 +28,7 @@ pub async fn of(
     let search_values = &search_values[..search_values.len().min(MAX_VALUES)];
     let values: BTreeSet<&String> = process.reference.iter().chain(&process.order_key).chain(search_values).collect();
     let query = ProcessQuery::default();
-    let list_query = ListQuery { query: &query, q_as_id: None, after: None, limit: CANDIDATES_PER_VALUE };
+    let list_query = ListQuery::new(&query, CANDIDATES_PER_VALUE);
     let mut in_common = BTreeMap::<ProcessId, usize>::new();
     for value in values {
         let mut terms = as_written(value);

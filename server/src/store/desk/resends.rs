@@ -1,6 +1,6 @@
 //! The link between a finished process and the new one that repeats it. A process is sent again once at most.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::ProcessId;
 use seawall_policy::send_again::SentAgain;
@@ -29,6 +29,11 @@ pub async fn originals(
 ) -> sqlx::Result<BTreeMap<ProcessId, ProcessId>> {
     let select = "SELECT again, process FROM resends WHERE again";
     tx.by_id(select, ids).await?.iter().map(Row::columns).collect()
+}
+
+/// Those of these that have been sent again.
+pub async fn with_copies(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<BTreeSet<ProcessId>> {
+    tx.by_id("SELECT process FROM resends WHERE process", ids).await?.iter().map(|row| row.get(0)).collect()
 }
 
 async fn find(tx: &mut Tx, column: &str, id: ProcessId) -> sqlx::Result<Option<SentAgain>> {

@@ -37,7 +37,7 @@ impl Queue<'_> {
             let query = ProcessQuery { flow, state: Some(State::Review), order, ..ProcessQuery::default() };
             // One item of this flow may be due at the very moment of `after`, on either side of it.
             let before_tie = after.map(|last| last.due.saturating_sub(shift + 1));
-            let list_query = ListQuery { query: &query, q_as_id: None, after: before_tie, limit: limit + 1 };
+            let list_query = ListQuery { after: before_tie, ..ListQuery::new(&query, limit + 1) };
             let ids = list::ids(tx, self.shared, &list_query).await?;
             places.extend(ids.into_iter().map(|process| Place { due: process + shift, process }));
             if state.counts.spot_checks > 0 {

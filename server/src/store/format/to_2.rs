@@ -1,5 +1,5 @@
-//! From format 1 to 2: refs get their index, the search index is built anew, and work in review gets a timer that is
-//! due, so that its vendor is polled again.
+//! From format 1 to 2: refs get their index, the search index is built anew, holders of order keys get their places,
+//! and work in review gets a timer that is due, so that its vendor is polled again.
 //!
 //! Rows are read as plain JSON, because the stored types will move on and this must not.
 
@@ -7,6 +7,7 @@ use seawall_policy::{Ms, ProcessId};
 use serde_json::{Map, Value};
 
 use crate::ids::process_id;
+use crate::store::terms::Term;
 use crate::store::{Row, Rows, Sql, Tx, refs, terms, to_json};
 
 /// Processes read at a time, so that memory stays flat and no statement comes near its time limit.
@@ -36,6 +37,7 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
         upgrade_page(tx, &rows, now).await?;
         index_search_values(tx, &rows).await?;
     }
+    tx.execute(Sql::new("UPDATE key_holders SET place = process WHERE place = 0")).await?;
     wake_global(tx, now).await
 }
 
@@ -54,6 +56,7 @@ async fn upgrade_page(tx: &mut Tx, rows: &[Row], now: Ms) -> sqlx::Result<()> {
         let vendor_refs = items(process.get("calls")).flat_map(|call| items(call.get("refs")));
         let own = ["reference", "order_key"].into_iter().filter_map(|field| process.get(field));
         names.push((id, terms::of_values(own.chain(vendor_refs).filter_map(Value::as_str), &[])));
+        names.push((id, outcome_terms(&process)));
         if process.get("state").is_some_and(|state| state == "review") {
             woken.push((id, wake(&mut process, now), to_json(&process)));
         }
@@ -65,6 +68,12 @@ async fn upgrade_page(tx: &mut Tx, rows: &[Row], now: Ms) -> sqlx::Result<()> {
                   SELECT id, '', '', '', wake_at, data FROM given WHERE true
                   ON CONFLICT (id) DO UPDATE SET wake_at = excluded.wake_at, data = excluded.data";
     tx.write_rows("id BIGINT, wake_at BIGINT, data TEXT", woken, update).await
+}
+
+fn outcome_terms(process: &Object) -> Vec<Term> {
+    let field = |name: &str| process.get(name).filter(|value| value.is_string() && process.contains_key("finished_at"));
+    let label = field("label").and_then(Value::as_str).map(terms::of_label);
+    label.into_iter().chain(field("reason").map(|reason| Term::digest('r', &to_json(reason)))).collect()
 }
 
 async fn index_search_values(tx: &mut Tx, rows: &[Row]) -> sqlx::Result<()> {

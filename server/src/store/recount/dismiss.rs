@@ -6,7 +6,7 @@ use seawall_api::AuditAction;
 use seawall_policy::ProcessId;
 
 use super::mend::{commit, line_up};
-use super::survey::each_entry;
+use super::survey::{each_entry, each_holder};
 use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::damage::shared::load_or_replace;
 use crate::store::damage::{Damage, register};
@@ -19,7 +19,11 @@ const ENTRIES_PER_WRITE: usize = 1_000;
 pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let ids: BTreeSet<ProcessId> = entries.iter().filter_map(|damage| damage.process).collect();
     // The data that names these cannot be read, and nothing adds to them while it is set aside.
-    let keys = entries_of(db, &ids, "key_holders", ["order_key"]).await?;
+    let mut keys = Vec::new();
+    each_holder(&mut db.read().await?, |key, holder| {
+        keys.extend(ids.contains(&holder.process).then_some((key, holder)))
+    })
+    .await?;
     let terms = entries_of(db, &ids, "terms", ["term"]).await?;
     let vendor_refs = entries_of(db, &ids, "refs", ["vendor", "vendor_ref"]).await?;
     let mut released = 0;
@@ -34,8 +38,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
         tx.delete_rows("terms", "term TEXT, process BIGINT", terms).await?;
         let vendor_refs = vendor_refs.iter().filter(|(_, id)| aside.contains_key(id));
         refs::delete(&mut tx, vendor_refs.map(|([vendor, vendor_ref], id)| (vendor, vendor_ref, id)).collect()).await?;
-        let keys = keys.iter().filter(|(_, id)| aside.contains_key(id));
-        let keys = Vec::from_iter(keys.map(|([key], id)| (key.clone(), *id)));
+        let keys = Vec::from_iter(keys.iter().filter(|(_, holder)| aside.contains_key(&holder.process)).cloned());
         released += keys.len();
         lines::release_keys(&mut tx, &keys).await?;
         line_up(&mut tx, &mut shared, keys.into_iter().map(|(key, _)| key).collect()).await?;

@@ -13,7 +13,7 @@ use crate::store::damage::examine::{self, MISSING};
 use crate::store::damage::held::{self, Held, NO_PROCESS};
 use crate::store::damage::shared::{last_id, load_or_replace};
 use crate::store::damage::{Damage, WANT_RECORD, register, set_aside};
-use crate::store::{self, Db, Rows, Tx, processes, refs, terms};
+use crate::store::{self, Db, Rows, Tx, lines, processes, refs, terms};
 
 /// A live request waits for one such write at most.
 const SUSPECTS_PER_WRITE: usize = 200;
@@ -29,6 +29,9 @@ pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
     }
     if shared.global.wake_at.is_none() && processes::next_timer(&mut tx).await?.is_some() {
         report.rows.insert("Restarted the timers".to_owned());
+    }
+    if shared.global.scheduled_at.is_none() && processes::next_scheduled(&mut tx).await?.is_some() {
+        report.rows.insert("Restarted the schedule".to_owned());
     }
     commit(tx, shared, &stored).await
 }
@@ -92,8 +95,9 @@ async fn mend_processes(
 ) -> sqlx::Result<()> {
     let ids: Vec<ProcessId> = suspects.iter().map(|(id, _)| *id).collect();
     let (mut rows, entries) = (examine::rows(tx, &ids).await?, register::of_processes(tx, &ids).await?);
-    let (mut damaged, mut sound, mut changed_keys) = (Vec::new(), Vec::new(), Vec::new());
-    let [mut old_lanes, mut new_lanes, mut old_keys, mut new_keys] = std::array::from_fn(|_| Rows::default());
+    let (mut damaged, mut sound) = (Vec::new(), Vec::new());
+    let (mut old_lanes, mut new_lanes, mut old_keys, mut new_keys) =
+        (Rows::default(), Rows::default(), Vec::new(), Vec::new());
     for (id, Suspect { places: was, is_missing, has_wrong_places }) in suspects {
         let (name, is_dismissed) = (process_id(id), entries.get(&id).map(|(_, is_dismissed)| *is_dismissed));
         was.lanes.iter().for_each(|lane| old_lanes.push((lane, id)));
@@ -122,22 +126,15 @@ async fn mend_processes(
             report.rows.insert(format!("Corrected the place of {name} in its lanes and on its order key"));
         }
         let is = Places::of(&process);
-        was.keys.iter().for_each(|key| old_keys.push((key, id)));
         is.lanes.iter().for_each(|lane| new_lanes.push((lane, id)));
-        is.keys.iter().for_each(|key| new_keys.push((key, id)));
-        changed_keys.extend(was.keys.into_iter().chain(is.keys));
+        old_keys.extend(was.keys);
+        new_keys.extend(is.keys);
         let index_entry = IndexEntry::of(&process);
         sound.push(Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() });
     }
-    for (table, column, old, new) in
-        [("lanes", "lane", old_lanes, new_lanes), ("key_holders", "order_key", old_keys, new_keys)]
-    {
-        let columns = format!("{column} TEXT, process BIGINT");
-        tx.delete_rows(table, &columns, old).await?;
-        let insert =
-            format!("INSERT INTO {table} ({column}, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING");
-        tx.write_rows(&columns, new, insert).await?;
-    }
+    lines::move_in_lanes(tx, old_lanes, new_lanes).await?;
+    lines::release_keys(tx, &old_keys).await?;
+    lines::hold_keys(tx, &new_keys).await?;
     processes::save(tx, &Vec::from_iter(&sound)).await?;
     // An upgrade passes over a damaged process, and so leaves its refs and terms out of their indexes.
     refs::save(tx, sound.iter().flat_map(|loaded| refs::rows_of(&loaded.process)).collect()).await?;
@@ -146,7 +143,7 @@ async fn mend_processes(
     terms::save_stored_values(tx, Vec::from_iter(names.iter().map(|(id, _)| *id))).await?;
     register::remove_processes(tx, &Vec::from_iter(sound.iter().map(|loaded| loaded.process.id))).await?;
     set_aside::all(tx, shared, damaged).await?;
-    line_up(tx, shared, changed_keys).await
+    line_up(tx, shared, old_keys.into_iter().chain(new_keys).map(|(key, _)| key).collect()).await
 }
 
 /// Has a server start whichever process is now first on each of these order keys.
@@ -159,7 +156,7 @@ pub(super) async fn line_up(tx: &mut Tx, shared: &mut Shared, keys: Vec<String>)
 /// The new revision makes every server read again, and the early timer makes it look for the true one.
 pub(super) async fn commit(mut tx: Tx, mut shared: Shared, stored: &Shared) -> sqlx::Result<()> {
     shared.global.revision += 1;
-    shared.global.wake_at = Some(0);
+    (shared.global.wake_at, shared.global.scheduled_at) = (Some(0), Some(0));
     store::shared::save(&mut tx, &shared, stored).await?;
     tx.commit().await?;
     WANT_RECORD.raise();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::ProcessId;
 use seawall_policy::index::IndexEntry;
-use seawall_policy::process::Process;
+use seawall_policy::process::{Holder, Process};
 use seawall_policy::recount::{Corrections, Recount};
 
 use super::Repaired;
@@ -21,7 +21,7 @@ const PAGE_ENTRIES: i64 = 10_000;
 #[derive(Default, PartialEq)]
 pub(super) struct Places {
     pub lanes: Vec<String>,
-    pub keys: Vec<String>,
+    pub keys: Vec<(String, Holder)>,
 }
 
 impl Places {
@@ -29,7 +29,8 @@ impl Places {
         let index_entry = IndexEntry::of(process);
         let mut lanes: Vec<String> = index_entry.lanes.iter().map(|lane| lane.to_string()).collect();
         lanes.sort_unstable();
-        Self { lanes, keys: process.order_key.iter().filter(|_| index_entry.holds_key).cloned().collect() }
+        let key = process.order_key.clone().filter(|_| index_entry.holds_key);
+        Self { lanes, keys: Vec::from_iter(key.map(|key| (key, process.place_in_line()))) }
     }
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Survey {
     pub stamp: Option<String>,
     pub suspects: BTreeMap<ProcessId, Suspect>,
     pub corrections: Corrections,
-    /// Order keys whose oldest holder waits, though nothing is ahead of it.
+    /// Order keys whose first holder waits, though nothing is ahead of it.
     pub stalled_keys: BTreeMap<String, ProcessId>,
 }
 
@@ -66,9 +67,9 @@ pub(super) async fn take(tx: &mut Tx, repaired: Repaired) -> sqlx::Result<Survey
         (Recount::begin(&shared), Survey { stamp: super::stamp(tx).await?, ..Survey::default() });
     let (mut places, mut heads) = (BTreeMap::<ProcessId, Places>::new(), BTreeMap::<String, ProcessId>::new());
     each_entry(tx, "lanes", ["lane"], |[lane], id| places.entry(id).or_default().lanes.push(lane)).await?;
-    each_entry(tx, "key_holders", ["order_key"], |[key], id| {
-        places.entry(id).or_default().keys.push(key.clone());
-        heads.entry(key).or_insert(id);
+    each_holder(tx, |key, holder| {
+        places.entry(holder.process).or_default().keys.push((key.clone(), holder));
+        heads.entry(key).or_insert(holder.process);
     })
     .await?;
 
@@ -145,5 +146,22 @@ pub(super) async fn each_entry<const N: usize>(
         }
         let Some(last) = rows.get(PAGE_ENTRIES as usize - 1) else { return Ok(()) };
         after = (texts(last), last.get(N)?);
+    }
+}
+
+/// Goes through every order key's line, in order.
+pub(super) async fn each_holder(tx: &mut Tx, mut visit: impl FnMut(String, Holder)) -> sqlx::Result<()> {
+    let select = "SELECT order_key, place, process FROM key_holders WHERE (order_key, place, process) > ($1, $2, $3)
+                  ORDER BY order_key, place, process LIMIT $4";
+    let mut after = (String::new(), i64::MIN, ProcessId::MIN);
+    loop {
+        let rows = tx.fetch(Sql::new(select).bind(&after).bind(PAGE_ENTRIES)).await?;
+        for row in &rows {
+            after = (row.lossy_text(0), row.get(1)?, row.get(2)?);
+            visit(after.0.clone(), Holder { place: after.1, process: after.2 });
+        }
+        if rows.len() < PAGE_ENTRIES as usize {
+            return Ok(());
+        }
     }
 }

@@ -7,6 +7,8 @@
 //! | `p` | the same as it is dialled in its own country, where it is written as only phone numbers are |
 //! | `n` | the same, where it may as well be an order's number |
 //! | `e` | its last four digits |
+//! | `l` | a digest of the label with which it finished |
+//! | `r` | a digest of the reason with which it finished, as that is stored |
 //!
 //! Terms are stored, and retention computes them again to delete them. So a change here takes an upgrade.
 
@@ -14,11 +16,13 @@ pub mod phone;
 pub mod text;
 
 use seawall_policy::ProcessId;
+use seawall_policy::entry::Reason;
 use seawall_policy::process::Process;
+use sha2::{Digest, Sha256};
 
 use self::phone::Phone;
 use self::text::Spelling;
-use super::{Rows, Tx, payloads};
+use super::{Rows, Tx, payloads, to_json};
 
 /// For each process. A value is up to five rows of the index.
 pub const MAX_SEARCH_VALUES: usize = 256;
@@ -33,6 +37,11 @@ pub struct Term {
 impl Term {
     pub(super) fn new(kind: char, text: &str) -> Self {
         Self { text: format!("{kind}{text}"), country: 0 }
+    }
+
+    /// For a text of any length that is only ever matched whole.
+    pub(super) fn digest(kind: char, text: &str) -> Self {
+        Self::new(kind, &hex::encode(&Sha256::digest(text)[..12]))
     }
 
     pub(super) fn dialled(kind: char, (digits, country): &(String, i64)) -> Self {
@@ -60,10 +69,25 @@ pub fn of_values<'v>(names: impl IntoIterator<Item = &'v str>, search_values: &[
     terms
 }
 
+pub fn of_label(label: &str) -> Term {
+    Term::digest('l', label)
+}
+
+pub fn of_reason(reason: &Reason) -> Term {
+    Term::digest('r', &to_json(reason))
+}
+
+/// None until it is final, so that these are written once.
+pub fn of_outcome(process: &Process) -> Vec<Term> {
+    let (label, reason) = (process.label.as_deref().map(of_label), process.reason.as_ref());
+    if process.is_open() { Vec::new() } else { label.into_iter().chain(reason.map(of_reason)).collect() }
+}
+
 /// Every term by which a process is found.
 pub fn of_process(process: &Process, search_values: &[String]) -> Vec<Term> {
     let refs = process.calls.iter().flat_map(|call| &call.refs);
-    of_values(process.reference.iter().chain(&process.order_key).chain(refs).map(String::as_str), search_values)
+    let names = process.reference.iter().chain(&process.order_key).chain(refs).map(String::as_str);
+    [of_values(names, search_values), of_outcome(process)].concat()
 }
 
 pub async fn save(tx: &mut Tx, terms: &[(ProcessId, impl AsRef<[Term]>)]) -> sqlx::Result<()> {

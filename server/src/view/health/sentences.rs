@@ -121,7 +121,9 @@ impl Judged<'_> {
         let (mut taken, mut stranded) = (Vec::<(&str, Vec<&str>)>::new(), Vec::new());
         let is_well = |other: &&str| !self.shared.vendor(other).is_out() && self.shared.vendor(other).pause.is_none();
         for flow in flows {
-            let serving = route(self.shared, self.settings, &SubmitLane::of_flow(flow)).vendor();
+            let has_share = self.shared.split(self.settings, flow).contains_key(vendor);
+            let lane = SubmitLane::of_new_work(flow, has_share.then_some(vendor));
+            let serving = route(self.shared, self.settings, &lane).vendor();
             let serving = serving.filter(|other| *other != vendor && is_well(other));
             match serving.map(|other| (other, taken.iter().position(|(known, _)| *known == other))) {
                 Some((_, Some(place))) => taken[place].1.push(flow),
