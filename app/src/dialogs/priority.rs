@@ -57,7 +57,7 @@ fn describe_override(flow: &Flow, Override { by, at, until, reason }: &Override)
         Some(until) => format!("Order set by {by} at {at}, until {until}: {reason}"),
         None => format!("Order set by {by} at {at}, until someone undoes it: {reason}"),
     };
-    let Some(Priority { vendors, overridden: next }) = flow.covered_priorities.first() else { return current };
+    let Some(Priority { vendors, overridden: next, .. }) = flow.covered_priorities.first() else { return current };
     format!("{current}\nThen: {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
 }
 
@@ -171,7 +171,7 @@ pub fn restore(flow: Live<Flow>) -> AnyView {
     };
     let consequence = flow.pick(|flow| {
         let next = match flow.covered_priorities.first() {
-            Some(Priority { vendors, overridden: next }) => {
+            Some(Priority { vendors, overridden: next, .. }) => {
                 format!("New and queued work will try {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
             }
             None => format!("New and queued work will try {}, as the config says.", order(&flow.configured_vendors)),

@@ -30,7 +30,12 @@ fn a_conflict_says_who_acted_first() {
 #[test]
 fn a_vendor_that_the_config_gains_comes_after_a_persons_order() {
     let mut bench = Bench::new(SAFE, |_, _| ());
-    command(&mut bench, Change::Priority { flow: "f".into(), vendors: Some(vec!["b".into(), "a".into()]) }, None, None);
+    command(
+        &mut bench,
+        Change::Priority { flow: "f".into(), vendors: Some(vec!["b".into(), "a".into()]), split: [].into() },
+        None,
+        None,
+    );
     bench.settings.flows.get_mut("f").unwrap().vendors.insert(0, "c".into());
     assert_eq!(bench.store.shared().priority(&bench.settings, "f"), ["b", "a", "c"]);
 }

@@ -93,7 +93,9 @@ impl World {
             0 => command(Change::Pause { vendor }, until),
             1 => command(Change::Resume { vendor }, None),
             2 if self.dice.chance(15) => command(Change::EndPriority { flow }, None),
-            2 => command(Change::Priority { flow, vendors: self.dice.maybe(80, &[reordered]) }, until),
+            2 => {
+                command(Change::Priority { flow, vendors: self.dice.maybe(80, &[reordered]), split: [].into() }, until)
+            }
             _ => command(
                 Change::Pool { vendor, pool: self.dice.chance(80).then(|| scenario::pool(&mut self.dice)) },
                 None,

@@ -213,6 +213,7 @@ impl Host for Node<'_> {
         };
         let (timers, mut ids) = (due.len(), query.processes);
         ids.extend(due);
+        ids.extend(query.scheduled.into_iter().flat_map(|(until, limit)| store.scheduled(until).take(limit)));
         ids.extend(
             refs.iter()
                 .filter(|(vendor, name, _)| query.refs.iter().any(|asked| (&asked.0, &asked.1) == (vendor, name)))
@@ -316,5 +317,11 @@ impl Host for Node<'_> {
         let unloaded = self.store.processes.values().filter(|process| self.batch.get(process.id).is_none());
         let all = unloaded.chain(self.batch.processes.values().map(|loaded| &loaded.process));
         Ok(all.filter_map(|process| Some(process.steady(process.wake_at?))).min())
+    }
+
+    async fn next_scheduled(&mut self) -> Result<Option<Ms>, Infallible> {
+        let unloaded = self.store.processes.values().filter(|process| self.batch.get(process.id).is_none());
+        let all = unloaded.chain(self.batch.processes.values().map(|loaded| &loaded.process));
+        Ok(all.filter_map(|process| process.scheduled_for()).min())
     }
 }

@@ -10,7 +10,7 @@ use seawall_policy::effects::BodyKind;
 use seawall_policy::entry::Entry;
 use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::lane::Lane;
-use seawall_policy::process::Process;
+use seawall_policy::process::{Holder, Process};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{Tallies, Tally};
@@ -38,7 +38,7 @@ pub struct Store {
 /// The tables that a batch copies and changes.
 #[derive(Clone, Default)]
 pub struct Indexes {
-    pub holders: BTreeSet<(String, ProcessId)>,
+    pub holders: BTreeSet<(String, Holder)>,
     pub refs: BTreeSet<(String, String, ProcessId)>,
     pub early: Vec<Early<Answer>>,
 }
@@ -122,8 +122,9 @@ impl Store {
     /// The judgement at `now`, from what the server would read.
     pub fn health(&self, settings: &Settings, now: Ms) -> Health {
         let mut facts = Facts { now, ..Facts::default() };
-        for process in self.processes.values().filter(|process| process.state == State::Queued) {
-            facts.oldest_queued.entry(process.flow.clone()).or_insert(process.created_at);
+        for process in self.processes.values().filter(|process| process.state == State::Queued && !process.is_scheduled)
+        {
+            facts.oldest_queued.entry(process.flow.clone()).or_insert(process.begins_at());
         }
         for (flow, series) in
             self.rollups.flows.iter().filter(|(flow, _)| self.shared().flow(flow).evidence.missed_at.is_some())
@@ -138,6 +139,12 @@ impl Store {
     pub fn due(&self, until: Ms) -> impl DoubleEndedIterator<Item = ProcessId> {
         let timers = self.processes.values().filter_map(|process| Some((process.steady(process.wake_at?), process.id)));
         BTreeSet::from_iter(timers.filter(|(at, _)| *at <= until)).into_iter().map(|(_, id)| id)
+    }
+
+    /// Earliest first.
+    pub fn scheduled(&self, until: Ms) -> impl Iterator<Item = ProcessId> {
+        let times = self.processes.values().filter_map(|process| Some((process.scheduled_for()?, process.id)));
+        BTreeSet::from_iter(times.filter(|(at, _)| *at <= until)).into_iter().map(|(_, id)| id)
     }
 
     pub fn front_of_lane(&self, Opening { lane, from, .. }: &Opening, limit: u64) -> Vec<ProcessId> {

@@ -57,13 +57,13 @@ pub fn overrides(world: &mut World, done: &Done) {
         match command.change.clone() {
             Change::Pause { vendor } => drop(pauses.insert(vendor, command.until)),
             Change::Resume { vendor } => drop(pauses.remove(&vendor)),
-            Change::Priority { flow, vendors: Some(vendors) } => {
+            Change::Priority { flow, vendors: Some(vendors), .. } => {
                 let all = priorities.entry(flow).or_default();
                 all.retain(|(_, until)| until.unwrap_or(Ms::MAX) > command.until.unwrap_or(Ms::MAX));
                 all.push((vendors, command.until));
             }
             Change::EndPriority { flow } => drop(priorities.entry(flow).or_default().pop()),
-            Change::Priority { flow, vendors: None } => drop(priorities.remove(&flow)),
+            Change::Priority { flow, vendors: None, .. } => drop(priorities.remove(&flow)),
             Change::Pool { vendor, pool: Some(pool) } => drop(pools.insert(vendor, pool)),
             Change::Pool { vendor, pool: None } => drop(pools.remove(&vendor)),
         }

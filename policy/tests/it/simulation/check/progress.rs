@@ -122,7 +122,7 @@ pub fn has_come_to_rest(world: &World, id: ProcessId) {
     let (process, record) = (&world.store.processes[&id], &world.records[&id]);
     assert!(!process.is_running(), "promise 1: {id} was left {:?}", process.state);
     assert!(process.is_open() || process.is_settled(), "promise 1: {id} is final, and never settles");
-    let holds_key = world.store.indexes.holders.iter().any(|(_, holder)| *holder == id);
+    let holds_key = world.store.indexes.holders.iter().any(|(_, holder)| holder.process == id);
     assert!(process.is_open() || !holds_key, "promise 7: {id} is final, and still holds its key");
     if world.settings.flow(&record.flow).receiver.is_some() && record.is_erased {
         let is_told = record.received.iter().any(|number| record.sent[number].0 == process.state);
