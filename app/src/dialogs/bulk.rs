@@ -21,6 +21,7 @@ pub fn title(job: &Bulk) -> String {
         BulkAction::Cancel => plural(job.count, "Cancel {n} process", "Cancel {n} processes"),
         BulkAction::Republish => plural(job.count, "Republish {n} process", "Republish {n} processes"),
         BulkAction::Retry => plural(job.count, "Retry {n} process", "Retry {n} processes"),
+        BulkAction::SendAgain => plural(job.count, "Send {n} process again", "Send {n} processes again"),
         BulkAction::Erase => plural(job.count, "Erase {n} process", "Erase {n} processes"),
     }
 }
@@ -30,6 +31,7 @@ fn question(job: &Bulk) -> String {
         BulkAction::Cancel => plural(job.count, "Cancel {n} process?", "Cancel {n} processes?"),
         BulkAction::Republish => plural(job.count, "Republish {n} process?", "Republish {n} processes?"),
         BulkAction::Retry => plural(job.count, "Retry {n} process?", "Retry {n} processes?"),
+        BulkAction::SendAgain => plural(job.count, "Send {n} process again?", "Send {n} processes again?"),
         BulkAction::Erase => plural(job.count, "Erase {n} process for good?", "Erase {n} processes for good?"),
     }
 }
@@ -50,6 +52,9 @@ fn consequence(job: &Bulk) -> String {
         BulkAction::Cancel => "Seawall stops working on each for good. What a vendor has done already is not undone.",
         BulkAction::Republish => "Your application is told each outcome again. No vendor or customer is contacted.",
         BulkAction::Retry => "Each is sent to a vendor again, with a fresh deadline and attempts.",
+        BulkAction::SendAgain => {
+            "Each gets a new process with the same input, so its customer may be contacted or charged again."
+        }
         BulkAction::Erase => {
             "The input, result, files and notes of each are deleted for good, with those of its other steps and copies. \
              An outcome that your application has not been told yet is never told."

@@ -99,7 +99,7 @@ pub fn switch(flow: Live<Flow>) -> AnyView {
 
     let prepare = move |Confirmed { reason, version }| {
         let name = &flow.read().name;
-        let body = SetPriority { reason, version, vendors: draft.get(), until: expiry.until() };
+        let body = SetPriority { reason, version, vendors: draft.get(), split: None, until: expiry.until() };
         let request = ApiCall::json(Method::PUT, links::flow(name) + "/priority", &body);
         Ok((request, format!("{name} now tries {} first.", name_at(0))))
     };

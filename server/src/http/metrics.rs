@@ -72,12 +72,18 @@ impl Metrics {
         for (state, count) in &flow.counts {
             self.gauge("processes", "Stored processes", &[of, ("state", state.as_str())], *count as f64);
         }
+        self.gauge(
+            "scheduled_processes",
+            "Queued processes whose time has not come",
+            &[of],
+            flow.backlog.scheduled as f64,
+        );
         self.gauge("stuck_processes", "Processes marked as stuck", &[of], flow.stuck as f64);
         let oldest = flow.backlog.oldest_wait_ms.unwrap_or(0) as f64 / 1000.0;
         self.gauge("oldest_queued_seconds", "Age of the oldest queued process", &[of], oldest);
         let undelivered = flow.receiver.as_ref().map_or(0, |receiver| receiver.undelivered);
         self.gauge("undelivered_processes", "Processes whose publication is not delivered", &[of], undelivered as f64);
-        self.counter("accepted", "Processes accepted", &[of], total.arrived);
+        self.counter("accepted", "Processes accepted, each scheduled one at its time", &[of], total.arrived);
         self.counter("finished", "Processes that reached a final state", &[of], total.finished);
         self.counter("sla_met", "Processes that met the SLA", &[of], total.met);
         self.counter("sla_missed", "Processes that missed the SLA", &[of], total.all_missed());

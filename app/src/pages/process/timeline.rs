@@ -104,7 +104,7 @@ fn line(entry: &TimelineEntry, verdict: Option<&str>) -> Line {
         EntryKind::Reply | EntryKind::Callback => (answer_tone, Icon::IN),
         EntryKind::Poll => (answer_tone, Icon::SEARCH),
         EntryKind::Failover => (Tone::Warn, Icon::SWAP),
-        EntryKind::Silence => (Tone::Warn, Icon::HOURGLASS),
+        EntryKind::Silence | EntryKind::Expired => (Tone::Warn, Icon::HOURGLASS),
         EntryKind::Stuck | EntryKind::PublicationFailed => (Tone::Warn, Icon::WARNING),
         EntryKind::Review | EntryKind::Intervention => (Tone::Person, Icon::PERSON),
         EntryKind::Succeeded if verdict.is_some() => (Tone::Calm, Icon::TAG),
