@@ -21,13 +21,29 @@ impl Overridden {
     }
 }
 
-/// A person's order of a flow's vendors, and their split. Format 1 stored the first two fields as a list, which reads too.
+/// A person's order of a flow's vendors, and their split.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredPriority", into = "StoredPriority")]
 pub struct Priority {
     pub vendors: Vec<String>,
     pub overridden: Overridden,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub split: Split,
+}
+
+/// A list, as format 1 has it.
+#[derive(Serialize, Deserialize)]
+struct StoredPriority(Vec<String>, Overridden, #[serde(default, skip_serializing_if = "is_default")] Split);
+
+impl From<StoredPriority> for Priority {
+    fn from(StoredPriority(vendors, overridden, split): StoredPriority) -> Self {
+        Self { vendors, overridden, split }
+    }
+}
+
+impl From<Priority> for StoredPriority {
+    fn from(Priority { vendors, overridden, split }: Priority) -> Self {
+        Self(vendors, overridden, split)
+    }
 }
 
 /// The latest change to a flow's or a vendor's overrides, so that a conflict can say who acted first.

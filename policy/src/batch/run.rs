@@ -86,7 +86,8 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let scheduled_at = changed.iter().filter_map(|loaded| loaded.process.scheduled_for()).chain(stored_schedule).min();
     let is_overdue = process_timer.filter(|_| has_timers).into_iter().chain(scheduled_at).any(|at| at <= now);
     let is_stalled = changed.is_empty() && (has_work_left || is_overdue);
-    (batch.shared.global.wake_at, batch.shared.global.scheduled_at) = (process_timer, scheduled_at);
+    batch.shared.global.wake_at = process_timer;
+    batch.shared.global.scheduled_at = scheduled_at;
     let timers = [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer, scheduled_at];
     let wake_at = timers.into_iter().flatten().min();
     Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })

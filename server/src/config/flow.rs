@@ -21,9 +21,9 @@ use crate::vendor::{Input, Receiver};
 
 const KEYS: [&str; 22] = [
     "vendors",
+    "safe_to_repeat",
     "split",
     "urgency",
-    "safe_to_repeat",
     "deadline",
     "expires_after",
     "stuck_after",
