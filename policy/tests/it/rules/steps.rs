@@ -125,7 +125,11 @@ fn a_hindered_step_waits_for_a_person_and_one_with_no_input_is_never_sent() {
         assert_eq!((bench.process(step).ended_by, &*bench.route(step)), (Some(Cause::NotStarted), ""));
 
         let mut job = Job::preview(BulkAction::Retry, None, "kim".into(), bench.now);
-        job.add(step, Some(Candidate { process: bench.process(step), claim: None, relatives: &[] }), &bench.settings);
+        job.add(
+            step,
+            Some(Candidate { has_copy: false, now: 0, process: bench.process(step), claim: None, relatives: &[] }),
+            &bench.settings,
+        );
         assert_eq!(job.would_skip_reasons, Vec::from_iter(in_bulk.map(|skip| (skip, 1))));
         assert_eq!(bench.intervene(step, RETRY, true).is_ok(), word != NO_INPUT);
         assert_eq!(bench.route(step), if word == NO_INPUT { "" } else { "b" });
