@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
+use seawall_api::Time;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
@@ -23,6 +24,7 @@ pub struct Load {
     pub flow: &'static str,
     /// All orders share this key.
     pub one_key: Option<&'static str>,
+    pub not_before: Option<Time>,
     /// Requests a second. Without it, each connection sends as soon as it is answered.
     pub pace: Option<f64>,
 }
@@ -83,8 +85,9 @@ impl Load {
     fn request(&self, order: usize, step: u8) -> Vec<u8> {
         let text = ["has been received and is being prepared", "is ready at counter 3"][usize::from(step)];
         let (flow, key) = (self.flow, self.one_key.map_or_else(|| order_key(order), str::to_owned));
+        let later = self.not_before.map(|at| format!(r#""not_before":"{at}","#)).unwrap_or_default();
         let body = format!(
-            r#"{{"flow":"{flow}","order_key":"{key}","input":{{"to":"+8210{:08}","text":"Your order {order} {text}.","order":{order},"step":{step}}}}}"#,
+            r#"{{"flow":"{flow}",{later}"order_key":"{key}","input":{{"to":"+8210{:08}","text":"Your order {order} {text}.","order":{order},"step":{step}}}}}"#,
             fastrand::u32(..100_000_000)
         );
         // Random, as UUIDs are, which is the costly kind for an index.

@@ -8,6 +8,7 @@ mod report;
 mod scenarios;
 mod server;
 mod uploads;
+mod urgent;
 mod vendor;
 mod wire;
 
@@ -32,7 +33,7 @@ pub struct Options {
     /// Finished processes in the database for `stored`
     #[arg(long, default_value_t = 2_000_000)]
     stored: usize,
-    /// Processes that cannot run in `stopped` and `blocked`
+    /// Processes that wait in `stopped`, `blocked`, `scheduled` and `urgent`
     #[arg(long, default_value_t = 500_000)]
     backlog: usize,
     /// An empty PostgreSQL database for `postgres`, which is left out without one

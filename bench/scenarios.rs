@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use clap::ValueEnum;
 use futures_util::FutureExt;
+use seawall_api::Time;
 use seawall_api::desk::Bulk;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep};
@@ -15,6 +16,7 @@ use crate::config::config;
 use crate::load::{Load, Until};
 use crate::server::{Running, Seawall};
 use crate::uploads::{AT_ONCE, FILE_BYTES, Reader};
+use crate::urgent::{CODES, LimitedVendor, RATE};
 use crate::vendor::{Behaviour, Vendor};
 use crate::{Options, readers, report};
 
@@ -39,6 +41,8 @@ pub enum Scenario {
     Bulk,
     Stopped,
     Blocked,
+    Scheduled,
+    Urgent,
     Stored,
     Uploads,
     /// Last, because the server goes on vacuuming and writing long afterwards.
@@ -167,6 +171,14 @@ impl Bench {
                     0.9,
                 );
             }
+            Scenario::Scheduled => {
+                let not_before = Some(Time(rig.seawall.progress().await?.at_ms + 86_400_000));
+                let later = Load { flow: "line", not_before, ..rig.load.clone() };
+                let scheduled = later.run(Until::Processes(self.options.backlog)).await?.len();
+                let measure = format!("`scheduled`: with {scheduled} scheduled for tomorrow");
+                report::rate(&measure, rig.rate(duration).await?, plain, 0.9);
+            }
+            Scenario::Urgent => self.urgent(&mut rig).await?,
             Scenario::Stored => self.stored(&mut rig).await?,
             Scenario::Uploads => self.uploads(&mut rig, &top).await?,
         }
@@ -198,6 +210,20 @@ impl Bench {
         let (waits, measure) = tokio::try_join!(live.run(Until::Time(self.options.duration() / 3)), cancel_all)?;
         rig.acknowledged += waits.len();
         report::latency(&measure, waits, 100.0);
+        Ok(())
+    }
+
+    async fn urgent(&self, rig: &mut Rig) -> anyhow::Result<()> {
+        let limited = LimitedVendor::start()?;
+        rig.seawall.restart(&config(&limited.config(), &rig.load.vendor, INSTANT)).await?;
+        rig.load.server = rig.seawall.running.address;
+        let promotions = Load { flow: "promotion", ..rig.load.clone() };
+        let queued = promotions.run(Until::Processes(self.options.backlog)).await?.len();
+        let (waits, pace) = limited.send_codes(&rig.seawall, self.options.duration()).await?;
+        ensure!(pace > 0.0, "the promotions did not move");
+        report::latency(&format!("`urgent`: until a code is at the vendor, behind {queued} promotions"), waits, 100.0);
+        let measure = format!("`urgent`: promotions sent meanwhile, beside {CODES} codes of a rate of {RATE}");
+        report::note(&measure, &format!("{pace:.0} a second"));
         Ok(())
     }
 
@@ -304,6 +330,7 @@ fn new_load(server: &Running, key: &str, vendor: &Arc<Vendor>) -> Load {
         next_order: Arc::default(),
         flow: "notice",
         one_key: None,
+        not_before: None,
         pace: None,
     }
 }
