@@ -28,7 +28,7 @@ async fn a_vendor_that_spot_checks_find_clearly_worse_is_told_of_until_they_find
     let a = named(&overview, "vendors", "a");
     assert_eq!([&a["health"], &a["breaker"]], ["degraded", "closed"]);
 
-    world.check(10, true).await;
+    world.check(15, true).await;
     assert_says(&world.hear("wrong_results", 2, 60 * SECOND).await, &["no longer show a to be clearly worse"]);
     world.assert_told_once("wrong_results", "/vendors/a");
 }
