@@ -42,7 +42,9 @@ pub fn route<'s>(shared: &Shared, settings: &'s Settings, lane: &SubmitLane) -> 
 pub fn allowed<'s>(shared: &Shared, settings: &'s Settings, lane: &SubmitLane) -> Vec<&'s str> {
     let (mut vendors, split) = (shared.priority(settings, &lane.flow), shared.split(settings, &lane.flow));
     if !split.is_empty() {
-        let share = lane.share.as_deref().filter(|vendor| split.get(*vendor).is_some_and(|percent| *percent > 0));
+        // A person's split can outlast a vendor's place in the config.
+        let has_share = |vendor: &&str| vendors.contains(vendor) && split.get(*vendor) > Some(&0);
+        let share = lane.share.as_deref().filter(has_share);
         let first = share.or(first_without_share(vendors.clone(), split));
         vendors.sort_by_key(|vendor| Some(*vendor) != first);
     }

@@ -1,7 +1,7 @@
 //! Starts the work of each lane that has somewhere to go. No kind of work can keep another from its turn:
 //!
-//! - Submits go by urgency, and then oldest first. A mass of them that is past its deadline is stepped over, and left
-//!   to its timers.
+//! - Submits go by urgency, and then oldest first. A mass of them that is past its deadline or expiry is stepped over,
+//!   and left to its timers.
 //! - Polls that come round again are served in a circle, so that the oldest processes do not take every turn.
 //! - Other polls, and publications, are served from both ends, so that live work does not wait for a backlog.
 //! - Where polls and submits both wait for one `rate`, every fifth request is a poll.
@@ -91,20 +91,19 @@ impl<'a> Batch<'a> {
         // Each list is taken from its end.
         polls.values_mut().for_each(|candidates| candidates.sort_by(|a, b| b.0.total_cmp(&a.0)));
         others.sort_unstable();
-        let mut contenders = self.contenders(&others);
-        let has_turns_to_keep = self.has_turns_to_keep(&contenders);
+        let mut contest = self.contest(&others);
         for (_, id, lane) in others {
             // It has had a turn ahead of more urgent work.
-            if has_turns_to_keep && !self.processes[&id].index_entry.lanes.contains(lane) {
+            if contest.is_some() && !self.processes[&id].index_entry.lanes.contains(lane) {
                 continue;
             }
             if !polls.is_empty() {
                 self.share_rate(lane, &mut polls);
             }
-            if has_turns_to_keep {
-                self.share_with_less_urgent(lane, &mut contenders);
+            match &mut contest {
+                Some(contest) => self.start_in_turn(id, lane, contest),
+                None => self.start(id, lane),
             }
-            self.start(id, lane);
         }
         for (_, id, lane) in polls.into_values().flat_map(|candidates| candidates.into_iter().rev()) {
             self.start(id, lane);
@@ -148,10 +147,10 @@ impl<'a> Batch<'a> {
         if self.room(lane) == 0 {
             return;
         }
-        let overdue = self.get(id).map(|process| self.now - process.deadline_at).filter(|overdue| *overdue >= 0);
-        if let (Lane::Submit(_), Some(overdue)) = (lane, overdue) {
-            // Work that was accepted less than that much later is past its deadline too.
-            self.live_after.insert(lane.clone(), id + first_id_at(overdue));
+        if let Lane::Submit(_) = lane
+            && let Some(last) = self.last_as_stale_as(id)
+        {
+            self.live_after.insert(lane.clone(), last);
         } else if is_circular(lane) {
             self.shared.global.cursors.insert(lane.clone(), id);
         }
@@ -165,6 +164,16 @@ impl<'a> Batch<'a> {
             let vendor = &process.calls[ticket.call].vendor;
             self.files_in_flight.add(vendor, process.file_bytes_for(self.settings.vendor(vendor)));
         }
+    }
+
+    /// If it is too late to send the process: the id up to which the same is likely to hold for its flow's other work.
+    fn last_as_stale_as(&self, id: ProcessId) -> Option<ProcessId> {
+        let process = self.get(id)?;
+        let overdue = self.now - process.send_by(self.settings.flow(&process.flow));
+        // Work that began less than that much later is overdue too, and work with the same `expires_at` came before it.
+        let by_age = process.place_in_line().place + first_id_at(overdue);
+        let by_expiry = process.expires_at.filter(|at| *at <= self.now).map_or(0, |at| first_id_at(at) - 1);
+        (overdue >= 0).then_some(by_age.max(by_expiry))
     }
 
     pub(super) fn submits_to(&self, lane: &Lane) -> Option<&'a str> {

@@ -57,7 +57,7 @@ pub struct Batch<'a> {
     pub max_timers: usize,
     /// False on a node that is stopping, which still records what it is told.
     pub may_send: bool,
-    /// Where live work begins, in lanes whose oldest work has turned out to be past its deadline.
+    /// Where live work begins, in lanes whose oldest work has turned out to be past its deadline or expiry.
     live_after: BTreeMap<Lane, ProcessId>,
     random: fastrand::Rng,
 }

@@ -1,4 +1,4 @@
-//! Only the oldest holder of an order key may run.
+//! Only the first holder of an order key may run.
 
 use super::Step;
 use crate::ProcessId;

@@ -80,8 +80,8 @@ pub struct VendorState {
     pub polls_held_until: Option<Ms>,
     /// Counted while polls wait for the rate that they share with submits.
     pub submits_since_poll: u32,
-    /// For each urgency, how many more urgent submits have gone ahead of its waiting work since its last turn.
-    pub passed_over: BTreeMap<Urgency, u32>,
+    /// For each urgency, how many submits of each higher one have gone ahead of its waiting work since its last turn.
+    pub passed_over: BTreeMap<Urgency, BTreeMap<Urgency, u32>>,
     /// Callbacks that are stored because they match no call yet.
     pub early_callbacks: u64,
     /// Work waits because a node is sending it as many files as fit in memory.

@@ -7,6 +7,7 @@ use seawall_policy::erasure::Unfinished;
 use seawall_policy::flag::{Finding, Flag};
 use seawall_policy::gate::Gate;
 use seawall_policy::lifecycle::{ActionRequest, Intervention, Refusal, Submission};
+use seawall_policy::overrides::{Change, Command, Conflict};
 use seawall_policy::process::Process;
 use seawall_policy::settings::*;
 use seawall_policy::upload::FilesInFlight;
@@ -21,6 +22,7 @@ pub const CALLBACK: Option<CallbackSettings> = Some(CallbackSettings { needs_ref
 pub const POLL: Option<PollSettings> = Some(PollSettings { after: 600_000, every: 600_000, needs_ref: false });
 /// The default timeout and its margin.
 pub const LEASE: Ms = 15_000;
+pub const HOUR: Ms = 3_600_000;
 
 pub struct Bench {
     pub settings: Settings,
@@ -118,6 +120,26 @@ impl Bench {
 
     pub fn submit_many(&mut self, count: usize, key: Option<&str>) -> Vec<ProcessId> {
         self.batch(&vec![submission(key); count]).accepted.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// `not_before` and `expires_at` count from now.
+    pub fn submit_timed(&mut self, key: Option<&str>, not_before: Option<Ms>, expires_at: Option<Ms>) -> ProcessId {
+        self.batch(&[self.timed(key, not_before, expires_at)]).accepted[0].0
+    }
+
+    pub fn timed(&self, key: Option<&str>, not_before: Option<Ms>, expires_at: Option<Ms>) -> Event {
+        let [not_before, expires_at] = [not_before, expires_at].map(|wait| wait.map(|wait| self.now + wait));
+        let order_key = key.map(str::to_owned);
+        Event::Submit(Submission { flow: "f".into(), order_key, not_before, expires_at, ..Submission::default() })
+    }
+
+    pub fn command(&mut self, change: Change, until: Option<Ms>, version: Option<u32>) -> Option<Conflict> {
+        let command = Command { change, actor: "kim".into(), reason: "asked".into(), until, version };
+        self.batch(&[Event::Command(command)]).commands.remove(0).1.err()
+    }
+
+    pub fn pause(&mut self, vendor: &str, time: Ms) {
+        assert_eq!(self.command(Change::Pause { vendor: vendor.into() }, Some(self.now + time), None), None);
     }
 
     pub fn tickets(&self, wanted: Request) -> Vec<Ticket> {

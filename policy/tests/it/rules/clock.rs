@@ -1,12 +1,9 @@
 use seawall_api::{Outcome, State};
-use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::clock::{Reading, step_since};
 use seawall_policy::shared::GlobalState;
 
 use super::bench::*;
-
-const HOUR: Ms = 3_600_000;
 
 #[test]
 fn a_backoff_a_lease_and_an_open_breaker_last_their_length() {

@@ -1,21 +1,14 @@
 use seawall_api::{Outcome, State};
-use seawall_policy::Ms;
-use seawall_policy::overrides::{Change, Changed, Command, Conflict, Revision, Setting};
+use seawall_policy::overrides::{Change, Changed, Conflict, Revision, Setting};
 
 use super::bench::*;
-use crate::support::node::Event;
-
-fn command(bench: &mut Bench, change: Change, until: Option<Ms>, version: Option<u32>) -> Option<Conflict> {
-    let command = Command { change, actor: "kim".into(), reason: "asked".into(), until, version };
-    bench.batch(&[Event::Command(command)]).commands.remove(0).1.err()
-}
 
 #[test]
 fn a_conflict_says_who_acted_first() {
     let mut bench = Bench::new(SAFE, |_, _| ());
     let (pause, resume) = (Change::Pause { vendor: "a".into() }, Change::Resume { vendor: "a".into() });
-    assert_eq!(command(&mut bench, pause.clone(), Some(0), None), Some(Conflict::UntilHasPassed));
-    assert_eq!(command(&mut bench, pause.clone(), None, Some(0)), None);
+    assert_eq!(bench.command(pause.clone(), Some(0), None), Some(Conflict::UntilHasPassed));
+    assert_eq!(bench.command(pause.clone(), None, Some(0)), None);
     let paused = Changed {
         actor: "kim".into(),
         target: "a".into(),
@@ -23,15 +16,14 @@ fn a_conflict_says_who_acted_first() {
         after: Setting::Paused { until: None },
     };
     let first = Box::new(Revision { version: 1, change: Some(paused), ..Revision::default() });
-    assert_eq!(command(&mut bench, resume, None, Some(0)), Some(Conflict::Stale(first.clone())));
-    assert_eq!(command(&mut bench, pause, None, None), Some(Conflict::AlreadySo(first)));
+    assert_eq!(bench.command(resume, None, Some(0)), Some(Conflict::Stale(first.clone())));
+    assert_eq!(bench.command(pause, None, None), Some(Conflict::AlreadySo(first)));
 }
 
 #[test]
 fn a_vendor_that_the_config_gains_comes_after_a_persons_order() {
     let mut bench = Bench::new(SAFE, |_, _| ());
-    command(
-        &mut bench,
+    bench.command(
         Change::Priority { flow: "f".into(), vendors: Some(vec!["b".into(), "a".into()]), split: [].into() },
         None,
         None,
@@ -43,7 +35,7 @@ fn a_vendor_that_the_config_gains_comes_after_a_persons_order() {
 #[test]
 fn work_whose_last_vendor_leaves_the_flow_is_exhausted() {
     let mut bench = Bench::new(SAFE, |_, _| ());
-    command(&mut bench, Change::Pause { vendor: "b".into() }, None, None);
+    bench.command(Change::Pause { vendor: "b".into() }, None, None);
     let id = bench.submit();
     bench.reply(id, Outcome::Failover);
     assert_eq!(bench.state(id), State::Queued);

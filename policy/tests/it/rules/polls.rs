@@ -7,8 +7,6 @@ use seawall_policy::{Ms, ProcessId};
 
 use super::bench::*;
 
-const HOUR: Ms = 3_600_000;
-
 fn polled_every(every: Ms, deadline: Ms) -> (Bench, ProcessId) {
     let mut bench = Bench::new(UNSAFE, |flow, a| {
         (flow.deadline, a.poll) = (deadline, Some(PollSettings { after: every, every, needs_ref: false }));

@@ -8,8 +8,6 @@ use seawall_policy::{Ms, ProcessId};
 use super::bench::*;
 use crate::support::node::Event;
 
-const HOUR: Ms = 3_600_000;
-
 fn succeeded() -> (Bench, ProcessId) {
     let mut bench = Bench::new(SAFE, |flow, _| flow.receiver = Some(Default::default()));
     let id = bench.submit();

@@ -8,6 +8,7 @@ use seawall_policy::call::{CallName, Poll};
 use seawall_policy::histogram::Histogram;
 use seawall_policy::lane::lanes;
 use seawall_policy::process::{KeyHold, Process, accepted_at, first_id_at};
+use seawall_policy::split;
 use serde_json::{Value, json};
 
 use super::types::{examples, process_of_1, read};
@@ -89,7 +90,31 @@ fn lane_names() {
     }
 }
 
-/// Fails for a new time in a process, until it is either moved with the clock or listed here as a record of the past.
+#[test]
+fn a_shares_lane_and_a_scheduled_place_in_line() {
+    let process = Process { id: 5, share: Some("b".into()), not_before: Some(1_000), ..process_with(json!({})) };
+    assert_eq!(json!(lanes(&process)), json!(["submit/sms/share/b"]));
+    assert_eq!(lanes(&process), ["submit/sms/share/b".parse().unwrap()]);
+    assert_eq!(process.place_in_line().place, 4_096_000);
+}
+
+/// Nodes of two releases must give one order key the same vendor.
+#[test]
+fn the_draw_of_a_share() {
+    let percentiles = (0..100).map(|point| (format!("{point:02}"), 1)).collect();
+    for (id, key, point) in [
+        (1, Some("order-1"), "47"),
+        (1, Some("order-2"), "20"),
+        (1, Some("김민준"), "44"),
+        (7_364_608_000_000_005, None, "16"),
+    ] {
+        let process = Process { id, order_key: key.map(str::to_owned), ..Process::default() };
+        assert_eq!(split::draw(&percentiles, &process), Some(point));
+    }
+}
+
+/// Fails for a new time in a process, until it is either moved with the clock or listed here as a record of the past
+/// or as a time that a person chose.
 #[test]
 fn every_timer_of_a_process_follows_the_clock() {
     fn unmoved(name: &str, was: &Value, is: &Value, found: &mut Vec<String>) {
@@ -102,11 +127,15 @@ fn every_timer_of_a_process_follows_the_clock() {
             _ => {}
         }
     }
-    let example = examples(FORMAT, "Process").remove(1);
+    let mut example = examples(FORMAT, "Process").remove(1);
+    example["not_before"] = json!(1_798_000_003_500_i64);
+    example["expires_at"] = json!(1_798_000_009_500_i64);
     let (mut process, mut found) = (read::<Process>(&example), Vec::new());
     process.follow_clock(process.clock_steps - 1);
     unmoved("", &example, &json!(process), &mut found);
-    assert_eq!(found, ["/created_at", "/finished_at", "/calls/flagged/at", "/last_action/at", "/earlier_decision/at"]);
+    let (past, chosen) = found.split_at(5);
+    assert_eq!(past, ["/created_at", "/finished_at", "/calls/flagged/at", "/last_action/at", "/earlier_decision/at"]);
+    assert_eq!(chosen, ["/not_before", "/expires_at"]);
 }
 
 #[test]
