@@ -1,9 +1,9 @@
 use seawall_api::{Cause, Outcome};
+use seawall_policy::ProcessId;
 use seawall_policy::answer::Answer;
 use seawall_policy::effects::Send;
 use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::publication::Delivery;
-use seawall_policy::{Ms, ProcessId};
 
 use super::bench::*;
 use crate::support::node::Event;
