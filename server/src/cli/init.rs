@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::config::preset::{PLACEHOLDER, PRESETS, Preset};
+use crate::config::preset::{PLACEHOLDER, PRESETS, Preset, flows_for};
 
 macro_rules! example {
     ($name:literal) => {
@@ -14,7 +14,7 @@ macro_rules! example {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A preset to include; repeat it for more, in priority order
+    /// A preset to include; repeat it for more, in priority order, though AlimTalk always goes before SMS
     #[arg(long = "vendor", value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     #[arg(value_parser = preset_parser())]
     vendors: Vec<&'static Preset>,
@@ -54,11 +54,7 @@ fn config_text(vendors: &[&Preset]) -> String {
     }
     let vendors = without_repeats(vendors.iter().copied());
     let mut sections = vec![example!("service").to_owned()];
-    for flow in without_repeats(vendors.iter().map(|vendor| vendor.flow)) {
-        let names: Vec<&str> = vendors.iter().filter(|v| v.flow == flow).map(|v| v.name).collect();
-        let listed = flow.lines().find(|line| line.starts_with("vendors = ")).expect("a flow lists its vendors");
-        sections.push(flow.replace(listed, &format!("vendors = {names:?}  # in priority order")));
-    }
+    sections.extend(flows_for(&vendors));
     sections.extend(vendors.iter().map(|vendor| vendor_section(vendor)));
     sections.join("\n")
 }

@@ -15,8 +15,8 @@ pub struct Preset {
     pub about: &'static str,
     /// The vendor's hosts are under this domain.
     pub domain: &'static str,
-    /// The flow that `init` writes for it.
-    pub flow: &'static str,
+    /// The flow that `init` writes for it alone.
+    pub(super) flow: &'static str,
     text: &'static str,
 }
 

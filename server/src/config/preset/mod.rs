@@ -3,6 +3,7 @@
 //! The user's table is merged over the preset's, and the result is read like any other vendor.
 
 mod catalogue;
+mod flows;
 mod merge;
 
 use toml::Spanned;
@@ -14,6 +15,7 @@ use super::node::{Node, nearest};
 use super::source::Mistake;
 use crate::vendor::Vendor;
 pub use catalogue::{PLACEHOLDER, PRESETS, Preset};
+pub use flows::flows_for;
 
 /// The vendor's table with its preset merged in, if it names one.
 pub(super) fn apply<'a>(vendor: &Node<'a>) -> Result<DeValue<'a>, Mistake> {

@@ -58,8 +58,30 @@ async fn presets_pass_check_once_their_values_and_the_named_variables_are_set() 
     assert!(text.contains("[vendors.twilio]\npreset = \"twilio\"\n") && !text.contains("then = "), "{text}");
     let folder = folder.file("new.toml", text.replace("YOUR_", "my-"));
     let checked = folder.cli(&["check", "--config", "new.toml"]).await.ok();
-    assert!(checked.contains("flow sms: solapi, then twilio, then vonage\n"), "{checked}");
-    assert_eq!(checked.matches("  flow ").count(), 5, "{checked}");
+    assert!(checked.contains("flow alimtalk: nhn, then solapi, then twilio, then vonage\n"), "{checked}");
+    assert_eq!(checked.matches("  flow ").count(), 4, "{checked}");
+}
+
+#[tokio::test]
+async fn presets_share_a_flow_only_if_they_do_one_job() {
+    let cases: [(&str, &[&str]); 6] = [
+        ("nhn", &["alimtalk: nhn"]),
+        ("vonage,twilio", &["sms: vonage, then twilio"]),
+        ("nhn,sens", &["alimtalk: nhn, then sens"]),
+        ("sens,fcm,nhn,solapi", &["alimtalk: nhn, then sens, then solapi", "push: fcm"]),
+        ("stripe,toss", &["payment: stripe", "payment-confirmation: toss"]),
+        (
+            "mindee,sumsub,textract,onfido,azure",
+            &["document-analysis: mindee, then textract, then azure", "identity-check: sumsub, then onfido"],
+        ),
+    ];
+    for (vendors, flows) in cases {
+        let folder = Folder::new("");
+        folder.cli(&["init", "--vendor", vendors, "--config", "new.toml"]).await.ok();
+        let text = read(&folder, "new.toml").replace("YOUR_", "my-").replace("# public_url", "public_url");
+        let checked = folder.file("seawall.toml", text).cli(&["check", "--no-secrets"]).await.ok();
+        assert_eq!(Vec::from_iter(checked.lines().filter_map(|line| line.strip_prefix("  flow "))), flows);
+    }
 }
 
 #[tokio::test]
