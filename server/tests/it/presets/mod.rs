@@ -33,9 +33,10 @@ use seawall_policy::answer::Answer;
 
 use crate::harness::keys::RSA_KEY;
 use crate::harness::{Mock, Reply};
+pub use {nhn::NHN, sens::SENS, solapi::SOLAPI, toss::TOSS};
 
 /// A preset, and how its vendor words a code.
-struct Codes {
+pub struct Codes {
     preset: &'static str,
     /// Its `vars` and `secrets`, as lines of the vendor's table.
     settings: &'static str,
@@ -51,6 +52,12 @@ struct Codes {
 }
 
 impl Codes {
+    /// Has the mock answer each submit with one code, and each poll with another.
+    pub fn play(&self, mock: &Mock, submitted: &str, polled: &str) {
+        let (reply, poll) = ((self.reply)(submitted), (self.poll)(polled));
+        mock.answer(move |request| std::future::ready(if request.method == "POST" { &reply } else { &poll }.clone()));
+    }
+
     /// The preset as `[vendors.PRESET]`, with every request going to the mock. Dotted keys may follow it.
     /// Callbacks need no signature, but must come to the call's own address.
     fn vendor(&self, mock: &Mock) -> String {

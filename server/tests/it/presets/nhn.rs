@@ -4,7 +4,7 @@ use super::Codes;
 use super::texting::{POLL_AT_ONCE, Texting, assert_leaves_time_to_fail_over};
 use crate::harness::Reply;
 
-pub(super) static NHN: Codes = Codes {
+pub static NHN: Codes = Codes {
     preset: "nhn",
     settings: r#"vars = { appkey = "app", sender_key = "sender" }
         secrets = { key = "nhn-secret-key", hook = "nhn-webhook-signature" }"#,

@@ -8,7 +8,7 @@ use super::texting::{POLL_AT_ONCE, Texting, assert_leaves_time_to_fail_over};
 use super::{Bench, Codes};
 use crate::harness::{Received, Reply};
 
-pub(super) static SENS: Codes = Codes {
+pub static SENS: Codes = Codes {
     preset: "sens",
     settings: r#"vars = { access_key = "access-key", service_id = "ncp:sms:kr:1:shop", sender = "025550100" }
         secrets = { secret = "sens-secret-key" }"#,

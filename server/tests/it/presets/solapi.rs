@@ -5,7 +5,7 @@ use super::Codes;
 use super::texting::{POLL_AT_ONCE, Texting, assert_leaves_time_to_fail_over};
 use crate::harness::Reply;
 
-pub(super) static SOLAPI: Codes = Codes {
+pub static SOLAPI: Codes = Codes {
     preset: "solapi",
     settings: r#"vars = { key = "api-key", sender = "025550100" }
         secrets = { secret = "solapi-api-secret", hook = "solapi-webhook-secret" }"#,

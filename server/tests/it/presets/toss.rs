@@ -8,7 +8,7 @@ use super::served::{POLLS_AT_ONCE, Served, UNSAFE};
 use super::{Bench, Codes};
 use crate::harness::Reply;
 
-pub(super) const TOSS: Codes = Codes {
+pub const TOSS: Codes = Codes {
     preset: "toss",
     settings: r#"secrets = { key = "test_sk_seawall", hook = "toss-webhook-secret-of-some-length" }"#,
     input: r#"{"payment_key": "payment-1", "order_id": "order-1", "amount": 15000}"#,

@@ -2,20 +2,15 @@
 
 use std::fs;
 use std::future::ready;
-use std::path::PathBuf;
 
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, Mock, Reply, TestApp, eventually};
+use super::{SECRET, with_named_variables};
+use crate::harness::{Guide, Mock, Reply, TestApp, eventually};
 
-const EXAMPLE: &str = include_str!("../../../examples/document-check.toml");
-const GUIDE: &str = include_str!("../../../docs/learn/document-check.md");
-const SECRET: &str = "whsec_c2Vhd2FsbA==";
-
-fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
-    GUIDE.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
-}
+const EXAMPLE: &str = include_str!("../../../../examples/document-check.toml");
+const GUIDE: Guide = Guide(include_str!("../../../../docs/learn/document-check.md"));
 
 struct Company {
     app: TestApp,
@@ -39,28 +34,15 @@ impl Company {
             .replace("https://app.example.com", &receiver.url())
             .replace("spot_check = 2", "spot_check = 100");
         let photo: Vec<u8> = b"\xff\xd8\xff\xe0".iter().copied().chain((0..=250).cycle().take(3 << 20)).collect();
-        let (_, named) = EXAMPLE.split_once("Environment:").unwrap();
-        let variables = named.split("\n\n").next().unwrap().split([' ', ',', '.']).filter(|word| word.contains('_'));
-        let folder = variables.fold(Folder::new(&config), |folder, name| folder.env(name, SECRET));
+        let folder = with_named_variables(&config);
         let company =
             Self { app: folder.file("passport.jpg", &photo).serve().await, onfido, sumsub, lists, receiver, photo };
         company.follow("key add", &[]).await;
         company
     }
 
-    /// Runs the guide's block that has `words`, in a shell that remembers the keys. Returns the JSON that it printed.
     async fn follow(&self, words: &str, ids: &[(&str, &str)]) -> Vec<Value> {
-        let block =
-            blocks("sh").find(|block| block.contains(words)).unwrap().replace("http://127.0.0.1:8080", &self.app.url());
-        let script = format!("touch keys; . ./keys\n{block}echo \"APP=$APP STAFF=$STAFF API=$API\" > keys");
-        let seawall = self.app.command(&[]);
-        let folder = PathBuf::from(seawall.get_program()).parent().unwrap().display().to_string();
-        let mut shell = tokio::process::Command::new("sh");
-        shell.args(["-ec", &script]).current_dir(self.app.path("")).envs(ids.iter().copied());
-        shell.envs(seawall.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        let output = shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())).output().await.unwrap();
-        assert!(output.status.success(), "{output:?}");
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter().map_while(Result::ok).collect()
+        GUIDE.follow(&self.app, words, ids).await
     }
 
     async fn submit(&self) -> String {
@@ -98,7 +80,7 @@ impl Company {
 
 #[test]
 fn the_guide_quotes_the_example() {
-    assert_eq!(blocks("toml").filter(|block| EXAMPLE.contains(block)).count(), blocks("toml").count());
+    GUIDE.blocks("toml").for_each(|block| assert!(EXAMPLE.contains(block), "{block}"));
 }
 
 #[tokio::test]
