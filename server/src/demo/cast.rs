@@ -4,6 +4,8 @@ use seawall_api::DemoMode;
 use strum::{EnumMessage, IntoStaticStr};
 
 pub const ORDER_FLOW: &str = "order-notice";
+pub const CODE_FLOW: &str = "sign-in-code";
+pub const PROMOTION_FLOW: &str = "promotion";
 pub const DOCUMENT_FLOW: &str = "document-check";
 
 pub const FIRST_SMS: &str = "quickwing-sms";

@@ -4,6 +4,7 @@
 mod api;
 mod application;
 mod cast;
+mod cinema;
 mod colleague;
 mod config;
 mod documents;

@@ -7,7 +7,7 @@ use seawall_api::State;
 use tokio::time::{Instant, sleep_until};
 
 use super::application::Application;
-use super::cast::{DOCUMENT_FLOW, FIRST_CHECKER, FIRST_SMS, Mode, RECEIVER, SECOND_CHECKER};
+use super::cast::{DOCUMENT_FLOW, FIRST_CHECKER, FIRST_SMS, Mode, RECEIVER, SECOND_CHECKER, SECOND_SMS};
 use super::stage::{Change, Stage};
 
 struct Act {
@@ -47,6 +47,17 @@ const QUIET_FAULTS: Act = Act {
 /// The backlog drains during the next act, even if nobody enlarges the pool.
 const RUSH_HOUR: Act = Act { cues: &[(0, Change::Rush(true)), (30, Change::Rush(false))], seconds: 80 };
 
+/// With no SMS vendor left, orders and promotions wait, and sign-in codes expire.
+const BLACKOUT: Act = Act {
+    cues: &[
+        (0, Change::Mode(FIRST_SMS, Mode::Down)),
+        (0, Change::Mode(SECOND_SMS, Mode::Down)),
+        (25, Change::Mode(SECOND_SMS, Mode::Healthy)),
+        (40, Change::Mode(FIRST_SMS, Mode::Healthy)),
+    ],
+    seconds: 50,
+};
+
 /// A vendor goes bad, spot checks catch it, and later ones find it mended.
 const FORGERIES: Act = Act {
     cues: &[(0, Change::Mode(FIRST_CHECKER, Mode::PassesBad)), (80, Change::Mode(FIRST_CHECKER, Mode::Healthy))],
@@ -62,7 +73,7 @@ const LULL: Act = Act {
 const ENOUGH_REVIEWS: u64 = 8;
 
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
-    for act in [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR, &FORGERIES]
+    for act in [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR, &BLACKOUT, &FORGERIES]
         .into_iter()
         .chain([&MISHAPS, &QUIET_FAULTS, &LULL].into_iter().cycle())
     {

@@ -1,4 +1,4 @@
-//! The simulated application's customers: cinema orders and ID checks. It stops adding to work that piles up.
+//! The simulated application's customers: cinema-goers and applicants. It stops adding to work that piles up.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,8 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use super::application::Application;
-use super::cast::{DOCUMENT_FLOW, ORDER_FLOW};
+use super::cast::{CODE_FLOW, DOCUMENT_FLOW, ORDER_FLOW, PROMOTION_FLOW};
+use super::cinema;
 use super::specimens::{Condition, Specimen};
 use super::stage::Stage;
 
@@ -17,7 +18,11 @@ use super::stage::Stage;
 const ORDER_GAP: Duration = Duration::from_millis(700);
 /// About three times what a pool of one can send.
 const RUSH_ORDER_GAP: Duration = Duration::from_millis(150);
-const KITCHEN_TIME: Duration = Duration::from_secs(4);
+const CODE_GAP: Duration = Duration::from_secs(4);
+/// A flow is judged by its latest work, so a trickle lets it recover from a mishap.
+const PROMOTION_GAP: Duration = Duration::from_secs(6);
+/// A few times the turns that low urgency gets at a full pool of one.
+const RUSH_PROMOTION_GAP: Duration = Duration::from_millis(500);
 const DOCUMENT_GAP: Duration = Duration::from_millis(1_500);
 /// They come at once, so that the first checker has a record before anyone can make it go bad.
 const EARLY_APPLICANTS: u64 = 60;
@@ -30,28 +35,15 @@ const MAX_CUSTOMERS: usize = 100;
 const MAX_UNSETTLED: u64 = 3_000;
 const UNSETTLED_CHECK_GAP: Duration = Duration::from_secs(5);
 
-/// The stand-in names that forms and textbooks use.
-const NAMES: [&str; 11] = [
-    "홍길동",
-    "Jane Doe",
-    "김철수",
-    "Erika Mustermann",
-    "이영희",
-    "John Doe",
-    "성춘향",
-    "Zoë Exemple",
-    "이몽룡",
-    "Fulano de Tal",
-    "Joe Bloggs",
-];
-const SNACKS: [&str; 4] = ["popcorn", "nachos", "hot dog", "lemonade"];
-
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
     let order_gap = |_| if stage.is_rush() { RUSH_ORDER_GAP } else { ORDER_GAP };
+    let promotion_gap = |_| if stage.is_rush() { RUSH_PROMOTION_GAP } else { PROMOTION_GAP };
     let document_gap = |number| if number < FIRST_NUMBER + EARLY_APPLICANTS { EARLY_GAP } else { DOCUMENT_GAP };
     let apply = |application, number| check_document(application, number, condition(number, &stage));
     tokio::join!(
-        arrive(&application, &stage, ORDER_FLOW, order_gap, order),
+        arrive(&application, &stage, ORDER_FLOW, order_gap, cinema::order),
+        arrive(&application, &stage, CODE_FLOW, |_| CODE_GAP, cinema::sign_in),
+        arrive(&application, &stage, PROMOTION_FLOW, promotion_gap, cinema::promote),
         arrive(&application, &stage, DOCUMENT_FLOW, document_gap, apply),
     );
 }
@@ -84,26 +76,6 @@ fn is_piling_up(flow: &Flow, stage: &Stage) -> bool {
     let open: u64 = flow.counts.iter().filter(|(state, _)| !state.is_final()).map(|(_, count)| count).sum();
     let undelivered = flow.receiver.as_ref().map_or(0, |receiver| receiver.undelivered);
     open + undelivered >= MAX_UNSETTLED && (flow.serving.is_none() || !stage.is_calm())
-}
-
-fn pick<'a>(choices: &[&'a str], number: u64) -> &'a str {
-    choices[number as usize % choices.len()]
-}
-
-async fn order(application: Arc<Application>, number: u64) {
-    let order = format!("order-{number}");
-    let (name, snack) = (pick(&NAMES, number), pick(&SNACKS, number));
-    // No Korean mobile number starts with 010-0000.
-    let to = format!("+82100000{:04}", number % 10_000);
-    let notify = async |step: &str, text: String| {
-        let reference = format!("{order}-{step}");
-        let input = json!({ "order": number.to_string(), "to": to, "name": name, "text": text });
-        let submission = json!({ "flow": ORDER_FLOW, "reference": reference, "order_key": order, "input": input });
-        application.submit(&reference, &submission).await;
-    };
-    notify("received", format!("{name}, we have received order {number}: {snack}.")).await;
-    sleep(KITCHEN_TIME).await;
-    notify("ready", format!("{name}, order {number} is ready at the counter.")).await;
 }
 
 fn condition(number: u64, stage: &Stage) -> Condition {

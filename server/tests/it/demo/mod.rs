@@ -1,5 +1,6 @@
 //! `seawall demo`, as a visitor meets it.
 
+mod cinema;
 mod command;
 mod documents;
 mod panel;

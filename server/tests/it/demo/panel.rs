@@ -1,4 +1,4 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Demo;
 use crate::harness::{TestApp, eventually};
@@ -29,24 +29,6 @@ async fn only_an_operators_valid_change_ends_the_script() {
     let panel = demo.set_mode("lantern-sms", "down").await;
     assert_eq!(panel["scripted"], false);
     assert_eq!((&panel["vendors"][1]["name"], &panel["vendors"][1]["mode"]), (&json!("lantern-sms"), &json!("down")));
-}
-
-#[tokio::test]
-async fn the_suggested_pool_mends_the_rush_hour() {
-    let demo = Demo::start().await;
-    demo.admin.put("/demo/rush", json!({"rush": true})).await.expect(200);
-    demo.set_mode("quickwing-sms", "healthy").await;
-    let queued = async || demo.overview("flows", "order-notice").await["backlog"]["queued"].as_u64().unwrap();
-    eventually("a backlog", async || (queued().await >= 50).then_some(())).await;
-    let pool = eventually("a suggested pool", async || {
-        Some(demo.overview("vendors", "quickwing-sms").await["pool"]["suggestion"].take()).filter(Value::is_object)
-    })
-    .await;
-
-    let change = json!({"core": pool["core"], "max": pool["max"], "reason": "rush hour"});
-    demo.admin.put("/vendors/quickwing-sms/pool", change).await.expect(200);
-    eventually("the backlog to drain", async || (queued().await < 10).then_some(())).await;
-    assert_eq!(demo.get("/demo").await["rush"], true);
 }
 
 #[tokio::test]
