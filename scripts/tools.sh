@@ -10,6 +10,7 @@ trunk_version=0.21.14
 binaryen_version=132
 conda_rust_version=1.96.0
 localstripe_version=1.15.10
+java_version=17
 # The command and the library in the dashboard must be of exactly one version.
 bindgen_version=$(sed -n '/^name = "wasm-bindgen"/{n;s/^version = "\([^"]*\)".*/\1/p;}' Cargo.lock)
 
@@ -18,6 +19,7 @@ binaryen_home="$cache/binaryen-$binaryen_version"
 conda_rust_home="$cache/rust-$conda_rust_version"
 bindgen_home="$cache/wasm-bindgen-$bindgen_version"
 localstripe_home="$cache/localstripe-$localstripe_version"
+java_home="$cache/java-$java_version"
 firefox_home="$cache/firefox"
 
 PATH="$trunk_home/bin:$bindgen_home/bin:$binaryen_home/node_modules/.bin:$PATH"
@@ -27,11 +29,14 @@ has_wasm_target() { [ -d "$(rustc --print target-libdir --target $wasm_target 2>
 has_trunk() { trunk --version 2>/dev/null | grep -qx "trunk $trunk_version"; }
 has_bindgen() { wasm-bindgen --version 2>/dev/null | grep -qwF "$bindgen_version"; }
 has_localstripe() { "$localstripe_home/bin/python" -c "import localstripe.server" 2>/dev/null; }
+# Running a source file takes the compiler, which a bare runtime lacks.
+has_java() { [ "$(java --list-modules 2>/dev/null | sed -n 's/^jdk.compiler@\([0-9]*\).*/\1/p')" -ge $java_version ] 2>/dev/null; }
 # Releases before 121 refuse or damage what today's Rust emits.
 has_wasm_opt() { [ "$(wasm-opt --version 2>/dev/null | cut -d' ' -f3)" -ge 121 ] 2>/dev/null; }
 
 # conda-forge's Rust builds the dashboard only, and only where the user's own cannot.
 use_wasm_rust() { has_wasm_target || PATH="$conda_rust_home/bin:$PATH"; }
+use_java() { [ ! -d "$java_home" ] || PATH="$java_home/bin:$PATH"; }
 
 fail() {
     echo "error: $*" >&2

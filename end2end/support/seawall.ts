@@ -14,7 +14,7 @@ type KeyRole = "app" | "viewer" | "operator";
 /** Below the range that systems hand to outgoing connections, so that the port stays free across a restart. */
 const PORTS = { from: 20_000, to: 32_000, tries: 100 };
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   for (let tried = 0; tried < PORTS.tries; tried++) {
     const port = randomInt(PORTS.from, PORTS.to);
     const probe = createServer().listen(port, "127.0.0.1");
