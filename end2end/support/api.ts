@@ -19,6 +19,8 @@ export interface Submission {
   input: Json;
   reference?: string;
   order_key?: string;
+  not_before?: Date;
+  expires_at?: Date;
 }
 
 /** A client of `/api/v1`. Paths start after that prefix. */

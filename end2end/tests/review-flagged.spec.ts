@@ -37,8 +37,11 @@ test("a reviewer sees why a result is flagged, and confirms or overrules it", as
   await page.goto(`${seawall.url}/processes`);
   await expect(row(page, "doc-1")).toContainText("In review");
   await expect(row(page, "doc-1")).toContainText("the vendor says “suspect”");
+  await expect(row(page, "doc-1").getByText("Stuck")).toHaveCount(0);
+  await page.getByRole("navigation").getByRole("link", { name: "Stuck", exact: true }).click();
+  await expect(page.getByText("Nothing is stuck")).toBeVisible();
 
-  await page.goto(`${seawall.url}/reviews`);
+  await page.getByRole("link", { name: "2 results wait for a routine check" }).click();
   await button(page, "Take next").click();
   await expectHolding(page, "doc-1");
   await expect(headline(page)).toContainText("In review");

@@ -1,7 +1,7 @@
 // What the dashboard's tests share: one installation with mock vendors, and a watch on the browser's console.
 
 import type { Locator, Page } from "@playwright/test";
-import type { Api, Json } from "../support/api.ts";
+import type { Api, Submission } from "../support/api.ts";
 import { test as base, expect } from "../support/fixtures.ts";
 import type { Mock } from "../support/mock.ts";
 import type { Seawall } from "../support/seawall.ts";
@@ -75,7 +75,7 @@ export interface Stage extends Mocks {
   seawall: Seawall;
   /** An operator's key named "robot". */
   operator: Api;
-  submit(flow: string, reference: string, more?: { input?: Json; order_key?: string }): Promise<string>;
+  submit(flow: string, reference: string, more?: Partial<Submission>): Promise<string>;
   /** Gives the id of a new process once it is in `state`. */
   processIn(state: "succeeded" | "retrying" | "review" | "waiting", reference: string): Promise<string>;
   /** Opens a page of the dashboard as the operator "kim". */

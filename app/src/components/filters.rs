@@ -16,8 +16,12 @@ pub fn ChoiceFilter(
     name: &'static str,
     label: &'static str,
     #[prop(into)] options: Live<Options>,
+    /// Another control shows the parameter's present value.
+    #[prop(optional)]
+    yields: Live<bool>,
 ) -> AnyView {
-    let value = query.value(name);
+    let given = query.value(name);
+    let value = memo(move || if yields.get() { String::new() } else { given.get() });
     // An address may name what is no longer offered, such as a removed flow. The control must not then say "Any".
     let options = memo(move || {
         let mut options = options.get();

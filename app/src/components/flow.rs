@@ -1,28 +1,33 @@
 //! A flow's counts, its vendors in priority, and its pace.
 
 use leptos::prelude::*;
-use seawall_api::{Flow, FlowHealth, State};
+use seawall_api::{Flow, FlowHealth, State, StuckCount};
 use strum::IntoEnumIterator;
 
 use super::layout::{Stat, StatValue};
+use super::shares::SpreadBar;
 use super::status::{Badge, Status, Tone};
 use super::text::{Link, Text, VendorLink};
-use super::vendor;
+use super::{shares, vendor, verdict};
 use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, by_position, each, memo, when_some};
 
+/// Scheduled work is left out, though the API calls it queued.
 pub fn count(flow: &Flow, state: State) -> u64 {
-    flow.counts.get(&state).copied().unwrap_or_default()
+    match state {
+        State::Queued => flow.backlog.queued,
+        _ => flow.counts.get(&state).copied().unwrap_or_default(),
+    }
+}
+
+/// Routine review is left out.
+pub fn stuck(causes: &[StuckCount]) -> u64 {
+    causes.iter().filter(|stuck| verdict::is_fault(stuck.cause)).map(|stuck| stuck.count).sum()
 }
 
 pub fn status(flow: &Flow) -> Status {
     Status::of_flow(flow.health)
-}
-
-/// "alpha → beta".
-pub fn order(vendors: &[String]) -> String {
-    vendors.join(" → ")
 }
 
 #[component]
@@ -35,7 +40,11 @@ pub fn FlowCounts(flow: Live<Flow>) -> AnyView {
                 label=status.word
                 value=memo(move || StatValue::Count(count(&flow.read(), state)))
                 tone=memo(move || status.tone.only_if(notable && count(&flow.read(), state) > 0))
-                to=memo(move || links::processes(&[("flow", &flow.read().name), ("state", state.as_str())]))
+                to=memo(move || {
+                    let flow = flow.read();
+                    let filters = [("flow", flow.name.as_str()), ("state", state.as_str()), ("scheduled", "false")];
+                    links::processes(&filters[..if state == State::Queued { 3 } else { 2 }])
+                })
             />
         }
         .into_any()
@@ -71,11 +80,11 @@ fn time_to_drain(flow: &Flow) -> StatValue {
 /// "3 stuck", which links to them. Nothing while there are none.
 #[component]
 pub fn StuckFlag(flow: Live<Flow>) -> AnyView {
-    let text = flow.pick(|flow| match flow.stuck {
+    let text = flow.pick(|flow| match stuck(&flow.stuck_causes) {
         0 => String::new(),
         stuck => format!("{} stuck", format::count(stuck)),
     });
-    let to = flow.pick(|flow| links::processes(&[("flow", &flow.name), ("stuck", "true"), ("order", "oldest")]));
+    let to = flow.pick(|flow| links::stuck(&flow.name));
     view! { <Link class="flag" to=to text=text /> }.into_any()
 }
 
@@ -92,17 +101,24 @@ pub fn VendorBadge(name: Live<String>) -> AnyView {
 #[component]
 pub fn Priority(flow: Live<Flow>) -> AnyView {
     let row = move |name: Live<String>| {
-        let serving = move || flow.read().serving.as_ref() == Some(&*name.read());
+        let sent = memo(move || match flow.read().split.is_empty() {
+            true => String::new(),
+            false => shares::sent(&flow.read(), &name.read()),
+        });
         view! {
             <li>
                 <VendorLink name=name />
-                <Text class="serving" text=memo(move || if serving() { "takes new work" } else { "" }.to_owned()) />
+                <Text class="serving" text=memo(move || shares::role(&flow.read(), &name.read())) />
+                <Text class="small sent" text=sent />
                 <VendorBadge name=name />
             </li>
         }
         .into_any()
     };
     let vendors = flow.pick(|flow| flow.vendors.clone());
-    view! { <ol class="priority" aria-label="Vendors in priority order">{each(vendors, by_position, row)}</ol> }
-        .into_any()
+    view! {
+        <Show when=move || !flow.read().split.is_empty()><SpreadBar spread=flow.pick(shares::routed) /></Show>
+        <ol class="priority" aria-label="Vendors in priority order">{each(vendors, by_position, row)}</ol>
+    }
+    .into_any()
 }

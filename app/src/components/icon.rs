@@ -27,6 +27,7 @@ impl Icon {
     pub const PERSON: Self = Self("M8 2.2a2.7 2.7 0 1 0 0 5.4a2.7 2.7 0 1 0 0-5.4M2.8 14c.3-5.2 10.1-5.2 10.4 0");
     pub const RETRY: Self = Self("M13.5 8.5A5.5 5.5 0 1 1 12.4 4.7M13 1.8v3.4H9.6");
     pub const HOURGLASS: Self = Self("M3.5 2h9m-9 12h9M5 2v2.5l6 7V14M11 2v2.5l-6 7V14");
+    pub const CALENDAR: Self = Self("M2.5 3.5h11v10h-11zM2.5 7h11M5.5 1.8v3M10.5 1.8v3");
     pub const FLASK: Self = Self("M5.5 2h5m-4 0v4.5L2.8 13q-.4 1 .7 1h9q1.1 0 .7-1L9.5 6.5V2M4.5 10.5h7");
     pub const OUT: Self = Self("M2.5 8h11m-4-4l4 4-4 4");
     pub const IN: Self = Self("M13.5 8h-11m4-4l-4 4 4 4");

@@ -44,6 +44,9 @@ pub struct Status {
 }
 
 impl Status {
+    pub const SCHEDULED: Self = Self::new(Tone::Calm, Icon::CALENDAR, "Scheduled");
+    pub const EXPIRED: Self = Self::new(Tone::Warn, Icon::HOURGLASS, "Expired");
+
     pub const fn new(tone: Tone, icon: Icon, word: &'static str) -> Self {
         Self { tone, icon, word }
     }

@@ -1,14 +1,28 @@
 //! How a process's standing is shown. A verdict leads, since "Succeeded" would sound, of a forgery, as if it had passed.
 
 use leptos::prelude::*;
-use seawall_api::{Process, State};
+use seawall_api::{Cause, Process, State};
 
 use super::icon::{Glyph, Icon};
 use super::status::{Status, Tone};
 use crate::reactive::Live;
 
 pub fn status(process: &Process) -> Status {
-    status_of(process.state, process.label.is_some())
+    match process.state {
+        State::Queued if process.scheduled => Status::SCHEDULED,
+        _ if failed_as_expired(process) => Status::EXPIRED,
+        state => status_of(state, process.label.is_some()),
+    }
+}
+
+/// Work that a vendor had at its expiry can still end in any other way.
+pub fn failed_as_expired(process: &Process) -> bool {
+    process.state == State::Failed && process.cause == Some(Cause::Expired)
+}
+
+/// The API counts all of review as stuck. A flagged result is there because its flow wants it so, which is no fault.
+pub fn is_fault(cause: Cause) -> bool {
+    cause != Cause::Flagged
 }
 
 /// A verdict's label does not say whether it is good news, so it is never green.

@@ -35,6 +35,10 @@ pub fn reviews(flow: &str) -> String {
     with_query("/reviews", &[("flow", flow)])
 }
 
+pub fn stuck(flow: &str) -> String {
+    with_query("/stuck", &[("flow", flow)])
+}
+
 pub fn bulk(job: &str) -> String {
     with_query("/bulk", &[("job", job)])
 }

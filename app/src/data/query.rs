@@ -60,12 +60,18 @@ impl Query {
 
     /// The address of the first page with one parameter changed. An empty value removes it.
     pub fn with(self, name: &str, value: &str) -> String {
+        self.with_all(&[(name, value)])
+    }
+
+    fn with_all(self, changes: &[(&str, &str)]) -> String {
         let parameters = self.parameters();
         parameters.delete("cursor");
-        if value.is_empty() {
-            parameters.delete(name);
-        } else {
-            parameters.set(name, value);
+        for (name, value) in changes {
+            if value.is_empty() {
+                parameters.delete(name);
+            } else {
+                parameters.set(name, value);
+            }
         }
         match String::from(parameters.to_string()) {
             search if search.is_empty() => self.path.get(),
@@ -81,9 +87,13 @@ impl Query {
     }
 
     pub fn set(self, name: &str, value: &str) {
+        self.set_all(&[(name, value)]);
+    }
+
+    pub fn set_all(self, changes: &[(&str, &str)]) {
         // A field reports what was typed in it as it is removed, which must not bring its page back.
         if self.is_on_show.try_get_untracked() == Some(true) {
-            self.go.run(untrack(|| self.with(name, value)));
+            self.go.run(untrack(|| self.with_all(changes)));
         }
     }
 }

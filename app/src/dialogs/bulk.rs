@@ -53,7 +53,8 @@ fn consequence(job: &Bulk) -> String {
         BulkAction::Republish => "Your application is told each outcome again. No vendor or customer is contacted.",
         BulkAction::Retry => "Each is sent to a vendor again, with a fresh deadline and attempts.",
         BulkAction::SendAgain => {
-            "Each gets a new process with the same input, so its customer may be contacted or charged again."
+            "Each gets a new process with the same input, judged by today's rules. A vendor does the work again, so its \
+             customer may be contacted or charged again."
         }
         BulkAction::Erase => {
             "The input, result, files and notes of each are deleted for good, with those of its other steps and copies. \
@@ -98,7 +99,10 @@ pub fn confirm(job: Bulk) {
             let body = ConfirmBulk { reason, force: forced.get() };
             Ok((ApiCall::json(Method::POST, path.clone(), &body), "The job has started.".to_owned()))
         };
-        let label = "Force those too, although a vendor may have done them.";
+        let label = match job.action {
+            BulkAction::SendAgain => "Force those too, although this work is not safe to repeat.",
+            _ => "Force those too, although a vendor may have done them.",
+        };
         let force = (job.needs_force > 0).then(|| view! { <Check label=label checked=forced /> });
         let confirm = if job.action == BulkAction::Erase { "Erase for good" } else { "Start the job" };
         Simple {

@@ -4,6 +4,7 @@ use seawall_api::{Overview, Pause, Restore, Vendor, VendorHealth};
 use super::expiry::Expiry;
 use crate::components::button::Button;
 use crate::components::dialog::{Confirmed, ReasonDialog};
+use crate::components::shares;
 use crate::components::text::Text;
 use crate::components::vendor::{condition, status};
 use crate::data::client::{ApiCall, Method};
@@ -54,12 +55,14 @@ pub fn pause(vendor: Live<Vendor>) -> AnyView {
 
 fn pause_consequence(vendor: &Vendor, overview: &Overview) -> String {
     let mut text = format!("Nothing new is sent to {}. Work that it already has can still finish.", vendor.name);
-    let usable = |name: &String| {
+    let usable = |name: &str| {
         let other = overview.vendors.iter().find(|other| other.name == *name && other.name != vendor.name)?;
         (!matches!(other.health, VendorHealth::Paused | VendorHealth::Stopped)).then_some(other)
     };
     for flow in overview.flows.iter().filter(|flow| flow.vendors.contains(&vendor.name)) {
-        text += &match flow.vendors.iter().find_map(usable) {
+        let spread = shares::spread(&flow.vendors, &flow.split, &|name| usable(name).is_some());
+        text += &match spread.first().and_then(|(name, _)| usable(name)) {
+            Some(_) if spread.len() > 1 => format!("\nNew work in {} goes {}.", flow.name, shares::words(&spread)),
             Some(other) if other.health == VendorHealth::Healthy => {
                 format!("\nNew work in {} goes to {}.", flow.name, other.name)
             }

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{Attention, AttentionKind, Breaker, CHART_STEP_MS, Flow, FlowPoint, Overview, Receiver};
+use seawall_api::{Attention, AttentionKind, Breaker, CHART_STEP_MS, Flow, FlowPoint, Overview, Receiver, Urgency};
 
 use super::reports::comparison::SideBySide;
 use super::{named, not_found};
@@ -10,7 +10,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::text::{Link, Text};
-use crate::components::vendor;
+use crate::components::{shares, vendor};
 use crate::data::{links, snapshot};
 use crate::dialogs::priority::{PriorityButton, PriorityOverride};
 use crate::format;
@@ -33,17 +33,13 @@ pub fn page() -> AnyView {
 
 fn found(flow: Live<Flow>) -> AnyView {
     let overview = snapshot::overview();
-    let about = flow.pick(|flow| match flow.safe_to_repeat {
-        true => "Safe to repeat: work in doubt is sent again.".to_owned(),
-        false => "Not safe to repeat: work in doubt waits for an answer or for a person.".to_owned(),
-    });
     let receiver = flow.pick(|flow| flow.receiver.clone());
     let troubles: Live<Vec<Attention>> = memo(move || {
         overview.read().attention.iter().filter(|item| item.flows.contains(&flow.read().name)).cloned().collect()
     });
     let remedies = troubles.pick(|items| items.first().map(|worst| worst.remedies.clone()).unwrap_or_default());
     view! {
-        <PageHead title=flow.pick(|flow| flow.name.clone()) about=about>
+        <PageHead title=flow.pick(|flow| flow.name.clone()) about=flow.pick(about)>
             <Link class="button" to=flow.pick(|flow| links::processes(&[("flow", &flow.name)])) text="Processes" />
             <Link class="button" to=flow.pick(|flow| links::with_query("/sla", &[("flow", &flow.name)])) text="SLA" />
             <Link class="button" to=flow.pick(|flow| links::audit(&flow.name)) text="Audit log" />
@@ -57,6 +53,11 @@ fn found(flow: Live<Flow>) -> AnyView {
         <OtherTroubles items=troubles.pick(|items| besides_worst(items)) />
         <Panel title="Processes" aside=view! { <StuckFlag flow=flow /> }.into_any()>
             <FlowCounts flow=flow />
+            <Link
+                class="aside-link"
+                to=flow.pick(|flow| links::processes(&[("flow", &flow.name), ("scheduled", "true")]))
+                text=flow.pick(scheduled)
+            />
             <Link class="aside-link" to=flow.pick(|flow| links::reviews(&flow.name)) text=flow.pick(spot_checks) />
         </Panel>
         <Panel title="Vendors in priority" aside=view! { <PriorityButton flow=flow /> }.into_any()>
@@ -75,12 +76,31 @@ fn found(flow: Live<Flow>) -> AnyView {
     .into_any()
 }
 
+fn about(flow: &Flow) -> String {
+    let doubt = match flow.safe_to_repeat {
+        true => "Safe to repeat: work in doubt is sent again.",
+        false => "Not safe to repeat: work in doubt waits for an answer or for a person.",
+    };
+    match flow.urgency {
+        Urgency::High => format!("High urgency: it goes ahead of other flows at a busy vendor. {doubt}"),
+        Urgency::Normal => doubt.to_owned(),
+        Urgency::Low => format!("Low urgency: other flows go ahead of it at a busy vendor. {doubt}"),
+    }
+}
+
 /// The sentence of a failing flow has told of the vendor behind it already.
 fn besides_worst(troubles: &[Attention]) -> Vec<Attention> {
     let Some((worst, others)) = troubles.split_first() else { return Vec::new() };
     let is_told =
         |item: &Attention| worst.kind == AttentionKind::Failing && item.flow.is_none() && item.vendor == worst.vendor;
     others.iter().filter(|item| !is_told(item)).cloned().collect()
+}
+
+fn scheduled(flow: &Flow) -> String {
+    match flow.backlog.scheduled {
+        0 => String::new(),
+        count => format::plural(count, "{n} more is scheduled for later", "{n} more are scheduled for later"),
+    }
 }
 
 fn spot_checks(flow: &Flow) -> String {
@@ -91,9 +111,11 @@ fn spot_checks(flow: &Flow) -> String {
 }
 
 fn route(flow: &Flow) -> String {
-    match &flow.serving {
-        Some(serving) => format!("New work goes to {serving}."),
-        None => "New work queues until a vendor can take it, or until its deadline.".into(),
+    let routed = shares::routed(flow);
+    match &routed[..] {
+        [] => "New work queues until a vendor can take it, or until its deadline.".into(),
+        [(only, _)] => format!("New work goes to {only}."),
+        _ => format!("New work goes {}.", shares::words(&routed)),
     }
 }
 
@@ -104,7 +126,10 @@ fn backlog(flow: &Flow) -> String {
         (_, 0) => format!("{queued} queued."),
         _ => format!("{queued} queued, {blocked} of them behind an earlier process."),
     };
-    format!("{waiting} Submitters are slowed at {limit} open.")
+    match flow.backlog.scheduled {
+        0 => format!("{waiting} Submitters are slowed at {limit} open."),
+        _ => format!("{waiting} Submitters are slowed at {limit} open, scheduled work included."),
+    }
 }
 
 fn plot(flow: &Flow, overview: &Overview) -> Plot {

@@ -42,6 +42,7 @@ fn line(query: Query, key: Live<String>) -> AnyView {
         links::processes(&[
             ("order_key", &key),
             ("open", "true"),
+            ("scheduled", "false"),
             ("order", "oldest"),
             ("limit", OPEN_ROWS),
             ("cursor", &cursor),
@@ -49,7 +50,10 @@ fn line(query: Query, key: Live<String>) -> AnyView {
     });
     let empty = || view! { <Empty icon=Icon::CHECK title="Nothing is in this line now" text="Keys match exactly." /> };
     let open = List { path, key: by_id, columns: COLUMNS, empty: empty.into(), paged_by: Some(query) };
-    let all_open = key.pick(|key| links::processes(&[("order_key", key), ("open", "true"), ("order", "oldest")]));
+    let all_open = key.pick(|key| {
+        links::processes(&[("order_key", key), ("open", "true"), ("scheduled", "false"), ("order", "oldest")])
+    });
+    let scheduled = key.pick(|key| links::processes(&[("order_key", key), ("scheduled", "true")]));
 
     let all_finished = key.pick(|key| links::processes(&[("order_key", key), ("open", "false")]));
     let path = all_finished.pick(|all| format!("{all}&limit={FINISHED_ROWS}"));
@@ -60,8 +64,10 @@ fn line(query: Query, key: Live<String>) -> AnyView {
     view! {
         <PageHead
             title=key.pick(|key| format!("Line for {key}"))
-            about="These share an order key, so they reach vendors one at a time."
-        />
+            about="These share an order key, so they reach vendors one at a time. Scheduled work joins when its time comes."
+        >
+            {link(scheduled, "See scheduled work")}
+        </PageHead>
         <Panel class="panel flush" title="Still in line" about="The top one goes first." aside=to_open>
             {open.view()}
         </Panel>

@@ -13,6 +13,7 @@ mod shared;
 pub mod sign_in;
 mod stuck;
 mod vendor;
+mod vendor_shares;
 mod vendors;
 
 use leptos::prelude::*;

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use seawall_api::{Cause, Match, Page, Process, ProcessPage, State};
+use seawall_api::{Cause, Match, Page, Process, ProcessPage};
 use strum::IntoEnumIterator;
 
 use super::desk::selection::{self, REFERENCE};
@@ -9,6 +9,7 @@ use crate::components::icon::Icon;
 use crate::components::layout::PageHead;
 use crate::components::list::List;
 use crate::components::process_columns::{ACCEPTED, ATTEMPTS, FLOW, PROGRESS, STATE, VENDOR, by_id};
+use crate::components::state_filter::{self, StateFilter};
 use crate::components::states::Empty;
 use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::Column;
@@ -25,9 +26,9 @@ pub fn page() -> AnyView {
     let query = Query::of_page("/processes");
     let overview = snapshot::overview();
     let vendors = overview.pick(|all| named_options("Any", all.vendors.iter().map(|one| one.name.clone()).collect()));
-    let states = options(&Vec::from_iter(State::iter().map(|state| (state.as_str(), Status::of_state(state).word))));
-    let causes = Cause::iter().filter(|cause| *cause != Cause::NoVendor);
+    let causes = Cause::iter().filter(|cause| !matches!(cause, Cause::NoVendor | Cause::Expired));
     let causes = options(&Vec::from_iter(causes.map(|cause| (cause.as_str(), cause.title()))));
+    let is_expired = state_filter::chosen(query).pick(|chosen| chosen == "expired");
     let orders: Options = vec![(String::new(), "Newest first".into()), ("oldest".into(), "Oldest first".into())];
     let list = List {
         path: memo(move || query.address()),
@@ -51,6 +52,10 @@ pub fn page() -> AnyView {
             <FilterChip query=query name="q" describe=|text| format!("Search: {text}") />
             <FilterChip query=query name="loose" describe=|is| filter_words::label("loose", is) />
             <FilterChip query=query name="order_key" describe=|key| format!("Order key: {key}") />
+            <FilterChip query=query name="reference" describe=|text| filter_words::label("reference", text) />
+            <FilterChip query=query name="label" describe=|text| filter_words::label("label", text) />
+            <FilterChip query=query name="reason" describe=|text| filter_words::label("reason", text) />
+            <FilterChip query=query name="scheduled" describe=|is| filter_words::label("scheduled", is) />
             <FilterChip query=query name="open" describe=|is| filter_words::label("open", is) />
             <FilterChip query=query name="stuck" describe=|is| filter_words::label("stuck", is) />
             <FilterChip query=query name="late" describe=|is| filter_words::label("late", is) />
@@ -59,9 +64,9 @@ pub fn page() -> AnyView {
         </PageHead>
         <div class="filters many">
             <FlowFilter query=query />
-            <ChoiceFilter query=query name="state" label="State" options=states />
+            <StateFilter query=query />
             <ChoiceFilter query=query name="vendor" label="Vendor" options=vendors />
-            <ChoiceFilter query=query name="cause" label="Stuck because" options=causes />
+            <ChoiceFilter query=query name="cause" label="Held up because" options=causes yields=is_expired />
             <TimeFilter query=query name="from" label="Accepted from" />
             <TimeFilter query=query name="to" label="Accepted until" />
             <ChoiceFilter query=query name="order" label="Order" options=orders />

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use seawall_api::{Process, StuckCount};
 
 use crate::components::filters::FlowFilter;
+use crate::components::flow;
 use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
@@ -12,6 +13,7 @@ use crate::components::process_columns::{AGE, ATTEMPTS, DEADLINE, FLOW, REFERENC
 use crate::components::states::Empty;
 use crate::components::table::Column;
 use crate::components::text::Link;
+use crate::components::verdict::is_fault;
 use crate::data::query::Query;
 use crate::data::{links, snapshot};
 use crate::format;
@@ -24,16 +26,26 @@ const COLUMNS: &[Column<Process>] =
     &[Column { width: "lead rest", ..REFERENCE }, STATE, FLOW, VENDOR, ATTEMPTS, AGE, DEADLINE];
 
 pub fn count() -> Live<u64> {
-    snapshot::overview().pick(|overview| overview.stuck.iter().map(|stuck| stuck.count).sum())
+    snapshot::overview().pick(|overview| flow::stuck(&overview.stuck))
 }
 
 pub fn page() -> AnyView {
     let (query, overview) = (Query::of_page("/stuck"), snapshot::overview());
     let name = query.value("flow");
     let flow = snapshot::flow(name);
-    let causes = memo(move || match name.read().is_empty() {
+    let marked: Live<Vec<StuckCount>> = memo(move || match name.read().is_empty() {
         true => overview.read().stuck.clone(),
         false => flow.read().iter().flat_map(|flow| flow.stuck_causes.clone()).collect(),
+    });
+    let causes: Live<Vec<StuckCount>> =
+        marked.pick(|all| all.iter().filter(|stuck| is_fault(stuck.cause)).cloned().collect());
+    let routine = marked.pick(|all| match all.iter().find(|stuck| !is_fault(stuck.cause)) {
+        Some(flagged) => format::plural(
+            flagged.count,
+            "{n} result waits for a routine check in Reviews",
+            "{n} results wait for a routine check in Reviews",
+        ),
+        None => String::new(),
     });
     let title = name.pick(|name| if name.is_empty() { "Stuck".to_owned() } else { format!("Stuck in {name}") });
     let is_unknown = memo(move || !name.read().is_empty() && flow.read().is_none());
@@ -42,7 +54,7 @@ pub fn page() -> AnyView {
         name => format!("Nothing is stuck in {name}"),
     });
     view! {
-        <PageHead title=title about="Work that needs a person or is taking too long, by cause and oldest first." />
+        <PageHead title=title about="Work that went wrong or is taking too long, by cause and oldest first." />
         <div class="filters"><FlowFilter query=query /></div>
         <HoldStill>
             <div class="stack">
@@ -59,6 +71,7 @@ pub fn page() -> AnyView {
                 <Empty icon=Icon::CHECK title=calm text="Every process is finished or on its way." />
             </div>
         </Show>
+        <Link class="aside-link" to=name.pick(|name| links::reviews(name)) text=routine />
     }
     .into_any()
 }

@@ -19,6 +19,7 @@ use crate::dialogs::pause::PauseButton;
 use crate::dialogs::{open_for_vendor, pool};
 use crate::format;
 use crate::pages::shared::attention::{OtherTroubles, Remedies};
+use crate::pages::vendor_shares;
 use crate::reactive::{Live, memo, when_some};
 
 pub fn page() -> AnyView {
@@ -71,6 +72,7 @@ fn found(vendor: Live<Vendor>) -> AnyView {
             <div class="actions"><Remedies remedies=switches /></div>
         </Notice>
         <OtherTroubles items=untold />
+        {vendor_shares::panel(name)}
         <div class="tabs">{tab("Now", "")}{tab("History", default_period())}</div>
         <Show when=move || shows_history.get()>{history::view(query, name, events_panel)}</Show>
         <Show when=move || !shows_history.get()>{spot_checks::latest(query, name)}{now(vendor)}</Show>

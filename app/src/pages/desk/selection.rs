@@ -79,7 +79,7 @@ pub fn bar(query: Query) -> Option<AnyView> {
     let whole_page = memo(move || ticked.get() > 0 && ticked.get() == choice.read().rows.len() as u64);
     let status = memo(move || match ticked.get() {
         _ if counting.get() => "Counting…".to_owned(),
-        0 => "Select rows to retry, republish, cancel or erase many at once.".into(),
+        0 => "Select rows to retry, send again, republish, cancel or erase many at once.".into(),
         _ if choice.read().all_matches => "All that match the filter are selected, on every page.".into(),
         count => format!("{} selected. The list is paused.", format::count(count)),
     });
@@ -96,6 +96,7 @@ pub fn bar(query: Query) -> Option<AnyView> {
             </Show>
             <div class="actions" hidden=ticked.pick(|count| *count == 0)>
                 {button(BulkAction::Retry, "Retry selected")}
+                {button(BulkAction::SendAgain, "Send selected again")}
                 {button(BulkAction::Republish, "Republish selected")}
                 {button(BulkAction::Cancel, "Cancel selected")}
                 {button(BulkAction::Erase, "Erase selected")}

@@ -40,7 +40,7 @@ pub fn Headline() -> AnyView {
                     to="/reviews"
                 />
                 <Stat label="Stuck" value=figure(stuck) tone=stuck.pick(|count| Tone::Warn.only_if(*count > 0)) to="/stuck" />
-                <Stat label="Open in all" value=figure(under_way) to="/processes?open=true" />
+                <Stat label="Open now" value=figure(under_way) to="/processes?open=true&scheduled=false" />
             </dl>
         </div>
     }

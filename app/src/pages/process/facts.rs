@@ -3,6 +3,7 @@ use seawall_api::{Call, Process, PublicationState, State};
 
 use crate::components::layout::{Fact, Panel};
 use crate::components::text::{Link, Text, VendorLink};
+use crate::components::verdict;
 use crate::data::links;
 use crate::format;
 use crate::reactive::{Live, by_position, each, when_some};
@@ -17,6 +18,13 @@ pub fn panel(process: Live<Process>) -> AnyView {
         })
     };
     let facts = vec![
+        fact("Scheduled", |process| process.not_before.filter(|at| *at > process.created_at).map(format::full_time)),
+        fact("Expires", |process| {
+            process.expires_at.filter(|_| !process.expired && !process.state.is_final()).map(format::full_time)
+        }),
+        fact("Expired", |process| {
+            process.expires_at.filter(|_| process.expired || verdict::failed_as_expired(process)).map(format::full_time)
+        }),
         fact("Waiting for", |process| {
             let waiting = process.waiting.as_ref()?;
             let (until, left) = (format::moment(waiting.until), format::countdown(waiting.until));
@@ -29,9 +37,11 @@ pub fn panel(process: Live<Process>) -> AnyView {
         }),
         fact("Verdict", |process| process.verdict().cloned()),
         // The verdict stands in for the state everywhere else, but filters and the application go by the state.
-        fact("State", |process| match process.label.as_ref().map(|_| process.state)? {
-            State::Succeeded => Some("Counts as succeeded, since the work was done".into()),
-            State::Failed => Some("Counts as failed, since the work could not be done".into()),
+        fact("State", |process| match process.state {
+            State::Succeeded if process.label.is_some() => Some("Counts as succeeded, since the work was done".into()),
+            State::Failed if process.label.is_some() || verdict::failed_as_expired(process) => {
+                Some("Counts as failed, since the work could not be done".into())
+            }
             _ => None,
         }),
         fact("Spot check", |process| {

@@ -14,11 +14,12 @@ mod notes;
 mod payload;
 mod review;
 mod steps;
+mod story;
 mod timeline;
 
 use leptos::prelude::*;
 use seawall_api::desk::Case;
-use seawall_api::{Action, Process, State, Story};
+use seawall_api::{Action, Process, State};
 
 use self::decide::Decider;
 use self::look::Look;
@@ -31,11 +32,9 @@ use crate::components::layout::PageHead;
 use crate::components::process_columns::name;
 use crate::components::states::loading_or_failure;
 use crate::components::status::{Notice, Status, Tone};
-use crate::components::text::{Link, Text};
-use crate::components::verdict;
+use crate::components::text::Text;
+use crate::data::links;
 use crate::data::polled::{Polled, polled};
-use crate::data::{clock, links};
-use crate::format;
 use crate::reactive::{Live, each, each_held, memo, memo_with_last, when_some};
 
 pub fn page() -> AnyView {
@@ -82,7 +81,7 @@ fn found(process: Live<Process>, case: Live<Case>) -> AnyView {
             <ViewOnlyHint />
             <Show when=move || is_bench.get()>{document::panel(process, look)}</Show>
             <div class="evidence" tabindex=is_bench.pick(|is| is.then_some("0"))>
-                {when_some(process.pick(|process| process.story.clone()), move |told| story(process, told))}
+                {when_some(process.pick(|process| process.story.clone()), move |told| story::view(process, told))}
                 {grounds::flag(process)}
                 {grounds::spot_check(process)}
                 {case::shown(case)}
@@ -132,40 +131,6 @@ fn buttons(process: Live<Process>, case: Live<Case>, decider: Decider) -> AnyVie
     let buttons = each_held(actions, |_, (action, ..)| action.as_str().into(), hold(), Box::new(button));
     let buttons = vec![buttons, case::send_again_button(process, case), erasure::button(process, case)];
     view! { <div class="actions">{buttons}</div> }.into_any()
-}
-
-fn story(process: Live<Process>, story: Live<Story>) -> AnyView {
-    let due = story.pick(|story| match story.next_at {
-        Some(at) if story.next_is_estimate => format!("Around {}", format::hour_minute(at)),
-        Some(at) if at > clock::now() => format!("Next step {}, at {}", format::countdown(at), format::moment(at)),
-        Some(_) => "The next step is due now".to_owned(),
-        None => String::new(),
-    });
-    let blocker = process.pick(|process| process.blocked_by.clone().zip(process.order_key.clone()));
-    let blocked = when_some(blocker, |blocker| {
-        view! {
-            <div class="actions">
-                <Link
-                    class="button"
-                    to=blocker.pick(|(id, _)| links::process(id))
-                    text="Open the process that blocks it"
-                />
-                <Link class="button" to=blocker.pick(|(_, key)| links::line(key)) text="See the whole line" />
-            </div>
-        }
-        .into_any()
-    });
-    view! {
-        <Notice look="headline" status=process.pick(verdict::status) word=process.pick(verdict::word)>
-            <Text class="sentence" text=story.pick(|story| story.happened.clone()) />
-            <p class="next">
-                <Text text=story.pick(|story| story.next.clone()) />
-                <Text class="due" text=due />
-            </p>
-            {blocked}
-        </Notice>
-    }
-    .into_any()
 }
 
 fn warnings(process: Live<Process>) -> AnyView {

@@ -75,8 +75,8 @@ fn page(item: &Attention) -> (&'static str, String) {
     match item.kind {
         Review if flow.is_empty() => ("Review", "/reviews".into()),
         Review => ("Review", links::reviews(flow)),
-        Stuck => ("See why", links::with_query("/stuck", &[("flow", flow)])),
-        Shortage => ("See what waits", links::processes(&[("state", "queued")])),
+        Stuck => ("See why", links::stuck(flow)),
+        Shortage => ("See what waits", links::processes(&[("state", "queued"), ("scheduled", "false")])),
         SlaBurning => ("Open SLA", links::with_query("/sla", &[("flow", flow), ("period", "1h")])),
         NoVendor | ReceiverDown | Failing | Retrying | PoolFull | BacklogGrowing => ("Open flow", links::flow(flow)),
         BreakerOpen | VendorFailing | WrongResults | VendorDegraded | VendorUntested | CallbacksLost

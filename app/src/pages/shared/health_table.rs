@@ -1,12 +1,13 @@
 //! Every flow and every vendor as one row, worst first. Both tables have the same columns, so they line up.
 
 use leptos::prelude::*;
-use seawall_api::{Breaker, Flow, Overview, Remedy, RemedyAction, Time, Vendor, VendorHealth};
+use seawall_api::{Breaker, Flow, Overview, Remedy, RemedyAction, Time, Urgency, Vendor, VendorHealth};
 
 use super::attention;
 use crate::components::button::Button;
 use crate::components::chart::{Sparkline, recent_start, sparkline};
 use crate::components::layout::Panel;
+use crate::components::shares;
 use crate::components::status::{Badge, Status, Tone};
 use crate::components::table::{Column, table};
 use crate::components::text::{Link, Text};
@@ -23,6 +24,7 @@ const FRESH_MS: i64 = 60_000;
 #[derive(Clone, PartialEq)]
 struct Row {
     name: String,
+    urgency: Urgency,
     path: String,
     status: Status,
     reason: String,
@@ -45,7 +47,7 @@ pub fn FlowTable() -> AnyView {
         flows.into_iter().take(limit).map(|flow| flow_row(overview, flow, start)).collect()
     };
     let count = snapshot::overview().pick(|overview| overview.flows.len());
-    panel("Flows", "Rates are of the latest results. The strip is the first vendor's breaker.", count, rows, COLUMNS)
+    panel("Flows", "Rates are of the latest results. The strip is the main vendor's breaker.", count, rows, COLUMNS)
 }
 
 #[component]
@@ -84,9 +86,16 @@ fn panel(
 }
 
 fn flow_row(overview: &Overview, flow: &Flow, start: Time) -> Row {
-    let first = overview.vendors.iter().find(|vendor| flow.vendors.first() == Some(&vendor.name));
-    let route = match (&flow.serving, first) {
-        (Some(serving), Some(first)) if *serving != first.name => format!("{serving}, for {}", first.name),
+    let (planned, routed) = (shares::planned(&flow.vendors, &flow.split), shares::routed(flow));
+    let first = overview.vendors.iter().find(|vendor| planned.first().is_some_and(|(main, _)| *main == vendor.name));
+    let passed_over = planned.iter().find(|(vendor, _)| routed.iter().all(|(other, _)| other != vendor));
+    let taking = match &routed[..] {
+        [(only, _)] => only.clone(),
+        all => Vec::from_iter(all.iter().map(|(vendor, percent)| format!("{percent}% {vendor}"))).join(", "),
+    };
+    let route = match (passed_over, first) {
+        (Some((out, _)), _) if !routed.is_empty() => format!("{taking}, for {out}"),
+        _ if routed.len() > 1 => taking,
         (_, Some(first)) if first.paused => format!("{} · paused", first.name),
         (_, Some(Vendor { name, next_test_at: Some(at), .. })) => format!("{name} · test {}", format::countdown(*at)),
         (_, Some(first)) if first.breaker == Breaker::HalfOpen => format!("{} · half-open", first.name),
@@ -99,6 +108,7 @@ fn flow_row(overview: &Overview, flow: &Flow, start: Time) -> Row {
     let [succeeded, _, failed] = totals(&steps);
     Row {
         name: flow.name.clone(),
+        urgency: flow.urgency,
         path: links::flow(&flow.name),
         status: Status::of_flow(flow.health),
         reason: flow.reason.clone(),
@@ -122,6 +132,7 @@ fn vendor_row(overview: &Overview, vendor: &Vendor, start: Time) -> Row {
     let action = if vendor.paused { RemedyAction::Resume } else { RemedyAction::Pause };
     Row {
         name: vendor.name.clone(),
+        urgency: Urgency::Normal,
         path: links::vendor(&vendor.name),
         status: vendor::status(vendor),
         reason: vendor.reason.clone(),
@@ -165,7 +176,18 @@ const fn columns(name: &'static str, route: &'static str, chart: &'static str) -
 
 fn name_cell(row: Live<Row>) -> AnyView {
     let name = row.pick(|row| row.name.clone());
-    view! { <span title=name><Link to=row.pick(|row| row.path.clone()) text=name /></span> }.into_any()
+    let urgency = row.pick(|row| match row.urgency {
+        Urgency::High => "urgent".to_owned(),
+        Urgency::Normal => String::new(),
+        Urgency::Low => "low urgency".to_owned(),
+    });
+    view! {
+        <span title=name>
+            <Link to=row.pick(|row| row.path.clone()) text=name />
+            <Text class="urgency" text=urgency />
+        </span>
+    }
+    .into_any()
 }
 
 fn health_cell(row: Live<Row>) -> AnyView {

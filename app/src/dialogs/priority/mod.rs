@@ -1,22 +1,22 @@
+//! Switching a flow's order of vendors and their shares, and going back.
+
+mod draft;
+mod editor;
+
 use leptos::prelude::*;
-use seawall_api::reports::Comparison;
 use seawall_api::{Flow, Override, Priority, RestorePriority, SetPriority};
 
+use self::draft::Draft;
 use super::expiry::Expiry;
 use crate::components::button::Button;
 use crate::components::dialog::{Confirmed, ReasonDialog};
-use crate::components::flow::{VendorBadge, order};
 use crate::components::icon::Icon;
+use crate::components::shares::{self, priority};
 use crate::components::text::Text;
-use crate::components::vendor::{measured_rate, wrong_rate};
 use crate::data::client::{ApiCall, Method};
-use crate::data::links;
-use crate::data::polled::polled_every;
+use crate::data::{links, snapshot};
 use crate::format;
 use crate::reactive::{Live, memo, when_some};
-
-/// A week's record hardly moves while a dialog is open.
-const RECORD_REFRESH_MS: i64 = 60_000;
 
 #[component]
 pub fn PriorityButton(flow: Live<Flow>) -> AnyView {
@@ -48,7 +48,11 @@ fn open(flow: Live<Flow>, view: fn(Live<Flow>) -> AnyView) {
 }
 
 fn now(flow: &Flow) -> String {
-    format!("The order now is {}.", order(&flow.vendors))
+    format!("The order now is {}.", priority(&flow.vendors, &flow.split))
+}
+
+fn configured(flow: &Flow) -> String {
+    priority(&flow.configured_vendors, &flow.configured_split)
 }
 
 fn describe_override(flow: &Flow, Override { by, at, until, reason }: &Override) -> String {
@@ -57,8 +61,13 @@ fn describe_override(flow: &Flow, Override { by, at, until, reason }: &Override)
         Some(until) => format!("Order set by {by} at {at}, until {until}: {reason}"),
         None => format!("Order set by {by} at {at}, until someone undoes it: {reason}"),
     };
-    let Some(Priority { vendors, overridden: next, .. }) = flow.covered_priorities.first() else { return current };
-    format!("{current}\nThen: {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
+    match flow.covered_priorities.first() {
+        Some(Priority { vendors, split, overridden: next }) => {
+            format!("{current}\nThen: {}, set by {}. {}", priority(vendors, split), next.by, when_and_why(next))
+        }
+        None if flow.split != flow.configured_split => format!("{current}\nThen: {}, as configured.", configured(flow)),
+        None => current,
+    }
 }
 
 /// Follows a sentence that names a person's order.
@@ -72,17 +81,18 @@ fn when_and_why(Override { at, until, reason, .. }: &Override) -> String {
 
 /// What becomes of the orders that people have set, if a new one lasts as long as `expiry` says.
 fn effect_on_earlier(flow: &Flow, expiry: Expiry) -> String {
-    let covered = flow.covered_priorities.iter().map(|covered| (&covered.vendors, &covered.overridden));
+    let covered = flow.covered_priorities.iter().map(|covered| (&covered.vendors, &covered.split, &covered.overridden));
     let mut lines = Vec::new();
-    for (vendors, earlier) in flow.priority_override.iter().map(|change| (&flow.vendors, change)).chain(covered) {
-        let (order, by, details) = (order(vendors), &earlier.by, when_and_why(earlier));
+    let in_force = flow.priority_override.iter().map(|change| (&flow.vendors, &flow.split, change));
+    for (vendors, split, earlier) in in_force.chain(covered) {
+        let (order, by, details) = (priority(vendors, split), &earlier.by, when_and_why(earlier));
         if expiry.ends_before(earlier) {
             lines.push(format!("When the time is up, the order returns to {order}, set by {by}. {details}"));
             return lines.join("\n");
         }
         lines.push(format!("This replaces {order}, set by {by}. {details}"));
     }
-    let configured = order(&flow.configured_vendors);
+    let configured = configured(flow);
     lines.extend(
         expiry.until().map(|_| format!("When the time is up, the order returns to {configured}, as configured.")),
     );
@@ -90,70 +100,34 @@ fn effect_on_earlier(flow: &Flow, expiry: Expiry) -> String {
 }
 
 pub fn switch(flow: Live<Flow>) -> AnyView {
-    let mut proposed = flow.read_untracked().vendors.clone();
-    proposed.swap(0, 1);
-    let places = proposed.len();
-    let draft = RwSignal::new(proposed);
-    let name_at = move |place: usize| draft.read().get(place).cloned().unwrap_or_default();
-    let expiry = Expiry::default();
-
+    let draft = RwSignal::new(Draft::proposed(&flow.read_untracked(), &snapshot::overview().read_untracked()));
+    let (chosen, expiry) = (Live::<Draft>::from(draft), Expiry::default());
     let prepare = move |Confirmed { reason, version }| {
-        let name = &flow.read().name;
-        let body = SetPriority { reason, version, vendors: draft.get(), split: None, until: expiry.until() };
-        let request = ApiCall::json(Method::PUT, links::flow(name) + "/priority", &body);
-        Ok((request, format!("{name} now tries {} first.", name_at(0))))
+        let (name, vendors, split) = (&flow.read().name, chosen.read().order(), chosen.read().split()?);
+        let done = match split.is_empty() {
+            true => format!("{name} now tries {} first.", chosen.read().main()),
+            false => format!("{name} now sends {}.", shares::words(&shares::planned(&vendors, &split))),
+        };
+        let body = SetPriority { reason, version, vendors, split: Some(split), until: expiry.until() };
+        Ok((ApiCall::json(Method::PUT, links::flow(name) + "/priority", &body), done))
     };
-    let record =
-        polled_every::<Comparison>(flow.pick(|flow| links::flow(&flow.name) + "/vendors?period=7d"), RECORD_REFRESH_MS)
-            .data;
-    let wrong_results = move |name: Live<String>| {
-        memo(move || {
-            let (record, name) = (record.read(), name.read());
-            let vendor = record.iter().flat_map(|all| &all.vendors).find(|vendor| vendor.name == *name);
-            match vendor.and_then(|vendor| vendor.spot_checks.as_ref()) {
-                Some(rate) => format!("Wrong in 7 days of spot checks: {}", measured_rate(rate)),
-                None => format!("Wrong in 7 days: {}", vendor.map_or(format::NONE.into(), wrong_rate)),
-            }
-        })
-    };
-    let row = move |place: usize| {
-        let name = memo(move || name_at(place));
-        let raise = move || draft.write().swap(place - 1, place);
-        view! {
-            <li>
-                <div class="candidate">
-                    <Text text=name />
-                    <VendorBadge name=name />
-                    <Text class="small" text=wrong_results(name) />
-                </div>
-                {(place > 0).then(|| view! { <Button label="Move up" icon=Icon::UP press=raise /> })}
-            </li>
-        }
-        .into_any()
-    };
-    let consequence = memo(move || {
-        format!(
-            "New and queued work goes to {} first, and to the next vendor only if that one fails. Work that a vendor \
-             already has stays there.\n{}",
-            name_at(0),
-            now(&flow.read())
-        )
+    let confirm = chosen.pick(|draft| match draft.split() {
+        Ok(split) if split.is_empty() => format!("Put {} first", draft.main()),
+        _ => "Set these shares".to_owned(),
     });
     view! {
         <ReasonDialog
             title=flow.pick(|flow| format!("Switch the vendor priority of {}?", flow.name))
-            confirm=memo(move || format!("Put {} first", name_at(0)))
+            confirm=confirm
             version=flow.pick(|flow| flow.version)
             now=flow.pick(now)
             prepare=prepare
         >
-            <Text class="consequence" text=consequence />
-            <div class="field">
-                <span>"New order"</span>
-                <ol class="priority draft">{(0..places).map(row).collect::<Vec<_>>()}</ol>
-            </div>
+            {editor::choices(flow, draft)}
+            {editor::rows(flow, draft)}
+            {editor::outcome(flow, chosen)}
             {expiry.view()}
-            <Text class="consequence strong" text=memo(move || effect_on_earlier(&flow.read(), expiry)) />
+            <Text class="consequence" text=memo(move || effect_on_earlier(&flow.read(), expiry)) />
         </ReasonDialog>
     }
     .into_any()
@@ -171,10 +145,10 @@ pub fn restore(flow: Live<Flow>) -> AnyView {
     };
     let consequence = flow.pick(|flow| {
         let next = match flow.covered_priorities.first() {
-            Some(Priority { vendors, overridden: next, .. }) => {
-                format!("New and queued work will try {}, set by {}. {}", order(vendors), next.by, when_and_why(next))
+            Some(Priority { vendors, split, overridden: next }) => {
+                format!("The order returns to {}, set by {}. {}", priority(vendors, split), next.by, when_and_why(next))
             }
-            None => format!("New and queued work will try {}, as the config says.", order(&flow.configured_vendors)),
+            None => format!("The order returns to {}, as the config says.", configured(flow)),
         };
         format!("{next}\n{}", now(flow))
     });
