@@ -25,7 +25,7 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
   await page.goto(`${demo.url}/flows/order-notice`);
   await button(page, "Switch priority").first().click();
   await page.getByLabel("Reason").fill("Quickwing keeps going down");
-  await take("dialog", 680);
+  await take("dialog", 720);
   await page.keyboard.press("Escape");
 
   await page.goto(`${demo.url}/processes?flow=sanctions-check&state=succeeded`);

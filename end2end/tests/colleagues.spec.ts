@@ -57,7 +57,7 @@ test("a bulk job leaves a colleague's review alone, and groups its skips", async
   for (const id of ids.slice(2)) await desk.operator.post(`/processes/${id}/cancel`, { reason: "Twice", force: true });
   await desk.enter(page, "kim", "operator", "/processes");
   await page.getByLabel("Select this page").check();
-  await button(page, "Retry selected").click();
+  await button(page, "Retry").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(
     /skipped: 3, with 1 that colleagues.*2 × It is already cancelled.*1 × robot has taken it/s,

@@ -20,7 +20,7 @@ test("the desk's pages pass axe in both themes and fit a phone", async ({ page, 
   await open("Processes");
   await page.getByLabel("Select this page").check();
   await inspect("a selection", "4 selected");
-  await button(page, "Retry selected").click();
+  await button(page, "Retry").click();
   await inspect("a preview", "Need force");
   await page.getByLabel("Reason").fill("Try");
   await button(page, "Start the job").click();

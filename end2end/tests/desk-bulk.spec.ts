@@ -6,7 +6,7 @@ test("selected rows are frozen at the preview, and a skip has its reason", async
   await desk.enter(page, "kim", "operator", "/processes?state=review");
   for (const name of ["doc-1", "doc-2", "doc-3"]) await page.getByLabel(`Select ${name}`).check();
   await expect(page.getByRole("main")).toContainText("3 selected. The list is paused.");
-  await button(page, "Cancel selected").click();
+  await button(page, "Cancel").click();
   await expect(page.getByRole("dialog")).toContainText(/Cancel 3 processes\?.*Need force[^:]*: 3/s);
 
   await desk.reviews("doc-5");
@@ -44,7 +44,7 @@ test("a job over all matches shows its progress across a restart, and can be sto
   await desk.enter(page, "kim", "operator", "/processes?flow=notice&limit=5");
   await page.getByLabel("Select this page").check();
   await button(page, "Select all matches").click();
-  await button(page, "Republish selected").click();
+  await button(page, "Republish").click();
   await expect(page.getByRole("dialog")).toContainText(/Republish 450 processes\?.*Flow: notice/s);
   await confirm(page, "Start the job", "Our database was restored");
   await expect(headline(page)).toContainText(/Running.*200 done, 0 skipped, 250 to go/);

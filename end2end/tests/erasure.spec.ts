@@ -36,7 +36,7 @@ test("a bulk erasure skips what is still open", async ({ page, documents }) => {
   await documents.enter("operator", "/processes");
   await expect(page.locator("tbody tr")).toHaveCount(2);
   await page.getByLabel("Select this page").check();
-  await button(page, "Erase selected").click();
+  await button(page, "Erase").click();
   await expect(page.getByRole("dialog")).toContainText(/Erase 2 processes for good\?.*Ready: 1.*skipped: 1/s);
   await confirm(page, "Erase for good", "The customers asked");
   await expect(headline(page)).toContainText("1 done, 1 skipped");

@@ -48,7 +48,7 @@ test("a bulk preview gives its filter in the page's words and in local time", as
   );
   await page.getByLabel("Select this page").check();
   await button(page, "Select all matches").click();
-  await button(page, "Republish selected").click();
+  await button(page, "Republish").click();
   await expect(page.getByRole("dialog")).toContainText(
     "All that matched this filter: Accepted from 2 Jan 2020, 00:30:00 GMT+9 · " +
       "Exact matches only · Finished · Search: “a&b=c” · State: Succeeded",

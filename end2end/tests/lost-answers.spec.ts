@@ -96,7 +96,7 @@ test("a bulk job starts once, and a user who exists by then is not called undone
   await desk.enter(page, "kim", "admin", "/processes");
   await loseAnswers(page, "/bulk/*/confirm", 1);
   await page.getByLabel("Select order-1").check();
-  await button(page, "Republish selected").click();
+  await button(page, "Republish").click();
   await confirm(page, "Start the job", "Restored");
   await expect(headline(page)).toContainText(/Completed.*1 done/);
   expect((await desk.operator.get("/audit?action=republish")).items).toHaveLength(1);

@@ -71,7 +71,7 @@ test("scheduled and expired work say so, and scheduled work is not queued", asyn
 
   const rows = page.locator("tbody tr");
   await page.getByRole("link", { name: "1 more is scheduled for later" }).click();
-  await expect(rows).toHaveText([/tomorrow.*Scheduled.*Goes out in 23 h/]);
+  await expect(rows).toHaveText([/tomorrow.*Scheduled.*Goes out at \d+ \w+ \d\d:\d\d/]);
   await page.getByLabel("State").selectOption("Queued");
   await expect(rows).toHaveText([/today/]);
   await page.getByLabel("State").selectOption("Expired");
@@ -96,7 +96,7 @@ test("all that ended like one process are sent again, with force", async ({ page
   await expect(page.locator("tbody tr")).toHaveText([/pay-2/, /pay-1/]);
   await page.getByLabel("Select this page").check();
   await button(page, "Select all matches").click();
-  await button(page, "Send selected again").click();
+  await button(page, "Send again").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(/Send 2 processes again\?.*Reason: “.*Would be skipped: 1.*Need force[^:]*: 1/s);
   await dialog.getByLabel("not safe to repeat").check();

@@ -122,11 +122,11 @@ fn progress(process: &Process) -> String {
         .is_some_and(|told| !told.told && (told.state == PublicationState::GivenUp || told.failures > 0));
     match process.state {
         State::Queued if process.scheduled => {
-            format!("Goes out {}, at {}", format::countdown(began_at(process)), format::moment(began_at(process)))
+            format!("Goes out at {}", format::moment(began_at(process)))
         }
         State::Queued if process.blocked_by.is_some() => String::new(),
         State::Queued if let Some(at) = process.expires_at => {
-            format!("Waits for a vendor, and expires {}", format::countdown(at))
+            format!("Waits, and expires {}", format::countdown(at))
         }
         State::Queued => "Waits for a vendor".into(),
         State::Calling => "Call under way".into(),

@@ -6,6 +6,9 @@ use seawall_api::{Flow, Share, Split, first_without_share};
 use crate::format;
 use crate::reactive::{Live, by_position, each};
 
+/// A narrower part of the bar shows only its figure.
+const ROOM_FOR_NAME_PERCENT: u32 = 30;
+
 /// The vendors that get new work first, each with its percentage, the largest first.
 pub type Spread = Vec<(String, u32)>;
 
@@ -89,7 +92,10 @@ pub fn sent(flow: &Flow, vendor: &str) -> String {
 pub fn SpreadBar(spread: Live<Spread>) -> AnyView {
     let part = |part: Live<(String, u32)>| {
         let width = part.pick(|(_, percent)| format!("{percent}%"));
-        let label = part.pick(|(vendor, percent)| format!("{percent}% {vendor}"));
+        let label = part.pick(|(vendor, percent)| match percent {
+            ..ROOM_FOR_NAME_PERCENT => format!("{percent}%"),
+            _ => format!("{percent}% {vendor}"),
+        });
         view! { <span style:width=width>{label}</span> }.into_any()
     };
     view! { <div class="spread" aria-hidden="true">{each(spread, by_position, part)}</div> }.into_any()

@@ -39,7 +39,11 @@ pub fn rows(flow: Live<Flow>, draft: RwSignal<Draft>) -> AnyView {
         let facts = memo(move || {
             let (flow, name) = (flow.read(), name.read());
             let wrong = wrong_results(&record.read(), &name);
-            format!("Now: {}\n{}\n{wrong}", shares::role(&flow, &name).to_ascii_lowercase(), shares::sent(&flow, &name))
+            format!(
+                "Now: {} · {}\n{wrong}",
+                shares::role(&flow, &name).to_ascii_lowercase(),
+                shares::sent(&flow, &name)
+            )
         });
         let raise = move || draft.write().0.swap(place - 1, place);
         let raise = (place > 0).then(|| view! { <Button label="Move up" icon=Icon::UP terse=true press=raise /> });
@@ -48,7 +52,6 @@ pub fn rows(flow: Live<Flow>, draft: RwSignal<Draft>) -> AnyView {
                 <div class="candidate">
                     <Text text=name />
                     <VendorBadge name=name />
-                    <Text class="small" text=facts />
                 </div>
                 <input
                     inputmode="numeric"
@@ -58,6 +61,7 @@ pub fn rows(flow: Live<Flow>, draft: RwSignal<Draft>) -> AnyView {
                     on:input=move |event| draft.write().0[place].1 = event_target_value(&event)
                 />
                 {raise}
+                <Text class="small" text=facts />
             </li>
         }
         .into_any()

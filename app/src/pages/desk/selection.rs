@@ -94,12 +94,12 @@ pub fn bar(query: Query) -> Option<AnyView> {
             <Show when=move || whole_page.get() && !choice.read().all_matches>
                 <Button label="Select all matches" press=move || choice.write().all_matches = true />
             </Show>
-            <div class="actions" hidden=ticked.pick(|count| *count == 0)>
-                {button(BulkAction::Retry, "Retry selected")}
-                {button(BulkAction::SendAgain, "Send selected again")}
-                {button(BulkAction::Republish, "Republish selected")}
-                {button(BulkAction::Cancel, "Cancel selected")}
-                {button(BulkAction::Erase, "Erase selected")}
+            <div class="actions" role="group" aria-label="Act on the selected processes" hidden=ticked.pick(|count| *count == 0)>
+                {button(BulkAction::Retry, "Retry")}
+                {button(BulkAction::SendAgain, "Send again")}
+                {button(BulkAction::Republish, "Republish")}
+                {button(BulkAction::Cancel, "Cancel")}
+                {button(BulkAction::Erase, "Erase")}
             </div>
         </div>
     };

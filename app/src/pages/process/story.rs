@@ -13,7 +13,7 @@ use crate::reactive::{Live, memo, when_some};
 pub fn view(process: Live<Process>, story: Live<Story>) -> AnyView {
     let due = memo(move || match story.read().next_at {
         Some(at) if process.read().scheduled => {
-            format!("Goes out {}, at {}", format::countdown(at), format::moment(at))
+            format!("At {}, {}", format::moment(at), format::countdown(at))
         }
         Some(at) if story.read().next_is_estimate => format!("Around {}", format::hour_minute(at)),
         Some(at) if at > clock::now() => format!("Next step {}, at {}", format::countdown(at), format::moment(at)),

@@ -179,7 +179,7 @@ fn name_cell(row: Live<Row>) -> AnyView {
     let urgency = row.pick(|row| match row.urgency {
         Urgency::High => "urgent".to_owned(),
         Urgency::Normal => String::new(),
-        Urgency::Low => "low urgency".to_owned(),
+        Urgency::Low => "can wait".to_owned(),
     });
     view! {
         <span title=name>
