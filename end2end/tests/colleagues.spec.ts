@@ -38,7 +38,7 @@ test("the priority dialog shows a colleague's standing order, which returns", as
   await expect(page.locator(".override")).toContainText(/Order set by kim.*Then: beta → alpha, set by robot/s);
 
   await button(page, "Restore order").click();
-  await expect(dialog).toContainText("will try beta → alpha, set by robot");
+  await expect(dialog).toContainText("returns to beta → alpha, set by robot");
   await confirm(page, "Restore order", "Beta is back");
   await expect(page.locator(".override")).toContainText(/Order set by robot.*Alpha sends twice/);
 
