@@ -163,7 +163,9 @@ async fn read(state: &AppState, caller: &Caller, id: ProcessId, with_personal_da
     let process = existing(tx, id).await?;
     let shared = store::shared::load(tx).await?;
     let may_be_flagged = state.config.review_rule(&process.flow).is_some() || process.had_flagged_result();
-    let withholds_verdict = caller.role == Role::App && process.is_open() && may_be_flagged;
+    // Cancelling passes no result, and the application can cancel by itself.
+    let is_undecided = process.is_open() || process.state == State::Cancelled;
+    let withholds_verdict = caller.role == Role::App && is_undecided && may_be_flagged;
     let with_result = Vec::from_iter((with_personal_data && !withholds_verdict).then_some(&process));
     let detail = Detail {
         queue_wait: super::queue_wait::estimate(tx, &state.config.settings, &shared, &process).await?,

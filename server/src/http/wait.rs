@@ -42,8 +42,7 @@ impl Wait {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(ApiError::invalid("`Prefer: wait` takes whole seconds, as in `Prefer: wait=10`."));
         }
-        let seconds = digits.parse().unwrap_or(u64::MAX).min(MAX_SECONDS);
-        Ok((seconds > 0).then_some(Self { seconds }))
+        Ok(Some(Self { seconds: digits.parse().unwrap_or(u64::MAX).min(MAX_SECONDS) }))
     }
 
     /// Returns once the process is final or in review, the time is up, or the node stops. None if it did not wait,

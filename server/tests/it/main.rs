@@ -16,4 +16,5 @@ mod presets;
 mod reports;
 mod search;
 mod stores;
+mod traffic;
 mod vendors;

@@ -10,7 +10,8 @@ use crate::harness::{Answer, Client, Mock, Reply, TestApp};
 fn admitted(method: &Method, path: &str) -> &'static [&'static str] {
     match (method.as_str(), path) {
         ("POST" | "DELETE", "/session") => &["nobody", "app", "viewer", "operator", "admin"],
-        ("GET", "/session" | "/processes/{id}") => &["app", "viewer", "operator", "admin"],
+        ("GET", "/session" | "/processes" | "/processes/{id}") => &["app", "viewer", "operator", "admin"],
+        ("POST", "/processes/{id}/cancel") => &["app", "operator", "admin"],
         ("GET", "/processes/{id}/files/{name}") => &["operator", "admin"],
         ("PUT", "/session/password") => &["viewer", "operator", "admin"],
         ("POST", "/processes") => &["app"],
@@ -92,7 +93,8 @@ async fn every_route_lets_its_own_roles_in() {
     let id = app.submit("orders", json!({})).await;
     for (method, path) in routes(&app).await.into_iter().filter(|(_, path)| path != "/session") {
         for (role, client) in callers.iter().filter(|(role, _)| admitted(&method, &path).contains(role)) {
-            let status = status(client, &method, &filled(&path, &id), json!({})).await;
+            let query = if method == Method::GET && path == "/processes" { "?reference=7731" } else { "" };
+            let status = status(client, &method, &(filled(&path, &id) + query), json!({})).await;
             assert!(status < 500 && ![401, 403, 405].contains(&status), "{method} {path} as {role}: {status}");
         }
     }

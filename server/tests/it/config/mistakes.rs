@@ -16,7 +16,7 @@ async fn a_wrong_key_or_value_is_named_with_its_line_and_a_remedy() {
     let deadline = r#"deadline = "10m""#;
     assert_named(&[
         ("deadline", "dedline", "6: flows.notice.dedline", "did you mean `deadline`?"),
-        ("deadline", "colour", "6: flows.notice.colour", "use one of: vendors, safe_to_repeat"),
+        ("deadline", "colour", "6: flows.notice.colour", "use one of: vendors, "),
         ("deadline", "public_url", "6: flows.notice.public_url", "move it above the first [section]"),
         ("safe_to_repeat = true", "", "3: flows.notice", "add safe_to_repeat = true if"),
         ("= true", r#"= "true""#, "5: flows.notice.safe_to_repeat", "without quotes"),
@@ -27,6 +27,10 @@ async fn a_wrong_key_or_value_is_named_with_its_line_and_a_remedy() {
         (r#"["alpha"]"#, r#"["alpah"]"#, "4: flows.notice.vendors[0]", "did you mean `alpha`?"),
         (r#"["alpha"]"#, r#"["alpha", "alpha"]"#, "4: flows.notice.vendors[1]", "remove one"),
         (r#"["alpha"]"#, "[]", "4: flows.notice.vendors", "list 1 to 16"),
+        (deadline, "split = { alpah = 10 }", "6: flows.notice.split.alpah", "did you mean `alpha`?"),
+        (deadline, "split = { alpha = 101 }", "6: flows.notice.split.alpha", "from 0 to 100"),
+        (deadline, "urgency = 'hihg'", "6: flows.notice.urgency", "did you mean `high`?"),
+        (deadline, "expires_after = 180", "6: flows.notice.expires_after", "with its unit"),
         (deadline, "retry = { attempts = 0 }", "6: flows.notice.retry.attempts", "from 1 to"),
         (deadline, r#"retry = { first = "2m", max = "1m" }"#, "6: flows.notice.retry.first", "raise `max`"),
         (deadline, "sla = { percent = nan }", "6: flows.notice.sla.percent", "up to 100"),

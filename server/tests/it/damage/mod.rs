@@ -57,11 +57,11 @@ impl World {
         self.set_data(id, "data || '}'").await;
     }
 
-    async fn switch(&self, vendor: &str, order: &str) {
+    pub async fn switch(&self, vendor: &str, order: &str) {
         self.app.operator.post(&format!("/vendors/{vendor}/{order}"), json!({"reason": "a dispute"})).await.expect(200);
     }
 
-    async fn recount(&self) -> String {
+    pub async fn recount(&self) -> String {
         self.app.cli(&["recount"]).await.ok()
     }
 

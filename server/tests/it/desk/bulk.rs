@@ -7,27 +7,27 @@ use crate::engine::{Setup, World, id_of};
 use crate::harness::{Answer, eventually};
 
 impl World {
-    pub(super) async fn preview(&self, body: Value) -> Value {
+    pub async fn preview(&self, body: Value) -> Value {
         self.app.operator.post("/bulk", body).await.expect(200).body
     }
 
-    pub(super) async fn tell_job(&self, job: &Value, verb: &str, mut body: Value) -> Answer {
+    pub async fn tell_job(&self, job: &Value, verb: &str, mut body: Value) -> Answer {
         body["reason"] = json!(REASON);
         self.app.operator.post(&format!("/bulk/{}/{verb}", id_of(job)), body).await
     }
 
-    pub(super) async fn await_job(&self, job: &Value, reached: impl Fn(&Value) -> bool) -> Value {
+    pub async fn await_job(&self, job: &Value, reached: impl Fn(&Value) -> bool) -> Value {
         let path = format!("/bulk/{}", id_of(job));
         eventually("the job", async || Some(self.app.operator.get(&path).await.expect(200).body).filter(&reached)).await
     }
 
     /// Returns how many were done and skipped.
-    pub(super) async fn run_job(&self, job: &Value, force: bool) -> Value {
+    pub async fn run_job(&self, job: &Value, force: bool) -> Value {
         self.tell_job(job, "confirm", json!({"force": force})).await.expect(200);
         fields(&self.await_job(job, |job| job["finished"] == true).await, "done skipped")
     }
 
-    pub(super) async fn skip_reason(&self, job: &Value, id: &str) -> String {
+    pub async fn skip_reason(&self, job: &Value, id: &str) -> String {
         let skips = items(&self.app.operator.get(&format!("/bulk/{}/skips", id_of(job))).await.expect(200).body);
         skips.iter().find(|skip| skip["id"] == id).unwrap()["reason"].as_str().unwrap().to_owned()
     }

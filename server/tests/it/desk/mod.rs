@@ -44,7 +44,7 @@ impl World {
         ids
     }
 
-    async fn submit_body(&self, body: Value) -> String {
+    pub async fn submit_body(&self, body: Value) -> String {
         id_of(&self.app.app.post("/processes", body).await.expect(202).body)
     }
 
@@ -53,20 +53,20 @@ impl World {
         stream::iter(0..count).map(submit).buffer_unordered(32).count().await;
     }
 
-    async fn case(&self, id: &str) -> Value {
+    pub async fn case(&self, id: &str) -> Value {
         self.app.viewer.get(&format!("/processes/{id}/case")).await.expect(200).body
     }
 
-    async fn audit_of(&self, query: &str) -> Vec<Value> {
+    pub async fn audit_of(&self, query: &str) -> Vec<Value> {
         items(&self.app.viewer.get(&format!("/audit?limit=500&{query}")).await.expect(200).body)
     }
 }
 
-fn items(page: &Value) -> Vec<Value> {
+pub fn items(page: &Value) -> Vec<Value> {
     page["items"].as_array().unwrap().clone()
 }
 
 /// These fields of an object, as a list.
-fn fields(object: &Value, names: &str) -> Value {
+pub fn fields(object: &Value, names: &str) -> Value {
     names.split(' ').map(|name| object[name].clone()).collect()
 }

@@ -6,7 +6,10 @@ use seawall::store::{Db, Sql, format, processes, terms};
 use serde_json::json;
 
 use super::Released;
+use crate::desk::items;
+use crate::engine::id_of;
 use crate::harness::TestDatabase;
+use crate::traffic::pair;
 
 async fn execute(db: &Db, sql: Sql) {
     let mut tx = db.write().await.unwrap();
@@ -39,6 +42,22 @@ async fn a_released_store_is_searched_by_todays_rules_and_a_row_repaired_later_t
     execute(&db, Sql::new("UPDATE processes SET data = '{' || data WHERE id = $1").bind(paid)).await;
     app.cli(&["recount"]).await.ok();
     assert_eq!(matches("paid").await, json!([["paid", "exact"]]));
+}
+
+#[tokio::test]
+async fn a_released_store_is_filtered_by_reference_label_and_reason() {
+    let (released, folder) = Released::restore(1, TestDatabase::of_this_run()).await;
+    let app = released.serve(folder).await;
+    let all = items(&app.viewer.get("/processes?open=false&limit=500").await.expect(200).body);
+    for field in ["reference", "label", "reason"] {
+        let values = BTreeSet::from_iter(all.iter().filter_map(|process| process[field].as_str()));
+        assert!(!values.is_empty(), "no {field}");
+        for value in values {
+            let found = items(&app.viewer.get(&format!("/processes?open=false&{}", pair(field, value))).await.body);
+            let expected = all.iter().filter(|process| process[field] == value);
+            assert_eq!(Vec::from_iter(found.iter().map(id_of)), Vec::from_iter(expected.map(id_of)), "{field} {value}");
+        }
+    }
 }
 
 /// Retention deletes the terms that it computes, so any other would stay for ever.

@@ -1,5 +1,6 @@
 //! Tables grow behind the planner's back, and the server counts the rows that are then read.
 
+use seawall::store::terms;
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
@@ -7,6 +8,7 @@ use super::{Server, world_on};
 use crate::engine::{Setup, World, hold, id_of};
 use crate::files::AS_BODY;
 use crate::harness::{Form, Reply, eventually};
+use crate::traffic::ahead;
 
 const GROWTH: i64 = 20_000;
 const CALLBACK_VENDOR: &str = "secrets.hook = 'a-secret-that-is-long'\nsubmit.ref = 'body.id'\n\
@@ -47,6 +49,7 @@ async fn exercise(world: &World, round: usize) {
     }
     app.viewer.get(&format!("/processes/{id}/case")).await.expect(200);
     follow_case(world, &name).await;
+    steer_traffic(world, &name).await;
     for filter in ["", "actor=nobody", "action=pause", "target=a"] {
         app.viewer.get(&format!("/audit?limit=5&{filter}")).await.expect(200);
     }
@@ -75,6 +78,26 @@ async fn follow_case(world: &World, name: &str) {
     eventually("retention", async || (operator.get(&brief).await.status == 404).then_some(())).await;
 }
 
+/// Scheduled work, a waiting caller, the filters on outcomes, and a replay in bulk.
+async fn steer_traffic(world: &World, name: &str) {
+    world.a.always(Reply::status(200));
+    let reference = format!("later-{name}");
+    let body = |seconds| json!({"flow": "work", "input": {"to": name}, "reference": reference, "order_key": reference, "not_before": ahead(seconds)});
+    let scheduled = world.submit_body(body(3600)).await;
+    world.app.app.with_header("prefer", "wait=60").post("/processes", body(1)).await.expect(202);
+    world.app.app.get(&format!("/processes?reference={reference}")).await.expect(200);
+    world.list("limit=5&scheduled=true").await;
+    world.act(&scheduled, "cancel", json!({})).await.expect(200);
+    for filter in ["scheduled=false", "cause=expired", "label=clear", "label=common", "label=common&reason=deadline"] {
+        world.list(&format!("limit=5&{filter}")).await;
+    }
+    let filter = json!({"reference": reference, "reason": "the customer rang"});
+    let job = world.preview(json!({"action": "send-again", "filter": filter})).await;
+    assert_eq!(world.run_job(&job, false).await, json!([1, 0]));
+    let copy = world.list(&format!("reference={reference}&scheduled=true")).await.remove(0);
+    world.act(&copy, "cancel", json!({})).await.expect(200);
+}
+
 fn grow() -> String {
     let rows = format!("FROM generate_series(1, {GROWTH}) n, (SELECT * FROM processes ORDER BY id LIMIT 1) p");
     [
@@ -86,6 +109,7 @@ fn grow() -> String {
         // One common name, and one common ending of phone numbers.
         "terms SELECT 'tcrowd ', p.id + n + 1000000000, 0",
         "terms SELECT 'e0100', p.id + n + 1000000000, 0",
+        &format!("terms SELECT '{}', p.id + n + 1000000000, 0", terms::of_label("common").text),
         "resends SELECT p.id - n, p.id - n - 1000000000, 0, '', ''",
         "lineage SELECT p.id - n, p.id - n - 1000000000, p.id - n - 1000000000",
         "uploads SELECT n, NULL, '[]'",
@@ -94,12 +118,14 @@ fn grow() -> String {
         "call_bodies SELECT p.id - n, 0, 'prepared', '{}'",
         "refs SELECT 'a', 'filler ' || n, p.id - n",
         "lanes SELECT 'filler', p.id - n",
-        "key_holders SELECT 'long', p.id - n",
+        "key_holders SELECT 'long', p.id - n, p.id - n",
         "early_callbacks (at, vendor, vendor_ref, notice) SELECT p.settled_at, 'a', 'filler ' || n, '{}'",
         "rollups SELECT 'flow', 'filler', 1, n, '{}'",
         "marks (at, vendor, kind, text) SELECT p.settled_at - 86400000, 'a', '', ''",
         "audit (at, actor, action, target_kind, target, reason, forced) SELECT n, 'kim', 'note', '', 'x', '', 0",
         "processes (id, flow, state, vendor, data) SELECT p.id + n + 1000000000, flow, state, vendor, data",
+        "processes (id, flow, state, vendor, scheduled_for, data)
+         SELECT p.id + n + 2000000000, 'filler', 'queued', '@scheduled', p.settled_at + 86400000, data",
     ]
     .map(|insert| format!("INSERT INTO {insert} {rows};"))
     .concat()

@@ -6,7 +6,8 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::Pair;
-use crate::engine::Setup;
+use crate::engine::callbacks::{CALLS_BACK, address};
+use crate::engine::{Setup, call_back};
 use crate::harness::{Gate, Reply, eventually, within_patience};
 
 #[tokio::test]
@@ -128,4 +129,20 @@ async fn a_callback_lands_on_a_node_that_never_saw_its_call() {
     pair.other.anonymous().post(&address, json!({"done": true})).await.expect(200);
     pair.other.await_state(&id, "succeeded").await;
     eventually("its publication", async || pair.world.receiver.requests().pop()).await;
+}
+
+#[tokio::test]
+async fn a_caller_that_waits_on_one_node_gets_the_result_that_the_other_committed() {
+    let Pair { world, other, .. } = &Pair::start(Setup { a: CALLS_BACK, ..Setup::default() }).await;
+    world.a.always(Reply::json(202, json!({"id": "j"})));
+    let patient = world.app.app.with_header("prefer", "wait=60");
+    let answer_elsewhere = async {
+        let url = address(world, 0).await;
+        world.await_count("waiting", 1).await;
+        let url = format!("{}{}", other.url(), &url[url.find("/cb/").unwrap()..]);
+        assert_eq!(call_back(&url, json!({"state": "done", "found": 7})).await, 200);
+    };
+    let submit = patient.post("/processes", json!({"flow": "work", "input": {"n": 1}}));
+    let answer = tokio::join!(submit, answer_elsewhere).0.expect(202);
+    assert_eq!((&answer.body["state"], &answer.body["result"]), (&json!("succeeded"), &json!(7)));
 }
