@@ -9,7 +9,8 @@ use crate::engine::Setup;
 async fn a_reference_matches_only_itself() {
     let world = Setup::default().start().await;
     let long = "x".repeat(255);
-    let references = ["Ab-1", "ab-1", "Ab-1 ", "Ab-12", "a\"b\\", "\",\"order_key\":\"Ab-1", "100%_", "주문", "#", &long];
+    let references =
+        ["Ab-1", "ab-1", "Ab-1 ", "Ab-12", "a\"b\\", "\",\"order_key\":\"Ab-1", "100%_", "주문", "#", &long];
     let mut ids = Vec::new();
     for reference in references {
         ids.push(world.submit_body(work(0, json!({"reference": reference, "order_key": "Ab-1"}))).await);
@@ -36,7 +37,7 @@ async fn an_outcome_is_found_by_the_words_that_it_shows_until_it_is_erased_or_de
         ("lost", "failed", "reason", "Every vendor was tried and failed"),
         ("clear", "succeeded", "label", "clear"),
     ] {
-        let id = world.app.submit("work", json!({"end": end, "why": words})).await;
+        let id = world.app.submit("work", json!({"end": end, "why": text})).await;
         assert_eq!(world.app.await_state(&id, state).await[field], text);
         assert_eq!(world.list(&pair(field, text)).await, [id.as_str()], "{text}");
         assert!(world.list(&pair(field, &text.to_uppercase())).await.is_empty());

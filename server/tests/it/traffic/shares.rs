@@ -60,7 +60,8 @@ async fn a_priority_replaces_the_split_for_as_long_as_it_lasts() {
     assert_eq!(vendor().await, "a");
     world.set_priority(json!({"split": {"b": 10}})).await.expect(200);
     let until = ahead(3);
-    let flow = world.set_priority(json!({"split": {"b": 60}, "until": until})).await.expect(200).body["flows"][0].take();
+    let flow =
+        world.set_priority(json!({"split": {"b": 60}, "until": until})).await.expect(200).body["flows"][0].take();
     assert_eq!(fields(&flow, "split configured_split serving"), json!([{"b": 60}, {"b": 100}, "b"]));
     assert_eq!(flow["covered_priorities"][0]["split"], json!({"b": 10}));
     assert_eq!(fields(&flow["shares"][0], "vendor planned_percent sent"), json!(["a", 40, 0]));

@@ -23,7 +23,8 @@ async fn a_time_that_does_not_fit_is_refused_with_the_cause_and_a_past_start_is_
     }
     assert!(world.list("").await.is_empty());
 
-    let extremes = json!({"order_key": "k", "not_before": "0001-01-01T00:00:00Z", "expires_at": "9999-12-01T00:00:00Z"});
+    let extremes =
+        json!({"order_key": "k", "not_before": "0001-01-01T00:00:00Z", "expires_at": "9999-12-01T00:00:00Z"});
     for times in [json!({"not_before": ahead(-HOUR)}), json!({"not_before": null, "expires_at": null}), extremes] {
         let done = world.app.await_state(&world.submit_body(work(1, times)).await, "succeeded").await;
         assert!(!done["story"].to_string().contains("scheduled"), "{done}");

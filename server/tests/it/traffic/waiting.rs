@@ -66,7 +66,8 @@ async fn the_header_is_read_as_its_standard_has_it_and_a_bad_one_stores_nothing(
 
 #[tokio::test]
 async fn review_ends_the_wait_and_tells_nothing_of_a_flagged_result_or_another_flow() {
-    let (flow, top) = ("review_when = \"label == 'suspect'\"", "flows.other = { vendors = ['b'], safe_to_repeat = true }");
+    let (flow, top) =
+        ("review_when = \"label == 'suspect'\"", "flows.other = { vendors = ['b'], safe_to_repeat = true }");
     let world = Setup { flow, a: AS_TOLD, top, ..Setup::default() }.start().await;
     world.a.always(Reply::json(200, json!({"end": "suspect"})));
     let shop = patient(&world.app.key(&["shop", "--role", "app", "--flow", "work"]).await);

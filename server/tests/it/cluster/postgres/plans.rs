@@ -80,7 +80,7 @@ async fn follow_case(world: &World, name: &str) {
 
 /// Scheduled work, a waiting caller, the filters on outcomes, and a replay in bulk.
 async fn steer_traffic(world: &World, name: &str) {
-    world.a.always(Reply::status(200));
+    world.a.always(Reply::status(400));
     let reference = format!("later-{name}");
     let body = |seconds| json!({"flow": "work", "input": {"to": name}, "reference": reference, "order_key": reference, "not_before": ahead(seconds)});
     let scheduled = world.submit_body(body(3600)).await;
