@@ -14,6 +14,7 @@ use crate::store::uploads::{StoredFile, UploadId};
 use crate::vendor::Input;
 use crate::vendor::review::ReviewRule;
 
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual one, so a box would only add work")]
 pub(super) enum Outgoing {
     Vendor(ToVendor),
     Publication { process: Box<Process>, publication: Box<Publication>, result: Option<String>, lease_until: Ms },

@@ -216,14 +216,12 @@ impl<'a> ListQuery<'a> {
             sql.push("AND replace(p.data, ?, '') <> p.data", format!(r#""reference":{}"#, to_json(reference)));
         }
         for terms in self.outcome_terms() {
-            sql.push_any(
-                "AND EXISTS (SELECT 1 FROM terms o WHERE o.process = p.id AND o.term",
-                terms.iter().map(|term| &term.text),
-            );
-            sql.push_text(")");
+            // PostgreSQL may turn an EXISTS into a join that reads all of a term's rows for each process.
+            let lookup = "(SELECT 1 FROM terms o WHERE o.term = ? AND o.process = p.id)";
+            sql.push_any("AND 1", lookup, terms.iter().map(|term| &term.text));
         }
         if let Some(flows) = self.flows {
-            sql.push_any("AND p.flow", flows);
+            sql.push_any("AND p.flow", "?", flows);
         }
         let flags = [
             ("p.scheduled_for IS NOT NULL", query.scheduled),

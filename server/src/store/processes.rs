@@ -45,7 +45,8 @@ pub async fn get_many(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> 
 
 /// Those of `ids` that Seawall is still working on.
 pub async fn running(tx: &mut Tx, ids: impl IntoIterator<Item = ProcessId>) -> sqlx::Result<BTreeSet<ProcessId>> {
-    let rows = tx.by_id("SELECT id, state FROM processes WHERE id", ids).await?;
+    // With only columns that `processes_by_kind` has, PostgreSQL may read all of that index in place of the table.
+    let rows = tx.by_id("SELECT id, state, settled_at FROM processes WHERE id", ids).await?;
     let is_running = |row: &&Row| matches!(row.get(1), Ok("queued" | "calling" | "retrying" | "waiting"));
     rows.iter().filter(is_running).map(|row| row.get(0)).collect()
 }

@@ -34,10 +34,10 @@ impl Sql {
         self.push_text(&clause);
     }
 
-    /// Appends `subject`, and that it is one of `args`.
-    pub fn push_any(&mut self, subject: &str, args: impl IntoIterator<Item: Cells>) {
+    /// Appends `subject`, and that it equals `option` for one of `args`.
+    pub fn push_any(&mut self, subject: &str, option: &str, args: impl IntoIterator<Item: Cells>) {
         self.push_text(&format!("{subject} IN (NULL"));
-        args.into_iter().for_each(|arg| self.push(", ?", arg));
+        args.into_iter().for_each(|arg| self.push(&format!(", {option}"), arg));
         self.push_text(")");
     }
 
