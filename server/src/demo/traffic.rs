@@ -14,8 +14,8 @@ use super::cinema;
 use super::specimens::{Condition, Specimen};
 use super::stage::Stage;
 
-/// With two messages to an order, a pool of one is busy about 60% of the time.
-const ORDER_GAP: Duration = Duration::from_millis(700);
+/// With two messages to an order, and the codes and promotions, a pool of one is busy about 60% of the time.
+const ORDER_GAP: Duration = Duration::from_millis(850);
 /// About three times what a pool of one can send.
 const RUSH_ORDER_GAP: Duration = Duration::from_millis(150);
 const CODE_GAP: Duration = Duration::from_secs(4);
