@@ -254,7 +254,9 @@ impl<'a> Batch<'a> {
         for (name, waits) in waits_for {
             let vendor = self.shared.vendor_mut(name);
             vendor.gate.note_waiting(waits, now);
-            vendor.passed_over.retain(|_, _| waits);
+            // A turn outlasts an outage, or a vendor that keeps stopping would never get to it.
+            let is_queued = |urgency| waits_to_submit.iter().any(|flow| settings.flow(flow).urgency == urgency);
+            vendor.passed_over.retain(|urgency, _| is_queued(*urgency));
             // Another node may be the one that is full, so only an empty queue ends it.
             vendor.is_full_of_files = waits && (vendor.is_full_of_files || !self.files_in_flight.has_room_for(name));
             timers.extend([vendor.gate.breaker.next_test_at(), vendor.pause.as_ref().and_then(|pause| pause.until)]);

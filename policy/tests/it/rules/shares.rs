@@ -53,10 +53,10 @@ fn shares_come_out_near_their_percentage() {
 #[test]
 fn an_order_key_keeps_its_share_also_when_that_grows() {
     let (small, large) = (shares(&[("b", 10)]), shares(&[("b", 40)]));
-    for key in (0..200).map(|n| format!("order-{n}")) {
-        let share = split::draw(&small, &keyed(1, key.clone()));
-        assert_eq!(split::draw(&small, &keyed(77_000, key.clone())), share);
-        assert!(share.is_none() || split::draw(&large, &keyed(2, key)) == share);
+    for (id, key) in (0..200).map(|n| (n, format!("order-{n}"))) {
+        let share = split::draw(&small, &keyed(id, key.clone()));
+        assert_eq!(split::draw(&small, &keyed(id + 77_000, key.clone())), share);
+        assert!(share.is_none() || split::draw(&large, &keyed(id, key)) == share);
     }
 }
 

@@ -61,6 +61,18 @@ fn urgent_work_that_comes_now_and_then_gets_the_very_next_place() {
 }
 
 #[test]
+fn a_vendor_that_keeps_stopping_still_gives_low_work_its_turn() {
+    let mut bench = sharing(1);
+    bench.batch(&[work("low", 5), work("f", 20)].concat());
+    for _ in 0..9 {
+        bench.pause("a", 1_000);
+        turn(&mut bench, Vec::new());
+        bench.pass(1_000);
+    }
+    assert_eq!(sent(&bench), "fffffffffl");
+}
+
+#[test]
 fn order_on_a_key_comes_before_urgency() {
     let mut bench = sharing(8);
     let keyed = |flow: &str| Submission { flow: flow.into(), order_key: Some("A".into()), ..Submission::default() };

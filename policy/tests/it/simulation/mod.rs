@@ -22,7 +22,7 @@ use world::World;
 const QUICK_RUNS: u64 = 90;
 
 /// Kinds of trouble without which a pass would prove little.
-const MUST_HAPPEN: [&str; 62] = [
+const MUST_HAPPEN: [&str; 72] = [
     "crashes before commit",
     "crashes after commit",
     "commits that seemed to fail",
@@ -75,6 +75,16 @@ const MUST_HAPPEN: [&str; 62] = [
     "answers after an erasure",
     "attempts with files",
     "vendors full of files",
+    "scheduled work begun",
+    "scheduled work begun late",
+    "scheduled work cancelled",
+    "scheduled work overtaken on its key",
+    "expired unsent",
+    "expired in review",
+    "retries refused as expired",
+    "shares failed over",
+    "less urgent work passed over",
+    "turns of less urgent work",
     "flows seen failing",
     "flows seen held up",
     "receivers seen down",

@@ -28,7 +28,21 @@ impl World {
         let upload =
             self.dice.maybe(40, &[1 << 20, 12 << 20, MAX_UPLOAD_BYTES]).map(|bytes| Upload { id: number, bytes });
         let reference = Some(format!("order {number}"));
-        Event::Submit(Submission { flow: self.any_flow(), order_key, upload, reference, ..Submission::default() })
+        // Round times, so that work falls due and expires together.
+        let (now, round) = (self.wall(), |at| at / 2_000 * 2_000);
+        let not_before = self.dice.maybe(20, &[0, 2_000, 4_000, 14_000, 40_000]).map(|wait| round(now + wait));
+        let begins_at = not_before.unwrap_or(now).max(now);
+        let expires_at = self.dice.maybe(15, &[2_000, 4_000, 10_000, 50_000]).map(|lasts| round(begins_at + lasts));
+        let flow = self.any_flow();
+        Event::Submit(Submission {
+            flow,
+            order_key,
+            upload,
+            reference,
+            not_before,
+            expires_at,
+            ..Submission::default()
+        })
     }
 
     fn any_process(&mut self, is_wanted: impl Fn(&Process) -> bool) -> Option<ProcessId> {
@@ -61,6 +75,7 @@ impl World {
         let wanted: &[State] = self.dice.pick(&[&[State::Review][..], &[State::Review, State::Retrying], &any]);
         let awaits_verdict = |process: &Process| process.flagged().is_some() || process.hindrance().is_some();
         let id = self.any_process(awaits_verdict).filter(|_| self.dice.chance(25));
+        let id = id.or_else(|| self.any_process(|process| process.is_scheduled).filter(|_| self.dice.chance(10)));
         let id = id.or_else(|| self.any_process(|process| wanted.contains(&process.state)))?;
         let (version, is_flagged) = (self.store.processes[&id].version, self.store.processes[&id].flagged().is_some());
         let request = match self.dice.0.u8(..9) {
@@ -94,7 +109,8 @@ impl World {
             1 => command(Change::Resume { vendor }, None),
             2 if self.dice.chance(15) => command(Change::EndPriority { flow }, None),
             2 => {
-                command(Change::Priority { flow, vendors: self.dice.maybe(80, &[reordered]), split: [].into() }, until)
+                let split = scenario::split(&mut self.dice, &reordered);
+                command(Change::Priority { flow, vendors: self.dice.maybe(80, &[reordered]), split }, until)
             }
             _ => command(
                 Change::Pool { vendor, pool: self.dice.chance(80).then(|| scenario::pool(&mut self.dice)) },

@@ -1,5 +1,6 @@
 //! A random config. Its limits are tiny, so that a few dozen processes reach all of them.
 
+use seawall_api::{Split, Urgency};
 use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::settings::*;
 
@@ -27,6 +28,12 @@ pub fn settings(dice: &mut Dice) -> Settings {
 pub fn pool(dice: &mut Dice) -> PoolSettings {
     let core = dice.pick(&[1, 1, 2, 8]);
     PoolSettings { core, max: core + dice.pick(&[0, 1, 8]) }
+}
+
+/// Often none. Shares can be 0, and can leave no rest.
+pub fn split(dice: &mut Dice, vendors: &[String]) -> Split {
+    let shares = dice.pick(&[&[][..], &[], &[], &[30], &[100], &[50, 50], &[0, 40]]);
+    dice.shuffled(vendors.to_vec()).into_iter().zip(shares.iter().copied()).collect()
 }
 
 fn gate(dice: &mut Dice) -> GateSettings {
@@ -68,6 +75,9 @@ fn flow(dice: &mut Dice, vendors: Vec<String>) -> FlowSettings {
     let fallbacks = [Fallback::Review, Fallback::Fail];
     FlowSettings {
         deadline,
+        expires_after: dice.maybe(15, &[4_000, 10_000, 40_000]),
+        urgency: dice.pick(&[Urgency::High, Urgency::Normal, Urgency::Low]),
+        split: split(dice, &vendors),
         stuck_after: dice.pick(&[deadline / 6, deadline * 2]),
         on_deadline: dice.pick(&fallbacks),
         on_exhausted: dice.pick(&fallbacks),

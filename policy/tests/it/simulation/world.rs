@@ -12,7 +12,7 @@ use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
 use seawall_policy::{Ms, ProcessId};
 
-use super::check::{self, Experience, Overrides, Record, Turns};
+use super::check::{self, Experience, Overrides, Record, Traffic, Turns};
 use super::dice::Dice;
 use super::files::Files;
 use super::network::InTransit;
@@ -34,6 +34,7 @@ pub enum Happening {
     Lands(InTransit),
     /// An answer comes back to the node, if that has not crashed since.
     Returns(u32, Event),
+    Submission,
     Intervention,
     Erasure,
     Withdrawal,
@@ -72,6 +73,7 @@ pub struct World {
     pub experience: Experience,
     pub requests_sent: BTreeMap<String, Vec<Ms>>,
     pub turns: BTreeMap<String, Turns>,
+    pub traffic: Traffic,
     reading: Option<Reading>,
     /// How often, per thousand batches, the wall clock steps.
     clock_steps: u32,
@@ -104,6 +106,7 @@ impl World {
             clock_steps: dice.pick(&[0, 20]),
             reading: None,
             turns: BTreeMap::new(),
+            traffic: Traffic::default(),
             unreliability: dice.pick(&[0, 4, 15]),
             max_timers: dice.pick(&[1, 512]),
             receiver_failure_percent: dice.pick(&[0, 30, 100]),
@@ -184,8 +187,8 @@ impl World {
         let length = self.dice.pick(&[20_000, 60_000]);
         let rush = self.dice.pick(&[1_000, length / 2]);
         for _ in 0..self.dice.0.u32(5..30) {
-            let (at, submission) = (START + self.dice.up_to(rush), self.submission());
-            self.schedule(at, Happening::Arrives(submission));
+            let at = START + self.dice.up_to(rush);
+            self.schedule(at, Happening::Submission);
         }
         let troubles: [(fn() -> Happening, u32); 7] = [
             (|| Happening::Intervention, 50),
@@ -205,8 +208,7 @@ impl World {
         // A rush, and then a node that is away while all of its deadlines pass.
         if self.dice.chance(20) {
             for _ in 0..30 {
-                let submission = self.submission();
-                self.schedule(START + 1_000, Happening::Arrives(submission));
+                self.schedule(START + 1_000, Happening::Submission);
             }
             self.schedule(START + 3_000, Happening::LongOutage);
         }
@@ -254,6 +256,7 @@ impl World {
                 self.follow_token(event);
                 self.files.let_go(event);
             }),
+            Happening::Submission => Some(self.submission()),
             Happening::Erasure => self.erasure(),
             Happening::Withdrawal => self.withdrawal(),
             Happening::SpotCheck => self.spot_check(),

@@ -124,7 +124,8 @@ impl Store {
         let mut facts = Facts { now, ..Facts::default() };
         for process in self.processes.values().filter(|process| process.state == State::Queued && !process.is_scheduled)
         {
-            facts.oldest_queued.entry(process.flow.clone()).or_insert(process.begins_at());
+            let oldest = facts.oldest_queued.entry(process.flow.clone()).or_insert(Ms::MAX);
+            *oldest = process.begins_at().min(*oldest);
         }
         for (flow, series) in
             self.rollups.flows.iter().filter(|(flow, _)| self.shared().flow(flow).evidence.missed_at.is_some())

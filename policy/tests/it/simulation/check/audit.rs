@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seawall_api::State;
+use seawall_api::{Split, State};
 use seawall_policy::entry::{Entry, Happened};
 use seawall_policy::overrides::Change;
 use seawall_policy::settings::PoolSettings;
@@ -11,7 +11,7 @@ use seawall_policy::{Ms, ProcessId};
 use crate::simulation::world::World;
 use crate::support::node::Done;
 
-type Priority = (Vec<String>, Option<Ms>);
+type Priority = (Vec<String>, Split, Option<Ms>);
 
 /// What people have ordered, each with the time at which it ends.
 #[derive(Default)]
@@ -25,7 +25,12 @@ pub struct Overrides {
 impl World {
     pub fn ordered_priority(&self, flow: &str) -> &[String] {
         let latest = self.overrides.priorities.get(flow).and_then(|all| all.last());
-        latest.map_or(&self.settings.flow(flow).vendors, |(vendors, _)| vendors)
+        latest.map_or(&self.settings.flow(flow).vendors, |(vendors, ..)| vendors)
+    }
+
+    pub fn ordered_split(&self, flow: &str) -> &Split {
+        let latest = self.overrides.priorities.get(flow).and_then(|all| all.last());
+        latest.map_or(&self.settings.flow(flow).split, |(_, split, _)| split)
     }
 
     pub fn ordered_pool(&self, vendor: &str) -> PoolSettings {
@@ -50,17 +55,17 @@ pub fn overrides(world: &mut World, done: &Done) {
     let (now, Overrides { pauses, priorities, pools }) = (world.wall(), &mut world.overrides);
     let has_ended = |until: &Option<Ms>| until.is_some_and(|until| until <= now);
     let ended = pauses.extract_if(.., |_, until| has_ended(until)).count()
-        + priorities.values().filter(|all| all.last().is_some_and(|(_, until)| has_ended(until))).count();
-    priorities.values_mut().for_each(|all| all.retain(|(_, until)| !has_ended(until)));
+        + priorities.values().filter(|all| all.last().is_some_and(|(.., until)| has_ended(until))).count();
+    priorities.values_mut().for_each(|all| all.retain(|(.., until)| !has_ended(until)));
     assert!(ended == done.expired.len(), "promise 5: {ended} overrides ended, and {:?} was recorded", done.expired);
     for (command, _) in done.commands.iter().filter(|(_, outcome)| outcome.is_ok()) {
         match command.change.clone() {
             Change::Pause { vendor } => drop(pauses.insert(vendor, command.until)),
             Change::Resume { vendor } => drop(pauses.remove(&vendor)),
-            Change::Priority { flow, vendors: Some(vendors), .. } => {
+            Change::Priority { flow, vendors: Some(vendors), split } => {
                 let all = priorities.entry(flow).or_default();
-                all.retain(|(_, until)| until.unwrap_or(Ms::MAX) > command.until.unwrap_or(Ms::MAX));
-                all.push((vendors, command.until));
+                all.retain(|(.., until)| until.unwrap_or(Ms::MAX) > command.until.unwrap_or(Ms::MAX));
+                all.push((vendors, split, command.until));
             }
             Change::EndPriority { flow } => drop(priorities.entry(flow).or_default().pop()),
             Change::Priority { flow, vendors: None, .. } => drop(priorities.remove(&flow)),
@@ -75,7 +80,8 @@ pub fn overrides(world: &mut World, done: &Done) {
         assert!(stands, "promise 5: the pause or pool of {vendor} is not as people ordered");
     }
     for flow in settings.flows.keys() {
-        let stands = shared.priority(settings, flow) == world.ordered_priority(flow);
-        assert!(stands, "promise 5: the priority of {flow} is not as people ordered");
+        let stands = shared.priority(settings, flow) == world.ordered_priority(flow)
+            && shared.split(settings, flow) == world.ordered_split(flow);
+        assert!(stands, "promise 5: the priority or split of {flow} is not as people ordered");
     }
 }

@@ -6,7 +6,7 @@ use seawall_api::State;
 use seawall_policy::Ms;
 use seawall_policy::breaker::{Permit, Phase};
 use seawall_policy::call::{Poll, Probe};
-use seawall_policy::counts::Counts;
+use seawall_policy::counts::{Counts, SCHEDULED};
 use seawall_policy::entry::Reason;
 use seawall_policy::gate::Gate;
 use seawall_policy::lane;
@@ -62,7 +62,7 @@ pub fn equal_a_recount(world: &World) {
 fn counts<'p>(processes: impl Iterator<Item = &'p Process>) -> Counts {
     let mut counts = Counts::default();
     for process in processes {
-        let vendor = process.vendor().unwrap_or_default().to_owned();
+        let vendor = if process.is_scheduled { SCHEDULED } else { process.vendor().unwrap_or_default() }.to_owned();
         *counts.processes.entry(process.state).or_default().entry(vendor).or_default() += 1;
         if let Some((cause, _)) = process.stuck {
             *counts.stuck.entry(cause).or_default() += 1;
@@ -85,13 +85,13 @@ fn gate(name: &str, gate: &Gate, flying: Vec<Permit>, unanswered: Vec<Permit>) {
     }
 }
 
-/// Arrived, met, missed and left out, for each flow and span of acceptance.
+/// Arrived, met, missed and left out, for each flow and span in which work began.
 pub fn sla_equals_a_recount(world: &World) {
     let mut recount: BTreeMap<(&str, Ms), [u64; 4]> = BTreeMap::new();
     for (id, record) in &world.records {
-        let due_at = record.accepted_at + world.settings.flow(&record.flow).sla.within;
-        let [arrived, met, missed, left_out] =
-            recount.entry((&record.flow, span_start(record.created_at, STEP))).or_default();
+        let Some(began) = record.began else { continue };
+        let due_at = began.at + world.settings.flow(&record.flow).sla.within;
+        let [arrived, met, missed, left_out] = recount.entry((&record.flow, span_start(began.wall, STEP))).or_default();
         *arrived += 1;
         let was_answered = || {
             let reason = &world.store.processes[id].reason;

@@ -133,7 +133,7 @@ fn remember_process(world: &mut World, before: &Before, id: ProcessId) {
     for publication in &process.publications {
         seen.published.entry((id, publication.number)).or_insert(now);
     }
-    if process.state == State::Queued && !process.is_blocked() && process.in_flight.is_none() {
+    if process.state == State::Queued && !process.is_scheduled && !process.is_blocked() && process.in_flight.is_none() {
         seen.queued.entry(id).or_insert(now);
     } else {
         seen.queued.remove(&id);
@@ -187,15 +187,18 @@ pub fn no_outage_is_left_open(world: &World) {
     assert!(world.experience.outages.is_empty(), "health: the outage of {:?} never ended", world.experience.outages);
 }
 
-/// A flow whose limits are too tight even for a healthy vendor is rightly late, and is passed over.
+/// A flow whose limits are too tight even for a healthy vendor is rightly late, and is passed over. So is one whose
+/// split leaves each vendor too little of the run to outweigh its errors.
 pub fn is_ok_again(world: &mut World, began_at: Ms) {
     let health = world.store.health(&world.settings, world.wall());
     for (name, flow) in &world.settings.flows {
-        let mut run = world.records.values().filter(|record| record.flow == *name && record.accepted_at > began_at);
-        let went_well = run.all(|record| {
-            matches!(record.ended, Some((State::Succeeded, at, _)) if at - record.accepted_at < flow.sla.within)
-        });
-        if went_well {
+        let records = world.records.values().filter(|record| record.flow == *name);
+        let mut run = records.filter_map(|record| Some((record, record.began?.at))).filter(|(_, at)| *at > began_at);
+        let went_well = run.all(
+            |(record, since)| matches!(record.ended, Some((State::Succeeded, at, _)) if at - since < flow.sla.within),
+        );
+        let is_divided = world.ordered_split(name).values().any(|percent| (1..100).contains(percent));
+        if went_well && !is_divided {
             assert!(
                 health.flow(name) == FlowHealth::Ok,
                 "health: {name} has recovered, and has {:?}",

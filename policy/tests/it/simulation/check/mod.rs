@@ -15,15 +15,18 @@ mod polls;
 mod preparation;
 pub mod progress;
 pub mod repeats;
+mod shares;
 mod spot_checks;
 mod steps;
+mod times;
+mod urgency;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use audit::Overrides;
 pub use health::Experience;
 pub use polls::Turns;
-use seawall_api::State;
+use seawall_api::{Split, State, Urgency};
 use seawall_policy::entry::Entry;
 use seawall_policy::lifecycle::ActionRequest;
 use seawall_policy::process::Process;
@@ -35,15 +38,25 @@ use super::vendor::Job;
 use super::world::World;
 use crate::support::node::Done;
 
+/// The deadline of work that has not begun. It leaves room to add a wait.
+const NEVER: Ms = Ms::MAX / 2;
+
 /// What the world knows of one process.
 #[derive(Default)]
 pub struct Record {
     pub flow: String,
     pub order_key: Option<String>,
     pub upload: Option<Upload>,
-    pub accepted_at: Ms,
-    /// The same moment, by the wall clock.
-    pub created_at: Ms,
+    pub not_before: Option<Ms>,
+    pub expires_at: Option<Ms>,
+    pub is_scheduled: bool,
+    /// None while it is scheduled, and if it was cancelled then.
+    pub began: Option<Beginning>,
+    /// Work with one order key runs in the order of this time, and then of its ids.
+    pub in_line_from: Ms,
+    /// A batch has found it open at or after its expiry.
+    pub has_expired: bool,
+    pub share: Option<String>,
     pub deadline_at: Ms,
     /// A vendor said that it cannot do the work, or cannot tell.
     pub met_more_than_outages: bool,
@@ -87,6 +100,24 @@ pub struct Record {
     pub is_erased: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct Beginning {
+    pub at: Ms,
+    /// The same moment, by the wall clock.
+    pub wall: Ms,
+}
+
+/// What the world knows of urgency, times and shares, beyond single processes.
+#[derive(Default)]
+pub struct Traffic {
+    /// The latest time, by the wall clock, at which any work was accepted or began.
+    latest_beginning: Ms,
+    /// The share of each order key under each split.
+    draws: BTreeMap<(Split, String), Option<String>>,
+    /// By vendor and urgency: the more urgent attempts since its last, and whether it waited through each.
+    passes: BTreeMap<(String, Urgency), Vec<(Urgency, bool)>>,
+}
+
 /// What the store held before a batch.
 pub struct Before {
     shared: Shared,
@@ -110,6 +141,7 @@ impl Before {
 
 pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[ProcessId]) {
     remember(world, done);
+    times::after_batch(world, before, done);
     erasure::after_batch(world, before, done);
     steps::after_batch(world, before, done);
     spot_checks::after_batch(world, before, done);
@@ -119,6 +151,8 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[P
     preparation::after_batch(world, before, done);
     outages::only_silence_opens_a_breaker(world, before);
     audit::overrides(world, done);
+    shares::after_batch(world, before, done);
+    urgency::after_batch(world, before, done);
     for id in changed {
         flagged::of(world, before, *id);
         finality::of(world, *id);
@@ -130,6 +164,7 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[P
     counts::equal_a_recount(world);
     if done.wake_at.is_none_or(|at| at > world.now) {
         progress::nothing_is_overdue(world);
+        times::none_is_missed(world);
         counts::sla_equals_a_recount(world);
     }
 }
@@ -138,7 +173,6 @@ fn remember(world: &mut World, done: &Done) {
     let now = world.now;
     for (id, submission) in &done.accepted {
         let (flow, order_key) = (submission.flow.clone(), submission.order_key.clone());
-        let deadline_at = now + world.settings.flow(&flow).deadline;
         assert!(world.records.keys().all(|earlier| earlier < id), "promise 1: id {id} is not above all earlier ids");
         world.records.insert(
             *id,
@@ -146,9 +180,9 @@ fn remember(world: &mut World, done: &Done) {
                 flow,
                 order_key,
                 upload: submission.upload,
-                accepted_at: now,
-                created_at: world.wall(),
-                deadline_at,
+                not_before: submission.not_before,
+                expires_at: submission.expires_at,
+                deadline_at: NEVER,
                 ..Record::default()
             },
         );

@@ -17,7 +17,8 @@ pub fn leave_no_work_for_a_person(world: &mut World, id: ProcessId) {
     let has = |wanted: fn(&Happened) -> bool| timeline.iter().any(|Entry(_, happened)| wanted(happened));
     let flow = world.settings.flow(&record.flow);
     let is_covered = flow.retry.attempts.is_none()
-        && record.accepted_at + flow.deadline >= world.calm_since.unwrap() + WELL_BEFORE
+        && record.began.is_some_and(|began| began.at + flow.deadline >= world.calm_since.unwrap() + WELL_BEFORE)
+        && record.expires_at.or(flow.expires_after).is_none()
         && !record.met_more_than_outages
         && !has(|happened| matches!(happened, Happened::Lapsed { .. } | Happened::Intervened { .. }))
         // It may stand behind work that does need a person.

@@ -10,6 +10,7 @@ use seawall_policy::publication::Delivery;
 use seawall_policy::settings::{GateSettings, OrderUntil};
 use seawall_policy::{Ms, ProcessId};
 
+use super::order;
 use crate::simulation::world::World;
 
 pub fn nothing_is_overdue(world: &World) {
@@ -54,23 +55,12 @@ pub fn nothing_could_run(world: &World, at: Ms) {
     for process in world.store.processes.values() {
         let id = process.id;
         assert!(timers(process).all(|timer| timer > true_at), "promise 1: the loop slept through a timer of {id}");
-        if process.state == State::Queued && process.in_flight.is_none() && !is_behind_another(world, process) {
-            let is_usable = |vendor: &&String| {
-                process.only_vendor().is_none_or(|only| only == *vendor)
-                    && !process.has_ruled_out(vendor)
-                    && !world.overrides.pauses.contains_key(*vendor)
-                    && breaker_admits(&shared.vendor(vendor).gate, &settings.vendor(vendor).gate, at)
-            };
-            if let Some(vendor) = world
-                .ordered_priority(&process.flow)
-                .iter()
-                .filter(is_usable)
-                .min_by_key(|vendor| process.is_resting(vendor))
-            {
-                let has_room = has_room(&shared.vendor(vendor).gate, &shared.limits(settings, vendor), at);
-                let has_room = has_room && world.files.has_room_for(vendor);
-                assert!(!has_room, "promise 7: {id} is queued, though {vendor} has room for it");
-            }
+        let is_late = world.records[&id].is_scheduled && world.records[&id].not_before <= Some(at);
+        assert!(!is_late, "promise 11: the loop slept through the `not_before` of {id}");
+        if let Some(vendor) = waits_for(world, process, at) {
+            let has_room = has_room(&shared.vendor(vendor).gate, &shared.limits(settings, vendor), at);
+            let has_room = has_room && world.files.has_room_for(vendor);
+            assert!(!has_room, "promise 7: {id} is queued, though {vendor} has room for it");
         }
         for call in process.calls.iter().filter(|call| matches!(call.poll, Poll::Due(_))) {
             let (vendor, limits) = (shared.vendor(&call.vendor), shared.limits(settings, &call.vendor));
@@ -88,15 +78,30 @@ pub fn nothing_could_run(world: &World, at: Ms) {
     }
 }
 
+/// The vendor that would get the process at `at` by the wall clock, if it had room.
+pub fn waits_for<'w>(world: &'w World, process: &Process, at: Ms) -> Option<&'w String> {
+    let is_queued = process.state == State::Queued && process.in_flight.is_none();
+    if !is_queued || world.records[&process.id].is_scheduled || is_behind_another(world, process) {
+        return None;
+    }
+    let is_usable = |vendor: &&String| {
+        process.only_vendor().is_none_or(|only| only == *vendor)
+            && !process.has_ruled_out(vendor)
+            && !world.overrides.pauses.contains_key(*vendor)
+            && breaker_admits(&world.store.shared().vendor(vendor).gate, &world.settings.vendor(vendor).gate, at)
+    };
+    world.choices(process.id).into_iter().filter(is_usable).min_by_key(|vendor| process.is_resting(vendor))
+}
+
 fn is_behind_another(world: &World, process: &Process) -> bool {
-    let mut earlier = world.store.processes.range(..process.id).map(|(_, earlier)| earlier);
+    let mut same_key = world.store.processes.values().filter(|other| other.order_key == process.order_key);
     let holds_it = |earlier: &Process| {
         let is_handed_over =
             world.settings.flow(&earlier.flow).order_until == OrderUntil::Accepted && earlier.state == State::Waiting;
         let knows_it = is_handed_over && earlier.latest_call().is_some_and(|call| call.accepted_at.is_some());
         earlier.holds_key() && (earlier.in_flight.is_some() || (earlier.is_open() && !knows_it))
     };
-    process.order_key.is_some() && earlier.any(|earlier| earlier.order_key == process.order_key && holds_it(earlier))
+    process.order_key.is_some() && same_key.any(|other| holds_it(other) && order::is_ahead(world, other.id, process.id))
 }
 
 fn breaker_admits(gate: &Gate, limits: &GateSettings, at: Ms) -> bool {
@@ -114,7 +119,7 @@ fn has_room(gate: &Gate, limits: &GateSettings, at: Ms) -> bool {
 
 pub fn newest_has_succeeded(world: &World) {
     let (id, process) = world.store.processes.last_key_value().unwrap();
-    let is_new = world.records[id].accepted_at > world.calm_since.unwrap();
+    let is_new = world.records[id].began.map(|began| began.at) > world.calm_since;
     assert!(is_new && process.state == State::Succeeded, "promise 7: {id} is {:?}, and all is well", process.state);
 }
 
