@@ -68,12 +68,15 @@ impl<'a> Batch<'a> {
     }
 
     fn start_and_count(&mut self, id: ProcessId, lane: &Lane, contest: &mut Contest<'a, '_>) {
-        let vendor = self.submits_to(lane).filter(|_| self.room(lane) > 0);
+        let (vendor, room) = (self.submits_to(lane), self.room(lane));
         let (own, sent) = (lane.urgency(self.settings), self.effects.sends.len());
         self.start(id, lane);
-        let Some(vendor) = vendor else { return };
-        if self.effects.sends.len() == sent {
+        let Some(vendor) = vendor.filter(|_| room > 0) else { return };
+        // Work can end as it is about to start, and a request for a token takes none of the rate.
+        if self.room(lane) >= room {
             contest.reserved.entry(vendor).and_modify(|urgency| *urgency = own.min(*urgency)).or_insert(own);
+        }
+        if self.effects.sends.len() == sent {
             return;
         }
         let passed_over = &mut self.shared.vendor_mut(vendor).passed_over;
