@@ -1,6 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { button, expect, row, test } from "./tests/stage.ts";
 
+const CHART_FILL_MS = 70_000;
+
 test("the pictures in the docs", async ({ page, startDemo }) => {
   const take = async (name: string, height: number): Promise<void> => {
     await page.setViewportSize({ width: 1360, height });
@@ -8,24 +10,28 @@ test("the pictures in the docs", async ({ page, startDemo }) => {
     await page.screenshot({ path: fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url)) });
   };
   const demo = await startDemo();
+  const api = await demo.api();
+  // A visitor's first change ends the script, whose other mishaps would be in the picture too.
+  await api.put("/demo/vendors/quickwing-sms", { mode: "down" });
   await demo.signIn(page);
   await page.goto(demo.url);
 
-  // The script's outage, a recovery and a second outage give the charts something to show.
+  // An outage, a recovery and a second outage give the charts something to show.
   const vendor = row(page, "quickwing-sms");
-  const api = await demo.api();
   await expect(vendor).toContainText("Stopped");
-  await expect(vendor).toContainText("Closed");
-  await api.put("/demo/vendors/inkproof-id", { mode: "healthy" });
+  await api.put("/demo/vendors/quickwing-sms", { mode: "healthy" });
   await expect(vendor).toContainText("Healthy");
+  await page.waitForTimeout(CHART_FILL_MS);
   await api.put("/demo/vendors/quickwing-sms", { mode: "down" });
   await expect(vendor).toContainText("Stopped");
-  await take("overview", 900);
+  await take("overview", 1040);
 
-  await page.goto(`${demo.url}/flows/order-notice`);
+  await page.goto(`${demo.url}/flows/document-check`);
   await button(page, "Switch priority").first().click();
-  await page.getByLabel("Reason").fill("Quickwing keeps going down");
-  await take("dialog", 720);
+  await button(page, "10% to owlglass-id").click();
+  await page.getByLabel("How long").selectOption("For 1 hour");
+  await page.getByLabel("Reason").fill("Trying Owlglass on real documents");
+  await take("dialog", 680);
   await page.keyboard.press("Escape");
 
   await page.goto(`${demo.url}/processes?flow=sanctions-check&state=succeeded`);

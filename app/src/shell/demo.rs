@@ -66,7 +66,7 @@ fn controls(demo: Live<Demo>) -> AnyView {
                 />
                 <Text
                     class="small"
-                    text="Cinema orders pour in faster than the pool can send them. The overview suggests the cure."
+                    text="Orders and a promotion pour in faster than the pool can send them. Sign-in codes still go first. The overview suggests the cure."
                 />
             </div>
             {each(demo.pick(|demo| demo.vendors.clone()), |_, vendor| vendor.name.clone(), vendor)}

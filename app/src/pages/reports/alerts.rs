@@ -1,10 +1,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use seawall_api::Role;
 use seawall_api::reports::{Alert, AlertKind, Alerts};
+use seawall_api::{Flow, Overview, Role};
 
 use super::parts::{self, Cell, Row, column};
 use crate::components::button::Button;
+use crate::components::flow;
 use crate::components::icon::Icon;
 use crate::components::layout::{PageHead, Panel};
 use crate::components::states::Failure;
@@ -22,7 +23,15 @@ use crate::reactive::{Live, memo, when_some};
 const REFRESH_MS: i64 = 1000;
 
 pub fn count() -> Live<u64> {
-    snapshot::overview().pick(|overview| overview.alerts.len() as u64)
+    snapshot::overview()
+        .pick(|overview| overview.alerts.iter().filter(|alert| !is_routine(alert, overview)).count() as u64)
+}
+
+/// The alert for stuck work is open too while only flagged results wait, and Reviews counts those.
+fn is_routine(alert: &Alert, overview: &Overview) -> bool {
+    let has_only_flagged =
+        |flow: &Flow| flow.name == alert.subject && flow.stuck > 0 && flow::stuck(&flow.stuck_causes) == 0;
+    alert.kind == AlertKind::Stuck && alert.ended_at.is_none() && overview.flows.iter().any(has_only_flagged)
 }
 
 pub fn page() -> AnyView {
@@ -100,6 +109,8 @@ fn status(alert: &Alert) -> Status {
         AlertKind::SlaBurning => (Tone::Bad, Icon::CLOCK, "SLA burning"),
         AlertKind::BacklogGrowing => (Tone::Warn, Icon::UP, "Backlog"),
         AlertKind::BreakerOpen => (Tone::Warn, Icon::PLUG, "Vendor stopped"),
+        _ if is_routine(alert, &snapshot::overview().read()) => (Tone::Person, Icon::PERSON, "To review"),
+        AlertKind::Stuck if alert.ended_at.is_some() => (Tone::Calm, Icon::CLOCK, "Work waited"),
         AlertKind::Stuck => (Tone::Warn, Icon::WARNING, "Work stuck"),
         AlertKind::Failing => (Tone::Bad, Icon::CROSS, "Flow failing"),
         AlertKind::Retrying => (Tone::Warn, Icon::RETRY, "Many retries"),

@@ -91,7 +91,7 @@ fn flow_row(overview: &Overview, flow: &Flow, start: Time) -> Row {
     let passed_over = planned.iter().find(|(vendor, _)| routed.iter().all(|(other, _)| other != vendor));
     let taking = match &routed[..] {
         [(only, _)] => only.clone(),
-        all => Vec::from_iter(all.iter().map(|(vendor, percent)| format!("{percent}% {vendor}"))).join(", "),
+        all => Vec::from_iter(all.iter().map(|(vendor, percent)| format!("{percent}%\u{a0}{vendor}"))).join(", "),
     };
     let route = match (passed_over, first) {
         (Some((out, _)), _) if !routed.is_empty() => format!("{taking}, for {out}"),
