@@ -6,6 +6,7 @@ use super::Step;
 use crate::answer::{Answer, Source};
 use crate::entry::Reason;
 use crate::evidence::Ending;
+use crate::process::Course;
 
 impl Step<'_> {
     /// A callback for a call that the process does not have changes nothing.
@@ -28,6 +29,9 @@ impl Step<'_> {
         }
         if answer.outcome != Outcome::Pending && self.process.calls[call].verdict.is_none() {
             self.observe_news(call);
+        }
+        if answer.outcome == Outcome::Rejected && self.can_still_be_stopped_by(call) {
+            (self.process.latest, self.process.course) = (Some(call), Course::Staying);
         }
         if let Some(progress) = self.progress_in(call, answer) {
             return self.take_progress(call, source, answer, progress);
@@ -63,6 +67,15 @@ impl Step<'_> {
                 self.retry_or_move_on(call, source, answer);
             }
         }
+    }
+
+    /// A vendor that was left for its silence may yet say that the customer has opted out. That counts for as long as no
+    /// other vendor has the work, and no person has asked for it.
+    fn can_still_be_stopped_by(&self, index: usize) -> bool {
+        let (process, call) = (&*self.process, &self.process.calls[index]);
+        let is_unsent = matches!(process.state, State::Queued | State::Retrying) && process.in_flight.is_none();
+        let is_elsewhere = process.calls.iter().enumerate().any(|(other, call)| other != index && call.may_be_done());
+        call.silent && call.verdict.is_none() && is_unsent && !is_elsewhere && process.renewal.is_none()
     }
 
     /// The vendor has the work.

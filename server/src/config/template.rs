@@ -150,7 +150,7 @@ impl<'a> Compiler<'a> {
                 ["files", ..] => {
                     self.file_use.content = true;
                     self.file_use.url |=
-                        expression.source.split(|c: char| !c.is_alphanumeric()).any(|word| word == "url");
+                        expression.source.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "url");
                 }
                 _ => {}
             }

@@ -12,7 +12,9 @@ use crate::ids::process_id;
 /// `steps` are in order. None for a case of one step.
 pub fn steps(steps: &[&Process], now: Ms) -> Option<Steps> {
     let last = steps.last().filter(|last| last.follows.is_some() || last.next.is_some())?;
-    let (began_at, finished_at) = (accepted_at(last.case()), last.finished_at);
+    // Retention may have deleted the first step.
+    let first = steps.first().filter(|first| first.follows.is_none());
+    let (began_at, finished_at) = (first.map_or(accepted_at(last.case()), |first| first.begins_at()), last.finished_at);
     let step = |process: &&Process| Step {
         id: process_id(process.id),
         flow: process.flow.clone(),

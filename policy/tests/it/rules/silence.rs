@@ -4,7 +4,7 @@ use seawall_policy::answer::Answer;
 use seawall_policy::overrides::{Change, Command};
 
 use super::bench::*;
-use crate::support::node::Event;
+use crate::support::node::{Event, Target};
 
 /// Work that `a` has held to the end of its `answer_within`, paused, and whose last poll is out.
 fn overdue(safe_to_repeat: bool) -> (Bench, ProcessId) {
@@ -117,4 +117,20 @@ fn slow_probes_give_up_their_places_ever_later_and_their_answers_still_count() {
     assert_eq!(waits, [15_000, 30_000, 60_000]);
     work[..3].iter().for_each(|id| bench.call_back(*id, Outcome::Succeeded));
     assert_eq!(bench.gate().breaker.status(), Breaker::Closed);
+}
+
+#[test]
+fn a_rejection_after_silence_stops_work_that_no_other_vendor_has_yet() {
+    for (next_is_paused, route, state) in [(true, "a", State::Failed), (false, "ab", State::Calling)] {
+        let (mut bench, id) = overdue(SAFE);
+        if next_is_paused {
+            bench.pause("b", 10_000);
+        }
+        bench.batch(&[Event::Polled(bench.polls()[0], Answer::new(Outcome::Pending))]);
+        bench.batch(&[Event::Callback(Target::Call(id, 0), Answer::new(Outcome::Rejected))]);
+        if next_is_paused {
+            bench.pass(20_000);
+        }
+        assert_eq!((bench.route(id).as_str(), bench.state(id)), (route, state));
+    }
 }
