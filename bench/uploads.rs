@@ -1,13 +1,14 @@
 //! Many large uploads at once, which go on to a vendor as multipart and as base64.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::ensure;
 use base64::prelude::*;
 use tokio::net::TcpStream;
+use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
@@ -22,6 +23,10 @@ const FLOWS: [&str; 2] = ["multipart", "base64"];
 const READING_TAKES: Duration = Duration::from_millis(200);
 const LONGEST_ROUND: Duration = Duration::from_secs(120);
 
+/// Moving this much on the thread that times the other flow would count as Seawall's delay.
+static APART: LazyLock<Runtime> =
+    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("a thread can start"));
+
 /// A vendor that reads documents. It counts those that arrive unchanged.
 pub struct Reader {
     address: SocketAddr,
@@ -32,6 +37,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn start() -> anyhow::Result<Arc<Self>> {
+        let _apart = APART.enter();
         let listener = seawall::service::listen(([127, 0, 0, 1], 0).into())?;
         let mut file = vec![0; FILE_BYTES];
         fastrand::fill(&mut file);
@@ -75,7 +81,8 @@ impl Reader {
         let (began, expected) = (Instant::now(), self.received.load(Ordering::Relaxed) + AT_ONCE);
         let mut uploads = JoinSet::new();
         for flow in FLOWS.into_iter().cycle().take(AT_ONCE) {
-            uploads.spawn(self.clone().upload(seawall.running.address, seawall.app_key.clone(), flow));
+            uploads
+                .spawn_on(self.clone().upload(seawall.running.address, seawall.app_key.clone(), flow), APART.handle());
         }
         uploads.join_all().await.into_iter().collect::<anyhow::Result<()>>()?;
         let stored_after = began.elapsed();

@@ -29,7 +29,7 @@ pub fn page() -> AnyView {
     let causes = Cause::iter().filter(|cause| !matches!(cause, Cause::NoVendor | Cause::Expired));
     let causes = options(&Vec::from_iter(causes.map(|cause| (cause.as_str(), cause.title()))));
     let is_expired = state_filter::chosen(query).pick(|chosen| chosen == "expired");
-    let orders: Options = vec![(String::new(), "Newest first".into()), ("oldest".into(), "Oldest first".into())];
+    let orders: Options = vec![(String::new(), "Newest".into()), ("oldest".into(), "Oldest".into())];
     let list = List {
         path: memo(move || query.address()),
         key: by_id,

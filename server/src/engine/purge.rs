@@ -65,6 +65,7 @@ impl Engine {
                 return Ok(());
             }
             drop(tx);
+            self.context.db.wait_out_checkpoint().await;
             self.write(|writer| Box::pin(writer.delete_expired_pieces(PIECES_PER_WRITE))).await?;
         }
     }

@@ -1,8 +1,11 @@
 //! Sends what a committed batch decided. Every request ends in exactly one answer to the loop.
 
+use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use futures_util::future::select;
 use seawall_api::Outcome;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
@@ -13,7 +16,9 @@ use seawall_policy::process::Process;
 use seawall_policy::publication::Publication;
 use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::upload::{FilesInFlight, time_to_load};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, UnboundedSender};
+use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 
 use super::attachments;
@@ -29,6 +34,10 @@ use crate::view;
 const LATEST_START: Duration = Duration::from_millis(LEASE_MARGIN as u64 - 1_000);
 /// A request that met a shortage goes straight back into its lane, so this is all that paces it.
 const WAIT_OUT_SHORTAGE: Duration = Duration::from_millis(500);
+
+/// Encoding this many bytes would hold up the requests that share its thread, so it gets its own. The node's bound on
+/// files in flight also bounds those threads.
+const LARGE_FILES: u64 = 1 << 20;
 
 #[derive(Clone)]
 pub(super) struct Sender {
@@ -71,7 +80,8 @@ impl Sender {
         };
         let sender =
             Self { client: self.client.clone().traced(traceparent.as_deref(), tracestate.as_deref()), ..self.clone() };
-        tokio::spawn(async move {
+        let is_large = outgoing.files().is_some_and(|(_, bytes)| bytes >= LARGE_FILES);
+        let task = async move {
             let files = outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes));
             let returned = match outgoing.parse_stored() {
                 Some(damaged) => damaged,
@@ -83,7 +93,14 @@ impl Sender {
             }
             // The loop outlives every request, unless the service is being torn down.
             let _ = sender.returned.send(returned);
-        });
+        };
+        if is_large {
+            // The loop may be gone before it ends, and a blocking thread would keep the program from ending.
+            let (runtime, returned) = (Handle::current(), self.returned.clone());
+            spawn_blocking(move || runtime.block_on(select(pin!(task), pin!(returned.closed())).map(drop)));
+        } else {
+            tokio::spawn(task);
+        }
     }
 
     async fn exchange(&self, outgoing: Outgoing, leased: Instant) -> Completion {

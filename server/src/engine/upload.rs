@@ -33,6 +33,7 @@ impl Uploader {
     pub async fn add(&mut self, piece: Vec<u8>) -> Result<(), Declined> {
         let (id, number) = (self.id, self.pieces);
         let _turn = self.engine.context.piece_turns.acquire().await;
+        self.engine.context.db.wait_out_checkpoint().await;
         self.engine.write(move |writer| Box::pin(writer.add_piece(id, number, piece, EXPIRES_AFTER))).await?;
         self.pieces += 1;
         Ok(())

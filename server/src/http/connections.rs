@@ -23,6 +23,8 @@ use super::head_timer::{HeadTimer, IDLE_TIMEOUT};
 
 /// Of the request line and headers. Other programs on this host add their cookies to ours.
 const MAX_HEAD_BYTES: usize = 64 << 10;
+/// Little more than a head. With the default, each upload under way holds two megabytes in its buffers.
+const MAX_BUFFER_BYTES: usize = MAX_HEAD_BYTES + (4 << 10);
 /// Time for other connections to close when file descriptors have run out.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(250);
 /// Time for a refused client to finish sending and read the refusal.
@@ -63,6 +65,7 @@ async fn serve_connection(mut stream: TcpStream, peer: SocketAddr, router: Route
     {
         let (mut http, timer) = (http1::Builder::new(), HeadTimer::default());
         http.timer(timer.clone()).header_read_timeout(IDLE_TIMEOUT).max_header_size(MAX_HEAD_BYTES);
+        http.max_buf_size(MAX_BUFFER_BYTES);
         let counted = InspectReader::new(&mut stream, move |bytes| timer.count(bytes));
         let mut connection = pin!(http.serve_connection(TokioIo::new(counted), service));
         if shutdown.run_until_cancelled(connection.as_mut()).await.is_none() {

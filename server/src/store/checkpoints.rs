@@ -5,6 +5,7 @@ use std::fs::File;
 use std::time::Duration;
 
 use sqlx::{ConnectOptions, Row, SqliteConnection, SqlitePool};
+use tokio::sync::Mutex;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Of 4 kB each. A longer log writes a busy page fewer times, and makes each read search further.
@@ -14,21 +15,27 @@ const LAST_PAGES: i64 = 400;
 const MAX_ROUNDS: usize = 4;
 
 /// Runs for as long as the server does. Should it fail, SQLite's own checkpoints still bound the log.
-pub async fn keep_log_short(write: SqlitePool, database: &'static File) -> anyhow::Result<()> {
+pub async fn keep_log_short(write: SqlitePool, database: &'static File, under_way: &Mutex<()>) -> anyhow::Result<()> {
     let mut beside = (*write.connect_options()).clone().pragma("cache_size", "-1024").connect().await?;
     loop {
         tokio::time::sleep(LOOK_EVERY).await;
-        if let Err(error) = shorten(&mut beside, database, &write).await {
+        if let Err(error) = shorten(&mut beside, database, &write, under_way).await {
             tracing::debug!(%error, "a checkpoint failed, and will be tried again");
         }
     }
 }
 
-async fn shorten(beside: &mut SqliteConnection, database: &'static File, write: &SqlitePool) -> anyhow::Result<()> {
+async fn shorten(
+    beside: &mut SqliteConnection,
+    database: &'static File,
+    write: &SqlitePool,
+    under_way: &Mutex<()>,
+) -> anyhow::Result<()> {
     let (logged, copied) = progress(beside).await?;
     if logged < LOG_PAGES || logged == copied {
         return Ok(());
     }
+    let _under_way = under_way.lock().await;
     for _ in 0..MAX_ROUNDS {
         copy(beside).await?;
         // SQLite syncs only once it has caught up, which would leave all of this to the last round.

@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 use seawall_policy::Ms;
 use sqlx::{Sqlite, SqlitePool, Transaction};
+use tokio::sync::Mutex;
 
 use super::postgres::{self, Postgres};
 use super::{Row, Rows, Sql, format, has_code, sqlite};
@@ -29,6 +31,8 @@ pub enum Db {
         read: SqlitePool,
         write: SqlitePool,
         file: &'static File,
+        /// Held while the log is being copied into the file.
+        checkpoint: Arc<Mutex<()>>,
     },
     Postgres(Postgres),
 }
@@ -84,10 +88,18 @@ impl Db {
 
     /// The upkeep that a server does for as long as it runs. PostgreSQL does its own.
     pub async fn upkeep(self) {
-        if let Self::Sqlite { write, file, .. } = self
-            && let Err(error) = super::checkpoints::keep_log_short(write, file).await
+        if let Self::Sqlite { write, file, checkpoint, .. } = self
+            && let Err(error) = super::checkpoints::keep_log_short(write, file, &checkpoint).await
         {
             tracing::warn!(%error, "cannot checkpoint in the background, so some commits will be slow");
+        }
+    }
+
+    /// Comes before each write of files. They would fill the log faster than a checkpoint empties it, and every
+    /// submitter would then wait for the rest.
+    pub async fn wait_out_checkpoint(&self) {
+        if let Self::Sqlite { checkpoint, .. } = self {
+            drop(checkpoint.lock().await);
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) async fn open(path: &Path) -> anyhow::Result<Db> {
         .await?;
     // Never closed: closing any handle to the file would drop the locks that SQLite holds on it in this process.
     let file = Box::leak(Box::new(File::options().read(true).write(true).open(path)?));
-    Ok(Db::Sqlite { read, write, file })
+    Ok(Db::Sqlite { read, write, file, checkpoint: Default::default() })
 }
 
 /// Writes the file anew, without what was deleted before `secure_delete` was set. It takes twice the file's size on disk.
