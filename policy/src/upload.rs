@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Ms;
 
 /// For a node. One vendor gets half of what the others leave, and a request takes several times its files' size.
-const BYTES_AT_ONCE: u64 = 64 << 20;
+const BYTES_AT_ONCE: u64 = 48 << 20;
 const SLOWEST_BYTES_PER_SECOND: u64 = 2 << 20;
 /// Of one upload.
 pub const MAX_UPLOAD_BYTES: u64 = 50 << 20;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use seawall_api::State;
+use seawall_api::{Cause, StuckCount};
 use tokio::time::{Instant, sleep_until};
 
 use super::application::Application;
@@ -69,8 +69,8 @@ const LULL: Act = Act {
     seconds: 130,
 };
 
-/// Only the visitor settles an unknown outcome, so the script adds none once this many processes are in review.
-const ENOUGH_REVIEWS: u64 = 8;
+/// Only the visitor settles an unknown outcome, so the script adds none once this many wait.
+const ENOUGH_REVIEWS: u64 = 5;
 
 pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
     for act in [&MISHAPS, &QUIET_FAULTS, &RUSH_HOUR, &BLACKOUT, &FORGERIES]
@@ -92,5 +92,6 @@ pub async fn run(application: Arc<Application>, stage: Arc<Stage>) {
 }
 
 async fn has_enough_reviews(application: &Application) -> bool {
-    application.flow(DOCUMENT_FLOW).await.is_none_or(|flow| flow.counts[&State::Review] >= ENOUGH_REVIEWS)
+    let are_enough = |stuck: &StuckCount| stuck.cause == Cause::UnknownOutcome && stuck.count >= ENOUGH_REVIEWS;
+    application.flow(DOCUMENT_FLOW).await.is_none_or(|flow| flow.stuck_causes.iter().any(are_enough))
 }

@@ -9,7 +9,7 @@ use seawall_policy::upload::FilesInFlight;
 use super::world::World;
 use crate::support::node::Event;
 
-const BOUND: u64 = 64 << 20;
+const BOUND: u64 = 48 << 20;
 
 /// By process and attempt: the vendor, and the bytes.
 #[derive(Clone, Default)]

@@ -50,6 +50,7 @@ async fn it_is_no_backlog_is_in_no_report_and_can_be_cancelled() {
     let cancelled = world.act(&ids[0], "cancel", json!({})).await.expect(200).body;
     assert_eq!(fields(&cancelled, "state scheduled"), json!(["cancelled", false]));
     world.await_count("cancelled", 1).await;
+    world.app.await_process(&ids[0], "its publication", |process| process["publication"]["told"] == true).await;
 
     let overview = world.overview().await;
     let flow = &overview["flows"][0];
