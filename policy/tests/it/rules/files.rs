@@ -15,7 +15,7 @@ fn upload(bench: &mut Bench, count: usize, bytes: u64) -> Vec<ProcessId> {
 
 #[test]
 fn a_vendor_gets_half_of_the_memory_that_the_others_leave_and_always_one_upload() {
-    for (takes_files, elsewhere, started) in [(true, 0, 4), (true, 30, 2), (true, 100, 1), (false, 100, 6)] {
+    for (takes_files, elsewhere, started) in [(true, 0, 3), (true, 20, 2), (true, 100, 1), (false, 100, 6)] {
         let mut bench = Bench::new(SAFE, |_, a| a.takes_files = takes_files);
         bench.files_in_flight.add("b", elsewhere * MIB);
         upload(&mut bench, 6, 10 * MIB);

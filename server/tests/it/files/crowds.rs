@@ -13,9 +13,9 @@ async fn a_hanging_vendors_files_hold_up_no_others_and_all_get_through_in_the_en
     let world = Setup { flow: "vendors = ['a']", a, b: AS_BODY, top }.start().await;
     let (gate, photo) = (hold(&world.a, Reply::status(200)), noise(8 * MIB));
     join_all((0..6).map(|_| world.upload("work", &photo))).await;
-    world.a.await_requests(4).await;
+    world.a.await_requests(3).await;
     world.app.await_state(&world.upload("other", &photo).await, "succeeded").await;
-    assert_eq!((world.a.count(), world.list("state=queued").await.len()), (4, 2));
+    assert_eq!((world.a.count(), world.list("state=queued").await.len()), (3, 3));
 
     gate.open();
     world.await_count("succeeded", 7).await;
