@@ -72,7 +72,14 @@ test("keys zoom, pan, rotate and switch files, and none of them reads a file aga
   const whole = await box();
   const middle = async () => Math.round((await box()).x + (await box()).width / 2 - whole.x - whole.width / 2);
 
-  for (const key of ["+", "=", "+", "-"]) await page.keyboard.press(key);
+  // A key that is held down can repeat within one frame.
+  await page.evaluate(async () => {
+    for (const key of ["+", "=", "+"]) {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      for (let tick = 0; tick < 100; tick++) await Promise.resolve();
+    }
+  });
+  await page.keyboard.press("-");
   await expect.poll(async () => (await box()).width / whole.width).toBeCloseTo(2, 1);
   await expect.poll(async () => Math.abs(await middle())).toBeLessThan(10);
   await page.keyboard.press("ArrowRight");

@@ -1,9 +1,15 @@
--- Set while it is scheduled. Unlike `wake_at` it is a wall-clock time.
-ALTER TABLE processes ADD COLUMN scheduled_for BIGINT;
-CREATE INDEX processes_by_schedule ON processes (scheduled_for) WHERE scheduled_for IS NOT NULL;
+-- When it begins, while it is scheduled, and then when it expires. Unlike `wake_at` it is a wall-clock time.
+ALTER TABLE processes ADD COLUMN wall_wake_at BIGINT;
+CREATE INDEX processes_by_wall_timer ON processes (wall_wake_at) WHERE wall_wake_at IS NOT NULL;
 
--- A key's line is in the order of `place`: a process's id, or the first id of the time for which it is scheduled.
--- The default is for a server of format 1 that is still running. The upgrade fills it in.
+-- Work waits in the order of its place: its id, or else the first id of the time for which it was scheduled.
+ALTER TABLE processes ADD COLUMN place BIGINT;
+CREATE INDEX processes_by_place ON processes (flow, state, vendor, coalesce(place, id), id)
+    WHERE state = 'queued' OR state = 'review';
+CREATE INDEX processes_missed_by_place ON processes (flow, missed, place, id)
+    WHERE missed IS NOT NULL AND place IS NOT NULL;
+
+-- Each default is for a server of format 1 that is still running. The upgrade fills it in.
 CREATE TABLE key_holders_by_place (
     order_key TEXT NOT NULL,
     process BIGINT NOT NULL,
@@ -13,3 +19,13 @@ CREATE TABLE key_holders_by_place (
 INSERT INTO key_holders_by_place (order_key, process, place) SELECT order_key, process, process FROM key_holders;
 DROP TABLE key_holders;
 ALTER TABLE key_holders_by_place RENAME TO key_holders;
+
+CREATE TABLE lanes_by_place (
+    lane TEXT NOT NULL,
+    process BIGINT NOT NULL,
+    place BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (lane, place, process)
+) WITHOUT ROWID;
+INSERT INTO lanes_by_place (lane, process, place) SELECT lane, process, process FROM lanes;
+DROP TABLE lanes;
+ALTER TABLE lanes_by_place RENAME TO lanes;

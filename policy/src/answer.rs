@@ -36,6 +36,8 @@ pub struct Answer {
     pub looks_accepted: bool,
     /// The request never left, for want of something on our side.
     pub shortage: Option<Shortage>,
+    /// The request could not be made from what is stored, which says nothing about the vendor.
+    pub is_unsendable: bool,
     /// The rule's `after`: this success stands only if nothing firmer comes in that time.
     pub settles_after: Option<Ms>,
     /// The vendor's own id for the work.
@@ -73,6 +75,7 @@ impl Answer {
             inconclusive: false,
             looks_accepted: false,
             shortage: None,
+            is_unsendable: false,
             settles_after: None,
             vendor_ref: None,
             parts: Vec::new(),

@@ -10,7 +10,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::ParseError;
 
 use crate::call::{Eligibility, Poll, PollKind};
-use crate::process::Process;
+use crate::process::{Position, Process};
 use crate::publication::Delivery;
 use crate::settings::Settings;
 
@@ -37,6 +37,11 @@ impl Lane {
     /// Only submits differ in it.
     pub fn urgency(&self, settings: &Settings) -> Urgency {
         if let Self::Submit(lane) = self { settings.flow(&lane.flow).urgency } else { Urgency::Normal }
+    }
+
+    /// Polls and publications wait for no turn of their own, so their lanes go by id.
+    pub fn position_of(&self, process: &Process) -> Position {
+        if let Self::Submit(_) = self { process.position() } else { Position::by_id(process.id) }
     }
 }
 

@@ -66,6 +66,8 @@ pub struct Process {
     pub retry_at: Option<Ms>,
     /// The earliest of all its timers.
     pub wake_at: Option<Ms>,
+    /// Its expiry, while that is still to come. `wake_at` covers it too, but a step of the clock moves that.
+    pub expiry_timer: Option<Ms>,
     /// The global state's `clock_steps` to which its timers are set.
     pub clock_steps: Ms,
     /// The part of those steps that fell while it was open.
@@ -145,11 +147,18 @@ pub enum KeyHold {
     First,
 }
 
-/// The holders of one order key sort in the order in which they may run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Holder {
+/// Where a process stands in a lane, among the holders of an order key, or in the review queue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// A time, in the form of an id. Work that is scheduled for one moment shares it.
     pub place: i64,
     pub process: ProcessId,
+}
+
+impl Position {
+    pub fn by_id(process: ProcessId) -> Self {
+        Self { place: process, process }
+    }
 }
 
 /// A submit or its preparation, from when it is recorded until its reply is.
@@ -253,10 +262,15 @@ impl Process {
         self.not_before.filter(|_| self.is_scheduled)
     }
 
+    /// The timer that follows the wall clock, since a person chose its time.
+    pub fn wall_timer(&self) -> Option<Ms> {
+        self.scheduled_for().or(self.expiry_timer)
+    }
+
     /// Scheduled work stands where work that is accepted at its time would.
-    pub fn place_in_line(&self) -> Holder {
+    pub fn position(&self) -> Position {
         let place = self.not_before.map_or(self.id, |at| self.id.max(first_id_at(at)));
-        Holder { place, process: self.id }
+        Position { place, process: self.id }
     }
 
     pub fn latest_call(&self) -> Option<&Call> {

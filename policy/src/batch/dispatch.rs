@@ -1,6 +1,6 @@
 //! Starts the work of each lane that has somewhere to go. No kind of work can keep another from its turn:
 //!
-//! - Submits go by urgency, and then oldest first. A mass of them that is past its deadline or expiry is stepped over,
+//! - Submits go by urgency, and then by when they began. A mass of them that is past its deadline or expiry is stepped over,
 //!   and left to its timers.
 //! - Polls that come round again are served in a circle, so that the oldest processes do not take every turn.
 //! - Other polls, and publications, are served from both ends, so that live work does not wait for a backlog.
@@ -12,7 +12,7 @@ use super::Batch;
 use crate::call::PollKind;
 use crate::effects::Send;
 use crate::lane::{Lane, SubmitLane};
-use crate::process::first_id_at;
+use crate::process::{Position, first_id_at};
 use crate::routing::{self, Route};
 use crate::shortage::{self, Shortage};
 use crate::{Ms, ProcessId};
@@ -31,9 +31,15 @@ pub struct Opening {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
-    /// Oldest first, among the ids above this one.
-    After(ProcessId),
+    /// From the front, among those behind this position.
+    After(Position),
     Newest,
+}
+
+impl Opening {
+    fn covers(&self, position: Position) -> bool {
+        !matches!(self.from, End::After(after) if position <= after)
+    }
 }
 
 /// A poll that could start, with its place among those of its vendor.
@@ -45,13 +51,13 @@ impl<'a> Batch<'a> {
         for (lane, length) in &self.shared.global.lanes {
             let starts = u64::from(self.room(lane)).min(*length).min(MAX_STARTS_PER_LANE);
             let (after, newest) = match lane {
-                Lane::Submit(_) => (self.live_after.get(lane), 0),
-                _ if is_circular(lane) => (self.shared.global.cursors.get(lane), 0),
+                Lane::Submit(_) => (self.live_after.get(lane).copied(), 0),
+                _ if is_circular(lane) => (self.shared.global.cursors.get(lane).copied().map(Position::by_id), 0),
                 _ if starts == *length => (None, 0),
                 // The ends take turns at the odd place.
                 _ => (None, (starts + self.random.clone().u64(..2)) / 2),
             };
-            let ends = [(End::After(after.copied().unwrap_or(0)), starts - newest), (End::Newest, newest)];
+            let ends = [(End::After(after.unwrap_or_default()), starts - newest), (End::Newest, newest)];
             let ends = ends.into_iter().filter(|(_, starts)| *starts > 0);
             openings.extend(ends.map(|(from, starts)| Opening { lane: lane.clone(), from, starts }));
         }
@@ -61,12 +67,11 @@ impl<'a> Batch<'a> {
     /// How many of the lane's stored rows to load, from the opening's end, before dispatching it.
     pub(super) fn rows_needed(&self, opening: &Opening) -> u64 {
         let (mut members, mut gone) = (0, 0);
-        for (id, loaded) in &self.processes {
+        for loaded in self.processes.values() {
             let is_member = loaded.index_entry.lanes.contains(&opening.lane);
-            let is_in_stretch = !matches!(opening.from, End::After(after) if *id <= after);
             let has_left = || !is_member && loaded.stored.as_ref().is_some_and(|was| was.lanes.contains(&opening.lane));
             members += u64::from(is_member);
-            gone += u64::from(is_in_stretch && has_left());
+            gone += u64::from(has_left() && opening.covers(opening.lane.position_of(&loaded.process)));
         }
         let has_unloaded = self.shared.global.lanes.get(&opening.lane).is_some_and(|length| *length > members);
         if has_unloaded { opening.starts + gone } else { 0 }
@@ -79,20 +84,20 @@ impl<'a> Batch<'a> {
             let front = self.front(opening);
             let Lane::Poll { vendor, kind } = lane else {
                 let urgency = lane.urgency(self.settings);
-                others.extend(front.into_iter().map(|id| (urgency, id, lane)));
+                others.extend(front.into_iter().map(|position| (urgency, position, lane)));
                 continue;
             };
             if front.is_empty() {
                 self.shared.global.cursors.remove(lane);
             }
             let places = (0..).map(|place| (f64::from(place) + self.random.f64()) / weight(*kind));
-            polls.entry(vendor).or_default().extend(places.zip(front).map(|(place, id)| (place, id, lane)));
+            polls.entry(vendor).or_default().extend(places.zip(front).map(|(place, at)| (place, at.process, lane)));
         }
         // Each list is taken from its end.
         polls.values_mut().for_each(|candidates| candidates.sort_by(|a, b| b.0.total_cmp(&a.0)));
         others.sort_unstable();
         let mut contest = self.contest(&others);
-        for (_, id, lane) in others {
+        for (_, Position { process: id, .. }, lane) in others {
             // It has had a turn ahead of more urgent work.
             if contest.is_some() && !self.processes[&id].index_entry.lanes.contains(lane) {
                 continue;
@@ -110,14 +115,16 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn front(&self, Opening { lane, from, starts }: &Opening) -> Vec<ProcessId> {
-        let after = if let End::After(after) = from { *after } else { 0 };
-        let members = self.processes.range(after + 1..).filter(|(_, loaded)| loaded.index_entry.lanes.contains(lane));
-        let ids = members.map(|(id, _)| *id);
-        match from {
-            End::After(_) => ids.take(*starts as usize).collect(),
-            End::Newest => ids.rev().take(*starts as usize).collect(),
+    fn front(&self, opening @ Opening { lane, from, starts }: &Opening) -> Vec<Position> {
+        let members = self.processes.values().filter(|loaded| loaded.index_entry.lanes.contains(lane));
+        let positions = members.map(|loaded| lane.position_of(&loaded.process));
+        let mut front = Vec::from_iter(positions.filter(|position| opening.covers(*position)));
+        front.sort_unstable();
+        if *from == End::Newest {
+            front.reverse();
         }
+        front.truncate(*starts as usize);
+        front
     }
 
     /// Comes before a submit from `lane`, and lets a poll go first if it is a poll's turn.
@@ -166,14 +173,14 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// If it is too late to send the process: the id up to which the same is likely to hold for its flow's other work.
-    fn last_as_stale_as(&self, id: ProcessId) -> Option<ProcessId> {
+    /// If it is too late to send the process: the position up to which the same is likely to hold for its flow's other work.
+    fn last_as_stale_as(&self, id: ProcessId) -> Option<Position> {
         let process = self.get(id)?;
         let overdue = self.now - process.send_by(self.settings.flow(&process.flow));
         // Work that began less than that much later is overdue too, and work with the same `expires_at` came before it.
-        let by_age = process.place_in_line().place + first_id_at(overdue);
+        let by_age = process.position().place + first_id_at(overdue);
         let by_expiry = process.expires_at.filter(|at| *at <= self.now).map_or(0, |at| first_id_at(at) - 1);
-        (overdue >= 0).then_some(by_age.max(by_expiry))
+        (overdue >= 0).then_some(Position { place: by_age.max(by_expiry), process: ProcessId::MAX })
     }
 
     pub(super) fn submits_to(&self, lane: &Lane) -> Option<&'a str> {

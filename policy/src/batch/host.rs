@@ -8,7 +8,7 @@ use super::events::{Callback, Completion, Early};
 use super::refs::Weight;
 use crate::answer::Answer;
 use crate::call::CallName;
-use crate::process::{Holder, Process};
+use crate::process::{Position, Process};
 use crate::{Ms, ProcessId};
 
 /// It holds the batch and its transaction. Reads see the store as it was when the batch began, since only `write`
@@ -49,8 +49,8 @@ pub trait Host {
     /// The earliest timer of any process after `write`, in steady time.
     async fn next_timer(&mut self) -> Result<Option<Ms>, Self::Error>;
 
-    /// The earliest time for which any process is scheduled after `write`.
-    async fn next_scheduled(&mut self) -> Result<Option<Ms>, Self::Error>;
+    /// The earliest time at which any process begins or expires, after `write`.
+    async fn next_wall_timer(&mut self) -> Result<Option<Ms>, Self::Error>;
 }
 
 /// This stands apart because the compiler cannot prove a future to be Send if its trait has a lifetime.
@@ -71,8 +71,8 @@ pub struct Query {
     pub processes: BTreeSet<ProcessId>,
     /// Processes with a timer that is due.
     pub timers: Option<Timers>,
-    /// Up to this many of the processes that are scheduled for this time or before, the earliest first.
-    pub scheduled: Option<(Ms, usize)>,
+    /// Processes whose time to begin or to expire has come.
+    pub wall_timers: Option<WallTimers>,
     /// The processes that have these refs, by vendor and ref.
     pub refs: BTreeSet<(String, String)>,
     /// The processes that came with these idempotency keys.
@@ -99,12 +99,26 @@ pub enum Timers {
     },
 }
 
+pub enum WallTimers {
+    Oldest {
+        until: Ms,
+        limit: usize,
+    },
+    /// The first scheduled work of each of these flows, so that one flow's mass keeps no other's waiting.
+    Scheduled {
+        flows: Vec<String>,
+        until: Ms,
+        limit: usize,
+    },
+}
+
 pub struct Found<N> {
     pub processes: Vec<Process>,
     /// How many of the oldest timers were found.
     pub timers: usize,
+    pub wall_timers: usize,
     /// In order. A key that nobody holds may be left out.
-    pub lines: BTreeMap<String, Vec<Holder>>,
+    pub lines: BTreeMap<String, Vec<Position>>,
     /// In the order in which they came.
     pub early: Vec<Early<N>>,
 }
@@ -117,8 +131,8 @@ pub struct Matched<N> {
 }
 
 pub struct IndexChanges<N> {
-    pub keys_taken: Vec<(String, Holder)>,
-    pub keys_released: Vec<(String, Holder)>,
+    pub keys_taken: Vec<(String, Position)>,
+    pub keys_released: Vec<(String, Position)>,
     /// By vendor and ref. These are deleted before `refs_learned` are added.
     pub refs_spent: Vec<(String, String, ProcessId)>,
     pub refs_learned: Vec<(String, String, ProcessId)>,

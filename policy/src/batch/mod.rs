@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use dispatch::{End, Opening};
 pub use events::{Addressed, Callback, Completion, Early, Events, Target};
-pub use host::{Found, HasBatch, Host, IndexChanges, Matched, Query, Timers};
+pub use host::{Found, HasBatch, Host, IndexChanges, Matched, Query, Timers, WallTimers};
 pub use refs::Weight;
 pub use run::{Report, run};
 pub use steps::start_steps;
@@ -32,7 +32,7 @@ use crate::entry::Entry;
 use crate::index::IndexEntry;
 use crate::lane::Lane;
 use crate::lifecycle::{self, Step, Submission};
-use crate::process::{Process, first_id_at};
+use crate::process::{Position, Process, first_id_at};
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::step::Follows;
@@ -58,7 +58,7 @@ pub struct Batch<'a> {
     /// False on a node that is stopping, which still records what it is told.
     pub may_send: bool,
     /// Where live work begins, in lanes whose oldest work has turned out to be past its deadline or expiry.
-    live_after: BTreeMap<Lane, ProcessId>,
+    live_after: BTreeMap<Lane, Position>,
     random: fastrand::Rng,
 }
 
@@ -184,8 +184,8 @@ impl<'a> Batch<'a> {
 
     /// Fires the timers of every loaded process that has one due.
     fn fire_timers(&mut self) {
-        let is_due = |loaded: &Loaded| {
-            loaded.process.wake_at.or(loaded.process.scheduled_for()).is_some_and(|at| at <= self.now)
+        let is_due = |Loaded { process, .. }: &Loaded| {
+            process.wake_at.into_iter().chain(process.wall_timer()).any(|at| at <= self.now)
         };
         let due: Vec<ProcessId> =
             self.processes.iter().filter(|(_, loaded)| is_due(loaded)).map(|(id, _)| *id).collect();

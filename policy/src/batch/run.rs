@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use seawall_api::State;
+
 use super::Batch;
 use super::callbacks::Callbacks;
 use super::events::{Completion, Events, Target};
-use super::host::{HasBatch, IndexChanges, Query, Timers, load};
+use super::host::{HasBatch, IndexChanges, Query, Timers, WallTimers, load};
 use super::order::Lines;
 use super::steps::start_steps;
+use crate::counts::SCHEDULED;
 use crate::{Ms, ProcessId};
 
 /// Each round can open further lanes, as when probes use up a half-open breaker. The next batch takes what is left.
@@ -32,10 +35,11 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let (now, max_timers) = (batch.now, batch.max_timers);
     let until = now - batch.shared.global.clock_steps;
     let has_timers = batch.shared.global.wake_at.is_some_and(|at| at <= now);
-    let has_scheduled = batch.shared.global.scheduled_at.is_some_and(|at| at <= now);
+    let has_wall_timers = batch.shared.global.wall_wake_at.is_some_and(|at| at <= now);
 
     let timers = has_timers.then_some(Timers::Oldest { until, limit: max_timers });
-    let query = Query { timers, scheduled: has_scheduled.then_some((now, max_timers)), ..first_query(&mut events) };
+    let wall_timers = has_wall_timers.then_some(WallTimers::Oldest { until: now, limit: max_timers });
+    let query = Query { timers, wall_timers, ..first_query(&mut events) };
     let (mut lines, mut callbacks) = (Lines::default(), Callbacks::new());
     let asked = query.lines.clone();
     let found = load(host, query).await?;
@@ -56,7 +60,13 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
         let timers = Some(Timers::Live { until, limit: max_timers.div_ceil(4) });
         load(host, Query { timers, ..Query::default() }).await?;
     }
-    if has_timers || has_scheduled {
+    if found.wall_timers >= max_timers {
+        let flows = host.batch().flows_with_scheduled_work();
+        let limit = max_timers.div_ceil(flows.len().max(4));
+        load(host, Query { wall_timers: Some(WallTimers::Scheduled { flows, until: now, limit }), ..Query::default() })
+            .await?;
+    }
+    if has_timers || has_wall_timers {
         host.batch().fire_timers();
     }
     start_steps(host).await?;
@@ -74,8 +84,8 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let (refs_spent, refs_learned, early) = (callbacks.spent_refs, host.batch().refs_to_index(), callbacks.early);
     host.write(IndexChanges { keys_taken, keys_released, refs_spent, refs_learned, early }).await?;
     let stored_timer = if has_timers { Some(host.next_timer().await?) } else { None };
-    let stored_schedule =
-        if has_scheduled { host.next_scheduled().await? } else { host.batch().shared.global.scheduled_at };
+    let stored_wall_timer =
+        if has_wall_timers { host.next_wall_timer().await? } else { host.batch().shared.global.wall_wake_at };
 
     let batch = host.batch();
     let changed = batch.changed();
@@ -83,12 +93,12 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
         Some(steady) => steady.map(|at| at + batch.shared.global.clock_steps),
         None => changed.iter().filter_map(|loaded| loaded.process.wake_at).chain(batch.shared.global.wake_at).min(),
     };
-    let scheduled_at = changed.iter().filter_map(|loaded| loaded.process.scheduled_for()).chain(stored_schedule).min();
-    let is_overdue = process_timer.filter(|_| has_timers).into_iter().chain(scheduled_at).any(|at| at <= now);
+    let wall_wake_at = changed.iter().filter_map(|loaded| loaded.process.wall_timer()).chain(stored_wall_timer).min();
+    let is_overdue = process_timer.filter(|_| has_timers).into_iter().chain(wall_wake_at).any(|at| at <= now);
     let is_stalled = changed.is_empty() && (has_work_left || is_overdue);
     batch.shared.global.wake_at = process_timer;
-    batch.shared.global.scheduled_at = scheduled_at;
-    let timers = [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer, scheduled_at];
+    batch.shared.global.wall_wake_at = wall_wake_at;
+    let timers = [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer, wall_wake_at];
     let wake_at = timers.into_iter().flatten().min();
     Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })
 }
@@ -131,6 +141,11 @@ async fn dispatch<'a, H: HasBatch<'a>>(host: &mut H, lines: &mut Lines) -> Resul
 }
 
 impl Batch<'_> {
+    fn flows_with_scheduled_work(&self) -> Vec<String> {
+        let flows = self.shared.flows.iter().filter(|(_, flow)| flow.counts.count_at(State::Queued, SCHEDULED) > 0);
+        flows.map(|(name, _)| name.clone()).collect()
+    }
+
     fn complete(&mut self, completion: &Completion) {
         self.step(completion.process(), |step| match completion {
             Completion::Reply { ticket, answer, latency } => step.reply(*ticket, answer, *latency),

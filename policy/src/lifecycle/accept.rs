@@ -57,11 +57,12 @@ fn begin(process: &mut Process, settings: &Settings, shared: &mut Shared, now: M
     process.is_scheduled = false;
     process.deadline_at = begins_at + flow.deadline;
     process.wake_at = Some(process.send_by(flow).min(begins_at + flow.stuck_after.min(flow.sla.within)));
+    process.expiry_timer = process.expiry(flow);
     process.share = split::draw(shared.split(settings, &process.flow), process).map(str::to_owned);
     process.downtime_before = shared.downtime(&process.flow, now);
     shared.global.tallies.flow(&process.flow, begins_at).arrived += 1;
     // Even after the clock has stepped back, later work must not take a place ahead of it.
-    shared.global.last_id = shared.global.last_id.max(process.place_in_line().place);
+    shared.global.last_id = shared.global.last_id.max(process.position().place);
 }
 
 impl Step<'_> {

@@ -159,7 +159,7 @@ impl Step<'_> {
         self.follow_reply(attempt.call, &crate::answer::Answer::new(Outcome::Unknown));
     }
 
-    fn abandon(&mut self, attempt: Attempt) {
+    pub(super) fn abandon(&mut self, attempt: Attempt) {
         self.shared.vendor_mut(&self.process.calls[attempt.call].vendor).gate.release();
         if !attempt.is_preparing {
             self.evidence_of(attempt.call).reply_wait.forget();

@@ -81,6 +81,7 @@ impl<'a> Step<'a> {
         self.mark_if_stuck();
         self.compare_basis(before);
         self.process.wake_at = self.next_timer();
+        self.process.expiry_timer = self.expiry_timer().filter(|_| !self.process.is_scheduled);
         answer
     }
 

@@ -22,7 +22,11 @@ impl Step<'_> {
         }
         let (call, attempt) = (ticket.call, self.take_attempt(ticket));
         if let Some(attempt) = attempt {
-            self.complete(attempt, answer, latency);
+            if answer.is_unsendable {
+                self.abandon(attempt)
+            } else {
+                self.complete(attempt, answer, latency)
+            }
             if answer.is_unprepared {
                 self.expire_preparation(call);
             }

@@ -42,9 +42,9 @@ pub struct GlobalState {
     pub last_id: ProcessId,
     /// No process has a timer before this, so until then a batch need not look for any.
     pub wake_at: Option<Ms>,
-    /// No process is scheduled for a time before this. A step of the clock does not move it.
+    /// No process begins or expires before this. A step of the clock does not move it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub scheduled_at: Option<Ms>,
+    pub wall_wake_at: Option<Ms>,
     /// Events that were held for a damaged process may be ready, so the next batch must look.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_released_events: bool,

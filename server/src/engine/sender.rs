@@ -4,8 +4,8 @@ use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures_util::FutureExt;
-use futures_util::future::select;
+use futures_util::future::{BoxFuture, select};
+use futures_util::{StreamExt, stream};
 use seawall_api::Outcome;
 use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
@@ -18,7 +18,6 @@ use seawall_policy::settings::LEASE_MARGIN;
 use seawall_policy::upload::{FilesInFlight, time_to_load};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, UnboundedSender};
-use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 
 use super::attachments;
@@ -35,8 +34,7 @@ const LATEST_START: Duration = Duration::from_millis(LEASE_MARGIN as u64 - 1_000
 /// A request that met a shortage goes straight back into its lane, so this is all that paces it.
 const WAIT_OUT_SHORTAGE: Duration = Duration::from_millis(500);
 
-/// Encoding this many bytes would hold up the requests that share its thread, so it gets its own. The node's bound on
-/// files in flight also bounds those threads.
+/// Encoding this many bytes would hold up the requests that share its thread.
 const LARGE_FILES: u64 = 1 << 20;
 
 #[derive(Clone)]
@@ -46,6 +44,20 @@ pub(super) struct Sender {
     returned: UnboundedSender<Returned>,
     messages: mpsc::Sender<Message>,
     files_in_flight: Arc<Mutex<FilesInFlight>>,
+    large: UnboundedSender<BoxFuture<'static, ()>>,
+}
+
+/// Requests with large files share one thread. So only one is encoded at a time, which takes several times its size.
+fn start_thread_for_large_files(
+    returned: UnboundedSender<Returned>,
+) -> std::io::Result<UnboundedSender<BoxFuture<'static, ()>>> {
+    let ((large, mut tasks), runtime) = (mpsc::unbounded_channel(), Handle::current());
+    std::thread::Builder::new().name("large-files".to_owned()).spawn(move || {
+        let all = stream::poll_fn(|context| tasks.poll_recv(context)).for_each_concurrent(None, |task| task);
+        // Once the loop is gone, nobody would hear their answers.
+        runtime.block_on(select(pin!(all), pin!(returned.closed())));
+    })?;
+    Ok(large)
 }
 
 impl Sender {
@@ -54,7 +66,8 @@ impl Sender {
         returned: UnboundedSender<Returned>,
         messages: mpsc::Sender<Message>,
     ) -> anyhow::Result<Self> {
-        Ok(Self { context, client: Client::new()?, returned, messages, files_in_flight: Arc::default() })
+        let large = start_thread_for_large_files(returned.clone())?;
+        Ok(Self { context, client: Client::new()?, returned, messages, files_in_flight: Arc::default(), large })
     }
 
     /// The loop adds to it as soon as a batch is committed, and a request is taken off before its answer is returned.
@@ -80,9 +93,9 @@ impl Sender {
         };
         let sender =
             Self { client: self.client.clone().traced(traceparent.as_deref(), tracestate.as_deref()), ..self.clone() };
-        let is_large = outgoing.files().is_some_and(|(_, bytes)| bytes >= LARGE_FILES);
+        let files = outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes));
+        let is_large = files.as_ref().is_some_and(|(_, bytes)| *bytes >= LARGE_FILES);
         let task = async move {
-            let files = outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes));
             let returned = match outgoing.parse_stored() {
                 Some(damaged) => damaged,
                 None => Returned::Completed(sender.exchange(outgoing, leased).await),
@@ -95,9 +108,7 @@ impl Sender {
             let _ = sender.returned.send(returned);
         };
         if is_large {
-            // The loop may be gone before it ends, and a blocking thread would keep the program from ending.
-            let (runtime, returned) = (Handle::current(), self.returned.clone());
-            spawn_blocking(move || runtime.block_on(select(pin!(task), pin!(returned.closed())).map(drop)));
+            let _ = self.large.send(Box::pin(task));
         } else {
             tokio::spawn(task);
         }
@@ -132,7 +143,7 @@ impl Sender {
                     Some("nothing was sent, because part of its files is missing from the database".to_owned());
                 Some(Completion::Reply {
                     ticket,
-                    answer: Answer { reason, ..Answer::new(Outcome::Failover) },
+                    answer: Answer { reason, ..unsendable(Outcome::Failover) },
                     latency: 0,
                 })
             }
@@ -200,5 +211,6 @@ impl Sender {
 }
 
 fn unsendable(outcome: Outcome) -> Answer {
-    Answer { reason: Some("the request could not be made from what is stored".to_owned()), ..Answer::new(outcome) }
+    let reason = Some("the request could not be made from what is stored".to_owned());
+    Answer { reason, is_unsendable: true, ..Answer::new(outcome) }
 }

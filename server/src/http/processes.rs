@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::Path;
 use axum::http::HeaderMap;
-use seawall_api::{Order, Page, Process, ProcessPage, ProcessQuery, Role, State};
+use seawall_api::{Page, Process, ProcessPage, ProcessQuery, Role, State};
 use seawall_policy::{ProcessId, process};
 use serde::de::IgnoredAny;
 
@@ -48,8 +48,8 @@ pub async fn list(
     };
     // The ids make the page, since a process that turns out to be damaged leaves it short.
     let Page { items: ids, next } = paging::page(ids, limit, |last| process_id(*last));
-    let mut found = processes::get_many(tx, ids).await?;
-    found.sort_by_key(|process| if query.order == Some(Order::Oldest) { process.id } else { -process.id });
+    let mut found = processes::get_many(tx, ids.iter().copied()).await?;
+    found.sort_by_cached_key(|process| ids.iter().position(|id| *id == process.id));
     let mut items = match caller.role {
         Role::App => plain_summaries(tx, &state, &found, view::summary).await?,
         Role::Viewer | Role::Operator | Role::Admin => summaries(tx, &state, &found).await?,

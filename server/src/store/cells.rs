@@ -92,4 +92,4 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A, B, C, D, E, F, G, H, I, J, K, L, M);
+tuples!(A, B, C, D, E, F, G, H, I, J, K, L, M, N);

@@ -7,7 +7,7 @@ use seawall_policy::tally::{STEP, span_start};
 use super::damage::{Damage, register};
 use super::reports::history;
 use super::rollups::{self, Of};
-use super::{Tx, list, processes, shared};
+use super::{Tx, processes, shared, waiting};
 
 /// As many as are read at a glance. The log and `seawall recount` name them all.
 const MAX_NAMED_DAMAGE: i64 = 10;
@@ -25,7 +25,7 @@ pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
     let mut facts = Facts { now, damaged_rows, ..Facts::default() };
 
     let (pending, minute) = (&shared.global.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
-    let oldest = list::oldest_queued(tx, &shared).await?.into_values();
+    let oldest = waiting::oldest_queued(tx, &shared).await?;
     for process in processes::get_many(tx, oldest).await? {
         let series = rollups::read(tx, pending, Of::Flow(&process.flow), STEP, minute.clone()).await?;
         facts.lately.flows.insert(process.flow.clone(), series);

@@ -6,73 +6,78 @@ use std::collections::{BTreeMap, BTreeSet};
 use seawall_policy::ProcessId;
 use seawall_policy::batch::{End, Loaded, Opening};
 use seawall_policy::lane::Lane;
-use seawall_policy::process::Holder;
+use seawall_policy::process::Position;
 
 use super::{Rows, Sql, Tx};
 
-const LANE: &str = "lane TEXT, process BIGINT";
+const LANE: &str = "lane TEXT, place BIGINT, process BIGINT";
 const HOLDER: &str = "order_key TEXT, place BIGINT, process BIGINT";
 
 pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
-    let (mut left, mut joined) = (Rows::default(), Rows::default());
+    let (mut left, mut joined) = (Vec::new(), Vec::new());
     for loaded in changed {
         let (was, is) = (loaded.stored.as_ref().map_or(&[][..], |stored| &stored.lanes), &loaded.index_entry.lanes);
-        was.iter().filter(|lane| !is.contains(lane)).for_each(|lane| left.push((lane.to_string(), loaded.process.id)));
-        is.iter()
-            .filter(|lane| !was.contains(lane))
-            .for_each(|lane| joined.push((lane.to_string(), loaded.process.id)));
+        let entry = |lane: &Lane| (lane.to_string(), lane.position_of(&loaded.process));
+        left.extend(was.iter().filter(|lane| !is.contains(lane)).map(entry));
+        joined.extend(is.iter().filter(|lane| !was.contains(lane)).map(entry));
     }
-    move_in_lanes(tx, left, joined).await
+    move_in_lanes(tx, &left, &joined).await
 }
 
-/// Each row is a lane's name and a process.
-pub(super) async fn move_in_lanes(tx: &mut Tx, left: Rows, joined: Rows) -> sqlx::Result<()> {
-    tx.delete_rows("lanes", LANE, left).await?;
-    let insert = "INSERT INTO lanes (lane, process) SELECT lane, process FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows(LANE, joined, insert).await
+pub async fn move_in_lanes(
+    tx: &mut Tx,
+    left: &[(String, Position)],
+    joined: &[(String, Position)],
+) -> sqlx::Result<()> {
+    tx.delete_rows("lanes", LANE, rows(left)).await?;
+    let insert = "INSERT INTO lanes (lane, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
+    tx.write_rows(LANE, rows(joined), insert).await
 }
 
 pub async fn front_of_lane(tx: &mut Tx, opening: &Opening, limit: u64) -> sqlx::Result<BTreeSet<ProcessId>> {
     let (after, direction) = match opening.from {
         End::After(after) => (after, "ASC"),
-        End::Newest => (0, "DESC"),
+        End::Newest => (Position::default(), "DESC"),
     };
     // The sum keeps SQLite from compiling this again for every limit.
     let select = format!(
         "SELECT '[' || coalesce(string_agg(CAST(process AS TEXT), ','), '') || ']' FROM (
-             SELECT process FROM lanes WHERE lane = $1 AND process > $2 ORDER BY process {direction} LIMIT $3 + 0) front"
+             SELECT process FROM lanes WHERE lane = $1 AND (place, process) > ($2, $3)
+             ORDER BY place {direction}, process {direction} LIMIT $4 + 0) front"
     );
-    let row = tx.fetch_one(Sql::new(select).bind((opening.lane.to_string(), after, limit))).await?;
+    let row =
+        tx.fetch_one(Sql::new(select).bind((opening.lane.to_string(), after.place, after.process, limit))).await?;
     row.json(0)
 }
 
-/// How many processes in these lanes are older than `id`. It counts no further than `limit` in each.
-pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, id: ProcessId, limit: u64) -> sqlx::Result<u64> {
-    let select = "SELECT count(*) FROM (SELECT 1 FROM lanes WHERE lane = $1 AND process < $2 LIMIT $3) ahead";
+/// How many processes in these lanes are ahead of `own`. It counts no further than `limit` in each.
+pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, own: Position, limit: u64) -> sqlx::Result<u64> {
+    let select =
+        "SELECT count(*) FROM (SELECT 1 FROM lanes WHERE lane = $1 AND (place, process) < ($2, $3) LIMIT $4) ahead";
     let mut ahead = 0;
     for lane in lanes {
-        let row = tx.fetch_one(Sql::new(select).bind((lane.to_string(), id, limit))).await?;
+        let row = tx.fetch_one(Sql::new(select).bind((lane.to_string(), own.place, own.process, limit))).await?;
         ahead += row.get::<i64>(0)? as u64;
     }
     Ok(ahead)
 }
 
-fn holder_rows(holders: &[(String, Holder)]) -> Rows {
-    holders.iter().map(|(key, holder)| (key, holder.place, holder.process)).collect()
+fn rows(entries: &[(String, Position)]) -> Rows {
+    entries.iter().map(|(line, position)| (line, position.place, position.process)).collect()
 }
 
-pub async fn hold_keys(tx: &mut Tx, holders: &[(String, Holder)]) -> sqlx::Result<()> {
+pub async fn hold_keys(tx: &mut Tx, holders: &[(String, Position)]) -> sqlx::Result<()> {
     let insert =
         "INSERT INTO key_holders (order_key, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows(HOLDER, holder_rows(holders), insert).await
+    tx.write_rows(HOLDER, rows(holders), insert).await
 }
 
-pub async fn release_keys(tx: &mut Tx, holders: &[(String, Holder)]) -> sqlx::Result<()> {
-    tx.delete_rows("key_holders", HOLDER, holder_rows(holders)).await
+pub async fn release_keys(tx: &mut Tx, holders: &[(String, Position)]) -> sqlx::Result<()> {
+    tx.delete_rows("key_holders", HOLDER, rows(holders)).await
 }
 
 /// The first holders of each of these keys that has any: `length` of them or more, unless that is all.
-pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<Holder>>> {
+pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<Position>>> {
     // Each limit is a prepared statement of its own.
     let select = format!(
         "SELECT '[' || coalesce(string_agg('[' || number || ',[' || (
@@ -85,7 +90,7 @@ pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result
     let mut fronts = BTreeMap::new();
     for row in tx.read_rows("number BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
         for (number, front) in row.json::<Vec<(usize, BTreeSet<(i64, ProcessId)>)>>(0)? {
-            let holders = front.into_iter().map(|(place, process)| Holder { place, process });
+            let holders = front.into_iter().map(|(place, process)| Position { place, process });
             fronts.insert(keys[number].to_owned(), holders.collect());
         }
     }

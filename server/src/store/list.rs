@@ -1,8 +1,6 @@
 //! Filtered lists of processes. A filter becomes a few index ranges that are each in id order already,
 //! so a page costs the same however many processes are stored.
 
-use std::collections::BTreeMap;
-
 use seawall_api::{Cause, Order, ProcessQuery, State};
 use seawall_policy::ProcessId;
 use seawall_policy::counts::SCHEDULED;
@@ -13,7 +11,9 @@ use seawall_policy::shared::Shared;
 use super::lineage::{IS_LATEST_STEP, NEXT_STEP};
 use super::search::Search;
 use super::terms::{self, Term};
-use super::{Rows, Sql, Tx, to_json};
+use super::{Sql, Tx, to_json};
+
+const PLACE: &str = "coalesce(p.place, p.id)";
 
 enum IndexRange<'a> {
     All,
@@ -31,6 +31,10 @@ enum IndexRange<'a> {
         cause: Cause,
     },
     Missed {
+        flow: &'a str,
+    },
+    /// Those that were accepted before the query's `from`, and were scheduled for later.
+    MissedAfterSchedule {
         flow: &'a str,
     },
     Late,
@@ -79,17 +83,16 @@ async fn ids_with(
 }
 
 async fn ids_in(tx: &mut Tx, ranges: Vec<IndexRange<'_>>, list_query: &ListQuery<'_>) -> sqlx::Result<Vec<ProcessId>> {
-    let mut ids: Vec<ProcessId> = Vec::new();
+    let mut found: Vec<(i64, ProcessId)> = Vec::new();
     for range in ranges {
-        ids.extend(tx.fetch_as(list_query.select(tx, range), |row| row.get::<ProcessId>(0)).await?);
+        found.extend(tx.fetch_as(list_query.select(tx, range), |row| Ok((row.get(0)?, row.get(1)?))).await?);
     }
-    ids.sort_unstable();
-    ids.dedup();
+    found.sort_unstable();
+    found.dedup();
     if !list_query.is_oldest_first() {
-        ids.reverse();
+        found.reverse();
     }
-    ids.truncate(list_query.limit);
-    Ok(ids)
+    Ok(found.into_iter().take(list_query.limit).map(|(_, id)| id).collect())
 }
 
 impl<'a> ListQuery<'a> {
@@ -112,6 +115,11 @@ impl<'a> ListQuery<'a> {
         self.query.order == Some(Order::Oldest)
     }
 
+    /// The open work of one order key is listed in the order in which it runs.
+    fn is_line(&self) -> bool {
+        self.is_oldest_first() && self.query.order_key.is_some() && self.query.open == Some(true)
+    }
+
     /// The counts tell which ranges have anything in them.
     fn ranges<'s>(&self, shared: &'s Shared) -> Vec<IndexRange<'s>> {
         let query = self.query;
@@ -126,7 +134,8 @@ impl<'a> ListQuery<'a> {
             return vec![IndexRange::Late];
         }
         if query.missed.is_some() {
-            return flows.map(|(flow, _)| IndexRange::Missed { flow }).collect();
+            let earlier = |flow| query.from.map(|_| IndexRange::MissedAfterSchedule { flow });
+            return flows.flat_map(|(flow, _)| [Some(IndexRange::Missed { flow }), earlier(flow)]).flatten().collect();
         }
         // All that is in review is stuck, and is found sooner by its state.
         if (query.stuck == Some(true) && query.state != Some(State::Review)) || query.cause.is_some() {
@@ -159,7 +168,10 @@ impl<'a> ListQuery<'a> {
     }
 
     fn select(&self, tx: &Tx, range: IndexRange<'_>) -> Sql {
-        let from = |clause: &str| Sql::new(format!("SELECT p.id FROM processes p WHERE {clause}"));
+        let place = if self.is_line() { PLACE } else { "0" };
+        let place = format!("CAST({place} AS BIGINT)");
+        let from = |clause: &str| Sql::new(format!("SELECT {place}, p.id FROM processes p WHERE {clause}"));
+        let is_scheduled_in = matches!(range, IndexRange::MissedAfterSchedule { .. });
         let is_case = matches!(range, IndexRange::Case(_));
         let id = if is_case || matches!(range, IndexRange::Term(_)) { "t.process" } else { "p.id" };
         let mut sql = match range {
@@ -168,7 +180,7 @@ impl<'a> ListQuery<'a> {
             IndexRange::Term(Term { text, country }) | IndexRange::Case(Term { text, country }) => {
                 let processes = tx.join("processes", "p", "p.id = t.process");
                 let select = format!(
-                    "SELECT t.process FROM terms t {processes} WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))"
+                    "SELECT {place}, t.process FROM terms t {processes} WHERE t.term = $1 AND ($2 = 0 OR t.country IN (0, $2))"
                 );
                 Sql::new(select).bind((text, country))
             }
@@ -176,7 +188,7 @@ impl<'a> ListQuery<'a> {
                 from("p.flow = $1 AND p.state = $2 AND p.vendor = $3").bind((flow, state.as_str(), vendor))
             }
             IndexRange::Stuck { flow, cause } => from("p.flow = $1 AND p.stuck = $2").bind((flow, cause.as_str())),
-            IndexRange::Missed { flow } => from("p.flow = $1").bind(flow),
+            IndexRange::Missed { flow } | IndexRange::MissedAfterSchedule { flow } => from("p.flow = $1").bind(flow),
             IndexRange::Late => from("p.late = 1"),
         };
         match self.query.to.filter(|_| is_case) {
@@ -186,14 +198,39 @@ impl<'a> ListQuery<'a> {
             None => {}
         }
         self.narrow(&mut sql);
-        let (query, oldest_first) = (self.query, self.is_oldest_first());
-        let after = self.after.map(|last| if oldest_first { last.saturating_add(1) } else { last });
-        let lowest = query.from.map(|from| first_id_at(from.0)).max(after.filter(|_| oldest_first));
-        let beyond = query.to.map(|to| first_id_at(to.0)).into_iter().chain(after.filter(|_| !oldest_first)).min();
+        let (from, to) = (self.query.from.map(|from| first_id_at(from.0)), self.query.to.map(|to| first_id_at(to.0)));
+        // An SLA's report counts a process when it began.
+        if is_scheduled_in {
+            sql.push("AND p.place >= ?", from);
+            sql.push("AND p.place < ?", to.unwrap_or(i64::MAX));
+        } else if let Some(to) = to.filter(|_| self.query.missed.is_some()) {
+            sql.push(&format!("AND {PLACE} < ?"), to);
+        }
+        // The sum keeps the planner from reading all earlier misses in the order of their ids.
+        let (id, from, to) = if is_scheduled_in { ("p.id + 0", None, from) } else { (id, from, to) };
+        self.page(&mut sql, id, from, to);
+        sql
+    }
+
+    /// Keeps to the ids from `from` and before `to`.
+    fn page(&self, sql: &mut Sql, id: &str, from: Option<ProcessId>, to: Option<ProcessId>) {
+        let oldest_first = self.is_oldest_first();
+        let after = self.after.filter(|_| !self.is_line());
+        let after = after.map(|last| if oldest_first { last.saturating_add(1) } else { last });
+        let lowest = from.max(after.filter(|_| oldest_first));
+        let beyond = to.into_iter().chain(after.filter(|_| !oldest_first)).min();
         sql.push(&format!("AND {id} >= ?"), lowest.unwrap_or(0));
         sql.push(&format!("AND {id} < ?"), beyond.unwrap_or(i64::MAX));
-        sql.push(&format!("ORDER BY {id} {} LIMIT ?", if oldest_first { "ASC" } else { "DESC" }), self.limit);
-        sql
+        if let Some(last) = self.after.filter(|_| self.is_line()) {
+            let place = format!("coalesce((SELECT place FROM processes WHERE id = {last}), {last})");
+            sql.push(&format!("AND ({PLACE}, p.id) > ({place}, ?)"), last);
+        }
+        let order = match oldest_first {
+            true if self.is_line() => format!("{PLACE}, {id}"),
+            true => format!("{id} ASC"),
+            false => format!("{id} DESC"),
+        };
+        sql.push(&format!("ORDER BY {order} LIMIT ?"), self.limit);
     }
 
     /// The whole filter, whichever part of it the range covers.
@@ -223,8 +260,9 @@ impl<'a> ListQuery<'a> {
         if let Some(flows) = self.flows {
             sql.push_any("AND p.flow", "?", flows);
         }
+        let is_scheduled = format!("p.vendor = '{SCHEDULED}'");
         let flags = [
-            ("p.scheduled_for IS NOT NULL", query.scheduled),
+            (is_scheduled.as_str(), query.scheduled),
             ("p.stuck IS NOT NULL", query.stuck),
             ("p.late IS NOT NULL", query.late),
             ("p.state NOT IN ('succeeded', 'failed', 'cancelled')", query.open),
@@ -235,23 +273,4 @@ impl<'a> ListQuery<'a> {
             }
         }
     }
-}
-
-/// The oldest queued process of each flow that has one, scheduled work aside.
-pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<BTreeMap<String, ProcessId>> {
-    let mut kinds = Rows::default();
-    for (flow, state) in &shared.flows {
-        let queued = state.counts.processes.get(&State::Queued).into_iter().flatten();
-        queued.filter(|(vendor, _)| *vendor != SCHEDULED).for_each(|(vendor, _)| kinds.push((flow, vendor)));
-    }
-    let select = "SELECT flow, (SELECT id FROM processes p
-                      WHERE p.flow = given.flow AND p.state = 'queued' AND p.vendor = given.vendor ORDER BY id LIMIT 1)
-                  FROM given";
-    let mut oldest = BTreeMap::<String, ProcessId>::new();
-    for row in tx.read_rows("flow TEXT, vendor TEXT", kinds, select).await? {
-        // The counts still include a process that was set aside a moment ago.
-        let Some(id) = row.get(1)? else { continue };
-        oldest.entry(row.get(0)?).and_modify(|first| *first = (*first).min(id)).or_insert(id);
-    }
-    Ok(oldest)
 }

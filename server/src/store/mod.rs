@@ -42,6 +42,7 @@ mod sqlite;
 mod sqlite_file;
 pub mod terms;
 pub mod uploads;
+pub mod waiting;
 
 pub use db::{Database, Db, Tx};
 pub use rows::Rows;

@@ -13,7 +13,7 @@ use super::damage::{self, Damage, examine};
 use super::{Row, Rows, Sql, Tx, format, to_json};
 
 pub(super) const COLUMNS: &str = "id BIGINT, flow TEXT, state TEXT, vendor TEXT, order_key TEXT, stuck TEXT, missed TEXT, \
-    late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, scheduled_for BIGINT, data TEXT";
+    late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, wall_wake_at BIGINT, place BIGINT, data TEXT";
 
 /// From a row that begins with `id, data`. The error says what is wrong with it.
 pub(super) fn from_row(row: &Row) -> Result<Process, String> {
@@ -69,13 +69,13 @@ pub async fn next_timer(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
     earliest(tx, "wake_at").await
 }
 
-pub async fn scheduled_until(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
-    let select = "SELECT id, data FROM processes WHERE scheduled_for <= $1 ORDER BY scheduled_for LIMIT $2";
+pub async fn due_by_wall_clock(tx: &mut Tx, now: Ms, limit: usize) -> sqlx::Result<Vec<Process>> {
+    let select = "SELECT id, data FROM processes WHERE wall_wake_at <= $1 ORDER BY wall_wake_at LIMIT $2";
     Ok(tx.fetch(Sql::new(select).bind((now, limit))).await?.iter().filter_map(readable).collect())
 }
 
-pub async fn next_scheduled(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
-    earliest(tx, "scheduled_for").await
+pub async fn next_wall_timer(tx: &mut Tx) -> sqlx::Result<Option<Ms>> {
+    earliest(tx, "wall_wake_at").await
 }
 
 async fn earliest(tx: &mut Tx, column: &str) -> sqlx::Result<Option<Ms>> {
@@ -102,7 +102,8 @@ pub(super) fn columns(process: &Process) -> impl Cells {
         process.wake_at.map(|at| process.steady(at)),
         process.finished_at.filter(|_| process.is_settled()),
         process.awaits_spot_check().then_some(true),
-        process.scheduled_for(),
+        process.wall_timer(),
+        Some(process.position().place).filter(|place| *place != process.id),
         to_json(process),
     )
 }
@@ -110,11 +111,11 @@ pub(super) fn columns(process: &Process) -> impl Cells {
 pub async fn save(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
     let rows: Rows = changed.iter().map(|loaded| columns(&loaded.process)).collect();
     let upsert = "INSERT INTO processes (id, flow, state, vendor, order_key, stuck, missed, late, wake_at, settled_at,
-                                spot_check, scheduled_for, data)
+                                spot_check, wall_wake_at, place, data)
          SELECT * FROM given WHERE true
          ON CONFLICT (id) DO UPDATE SET state = excluded.state, vendor = excluded.vendor, stuck = excluded.stuck,
              missed = excluded.missed, late = excluded.late, wake_at = excluded.wake_at,
              settled_at = excluded.settled_at, spot_check = excluded.spot_check,
-             scheduled_for = excluded.scheduled_for, data = excluded.data";
+             wall_wake_at = excluded.wall_wake_at, place = excluded.place, data = excluded.data";
     tx.write_rows(COLUMNS, rows, upsert).await
 }

@@ -13,11 +13,18 @@ pub struct Pose {
     pub ratio: RwSignal<Option<f64>>,
     /// The place in `ZOOMS`, and the quarter turns to the left.
     steps: RwSignal<(u8, u8)>,
+    /// The point to which the next frame scrolls. Until then the stage's own scrolling is out of date.
+    next_middle: StoredValue<Option<(f64, f64)>>,
 }
 
 impl Pose {
     pub fn new() -> Self {
-        Self { stage: NodeRef::new(), ratio: RwSignal::default(), steps: RwSignal::default() }
+        Self {
+            stage: NodeRef::new(),
+            ratio: RwSignal::default(),
+            steps: RwSignal::default(),
+            next_middle: StoredValue::default(),
+        }
     }
 
     pub fn zoom(self) -> f64 {
@@ -54,9 +61,12 @@ impl Pose {
         let middle = |start: i32, seen: i32, all: i32| (f64::from(start) + f64::from(seen) / 2.0) / f64::from(all);
         let x = middle(stage.scroll_left(), stage.client_width(), stage.scroll_width());
         let y = middle(stage.scroll_top(), stage.client_height(), stage.scroll_height());
-        let (x, y) = if steps.1 == self.steps.get_untracked().1 { (x, y) } else { (y, 1.0 - x) };
+        let (x, y) = self.next_middle.get_value().unwrap_or((x, y));
+        let middle = if steps.1 == self.steps.get_untracked().1 { (x, y) } else { (y, 1.0 - x) };
         self.steps.set(steps);
+        self.next_middle.set_value(Some(middle));
         request_animation_frame(move || {
+            let Some((x, y)) = self.next_middle.try_update_value(Option::take).flatten() else { return };
             let start = |middle: f64, seen: i32, all: i32| middle * f64::from(all) - f64::from(seen) / 2.0;
             stage.scroll_to_with_x_and_y(
                 start(x, stage.client_width(), stage.scroll_width()),

@@ -125,6 +125,16 @@ fn no_step_of_the_clock_gives_it_longer() {
 }
 
 #[test]
+fn a_step_forward_past_it_frees_the_key_at_once() {
+    let mut bench = Bench::new(SAFE, |flow, _| (flow.deadline, flow.stuck_after, flow.sla.within) = (HOUR, HOUR, HOUR));
+    bench.pause("a", 2 * HOUR);
+    bench.pause("b", 2 * HOUR);
+    let [stale, next] = [Some(600_000), None].map(|expires_at| bench.submit_timed(Some("A"), None, expires_at));
+    bench.step_clock(HOUR / 2);
+    assert_eq!((end(&bench, stale), bench.process(next).is_blocked()), (EXPIRED, false));
+}
+
+#[test]
 fn a_copy_expires_when_its_original_would_have() {
     let mut bench = Bench::new(SAFE, |flow, _| flow.expires_after = Some(5_000));
     let (id, expiry) = (bench.submit(), bench.now + 5_000);

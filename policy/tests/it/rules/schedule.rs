@@ -1,11 +1,12 @@
 //! Work with a `not_before` begins then, as if it had just been submitted.
 
 use seawall_api::{FlowHealth, Outcome, State};
-use seawall_policy::lifecycle::ActionRequest;
+use seawall_policy::lifecycle::{ActionRequest, Submission};
 use seawall_policy::schedule::{self, MAX_SCHEDULE, Untimely};
 use seawall_policy::tally::Tally;
 
 use super::bench::*;
+use crate::support::node::Event;
 
 #[test]
 fn until_its_time_it_costs_nothing_and_is_no_backlog() {
@@ -103,4 +104,29 @@ fn times_that_do_not_fit() {
     ] {
         assert_eq!(schedule::check(not_before, expires_at, 10), verdict);
     }
+}
+
+#[test]
+fn at_a_vendor_it_waits_behind_what_came_before_its_time() {
+    let mut bench =
+        Bench::new(SAFE, |flow, a| (flow.vendors, a.gate.pool.core, a.gate.pool.max) = (vec!["a".into()], 1, 1));
+    let campaign = [(); 2].map(|()| bench.submit_timed(None, Some(1_000), None));
+    let meanwhile = bench.submit_many(3, None);
+    bench.pass(1_000);
+    let later = bench.submit();
+    for id in meanwhile.into_iter().chain(campaign).chain([later]) {
+        assert_eq!(bench.attempts().last().unwrap().process, id);
+        bench.reply(id, Outcome::Succeeded);
+    }
+}
+
+#[test]
+fn one_flows_mass_keeps_no_other_flow_from_beginning() {
+    let mut bench = Bench::new(SAFE, |_, _| ()).with_step(|_| ());
+    bench.max_timers = 4;
+    bench.batch(&vec![bench.timed(None, Some(1_000), None); 20]);
+    let other = Submission { flow: "g".into(), not_before: Some(bench.now + 1_000), ..Submission::default() };
+    let id = bench.batch(&[Event::Submit(other)]).accepted[0].0;
+    bench.next_timer();
+    assert_eq!(bench.state(id), State::Calling);
 }

@@ -7,6 +7,7 @@ use std::task::{Context, Poll, Waker};
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::{
     self, Addressed, Batch, Callback, Completion, Events, Found, HasBatch, Host, IndexChanges, Matched, Query, Timers,
+    WallTimers,
 };
 use seawall_policy::call::CallName;
 use seawall_policy::effects::{OutageEdge, PingTicket, Send, Ticket};
@@ -213,7 +214,17 @@ impl Host for Node<'_> {
         };
         let (timers, mut ids) = (due.len(), query.processes);
         ids.extend(due);
-        ids.extend(query.scheduled.into_iter().flat_map(|(until, limit)| store.scheduled(until).take(limit)));
+        let mut wall_timers = 0;
+        match &query.wall_timers {
+            Some(WallTimers::Oldest { until, limit }) => ids
+                .extend(store.wall_timers(*until).take(*limit).map(|process| process.id).inspect(|_| wall_timers += 1)),
+            Some(WallTimers::Scheduled { flows, until, limit }) => ids.extend(flows.iter().flat_map(|flow| {
+                let scheduled =
+                    store.wall_timers(*until).filter(|process| process.is_scheduled && process.flow == *flow);
+                scheduled.take(*limit).map(|process| process.id)
+            })),
+            None => {}
+        }
         ids.extend(
             refs.iter()
                 .filter(|(vendor, name, _)| query.refs.iter().any(|asked| (&asked.0, &asked.1) == (vendor, name)))
@@ -227,6 +238,7 @@ impl Host for Node<'_> {
         Ok(Found {
             processes: ids.iter().filter_map(|id| store.processes.get(id)).cloned().collect(),
             timers,
+            wall_timers,
             lines: query.lines.iter().map(|(key, length)| (key.clone(), line(key, *length))).collect(),
             early: early
                 .extract_if(.., |each| query.early.contains(&(each.vendor.clone(), each.vendor_ref.clone())))
@@ -319,9 +331,9 @@ impl Host for Node<'_> {
         Ok(all.filter_map(|process| Some(process.steady(process.wake_at?))).min())
     }
 
-    async fn next_scheduled(&mut self) -> Result<Option<Ms>, Infallible> {
+    async fn next_wall_timer(&mut self) -> Result<Option<Ms>, Infallible> {
         let unloaded = self.store.processes.values().filter(|process| self.batch.get(process.id).is_none());
         let all = unloaded.chain(self.batch.processes.values().map(|loaded| &loaded.process));
-        Ok(all.filter_map(|process| process.scheduled_for()).min())
+        Ok(all.filter_map(|process| process.wall_timer()).min())
     }
 }

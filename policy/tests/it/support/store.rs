@@ -1,6 +1,7 @@
 //! The database's tables. Whatever is written goes through JSON, so a field that is not stored is lost here too.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Included};
 
 use seawall_api::State;
 use seawall_policy::answer::Answer;
@@ -10,7 +11,7 @@ use seawall_policy::effects::BodyKind;
 use seawall_policy::entry::Entry;
 use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::lane::Lane;
-use seawall_policy::process::{Holder, Process};
+use seawall_policy::process::{Position, Process};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{Tallies, Tally};
@@ -27,7 +28,7 @@ pub struct Store {
     pub results: BTreeMap<ProcessId, String>,
     /// Oldest first.
     pub bodies: Vec<Body>,
-    pub lanes: BTreeSet<(Lane, ProcessId)>,
+    pub lanes: BTreeSet<(Lane, Position)>,
     pub rollups: Tallies,
     pub indexes: Indexes,
     /// Their damage shows only when a callback is judged.
@@ -38,7 +39,7 @@ pub struct Store {
 /// The tables that a batch copies and changes.
 #[derive(Clone, Default)]
 pub struct Indexes {
-    pub holders: BTreeSet<(String, Holder)>,
+    pub holders: BTreeSet<(String, Position)>,
     pub refs: BTreeSet<(String, String, ProcessId)>,
     pub early: Vec<Early<Answer>>,
 }
@@ -76,9 +77,9 @@ impl Store {
         for Loaded { process, stored, index_entry, entries, .. } in changed {
             let id = process.id;
             for lane in stored.into_iter().flat_map(|stored| stored.lanes) {
-                self.lanes.remove(&(lane, id));
+                self.lanes.remove(&(lane.clone(), lane.position_of(&process)));
             }
-            self.lanes.extend(index_entry.lanes.into_iter().map(|lane| (lane, id)));
+            self.lanes.extend(index_entry.lanes.into_iter().map(|lane| (lane.clone(), lane.position_of(&process))));
             self.timelines.entry(id).or_default().extend(through_json(&entries));
             self.processes.insert(id, Process { id, ..through_json(&process) });
         }
@@ -143,14 +144,15 @@ impl Store {
     }
 
     /// Earliest first.
-    pub fn scheduled(&self, until: Ms) -> impl Iterator<Item = ProcessId> {
-        let times = self.processes.values().filter_map(|process| Some((process.scheduled_for()?, process.id)));
-        BTreeSet::from_iter(times.filter(|(at, _)| *at <= until)).into_iter().map(|(_, id)| id)
+    pub fn wall_timers(&self, until: Ms) -> impl Iterator<Item = &Process> {
+        let times = self.processes.values().filter_map(|process| Some((process.wall_timer()?, process.id)));
+        BTreeSet::from_iter(times.filter(|(at, _)| *at <= until)).into_iter().map(|(_, id)| &self.processes[&id])
     }
 
     pub fn front_of_lane(&self, Opening { lane, from, .. }: &Opening, limit: u64) -> Vec<ProcessId> {
-        let after = if let End::After(after) = from { *after } else { 0 };
-        let members = self.lanes.range((lane.clone(), after + 1)..=(lane.clone(), ProcessId::MAX)).map(|(_, id)| *id);
+        let after = if let End::After(after) = from { *after } else { Position::default() };
+        let range = (Excluded((lane.clone(), after)), Included((lane.clone(), Position::by_id(ProcessId::MAX))));
+        let members = self.lanes.range(range).map(|(_, position)| position.process);
         match from {
             End::After(_) => members.take(limit as usize).collect(),
             End::Newest => members.rev().take(limit as usize).collect(),

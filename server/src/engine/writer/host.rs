@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::{
-    Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Loaded, Matched, Query, Timers,
+    Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Loaded, Matched, Query, Timers, WallTimers,
 };
 use seawall_policy::call::CallName;
-use seawall_policy::process::{Holder, Process};
+use seawall_policy::process::{Position, Process};
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
 use crate::store::audit::{self, Audited};
 use crate::store::damage::examine;
 use crate::store::reports::outages;
-use crate::store::{call_bodies, early, lines, marks, payloads, processes, refs, terms};
+use crate::store::{call_bodies, early, lines, marks, payloads, processes, refs, terms, waiting};
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{Input, Notice};
 
@@ -46,14 +46,21 @@ impl Host for Writer<'_> {
             ids.extend(lines::front_of_lane(self.tx, opening, *rows).await?);
         }
         let timers = due.len();
-        if let Some((until, limit)) = query.scheduled {
-            due.extend(processes::scheduled_until(self.tx, until, limit).await?);
+        match query.wall_timers {
+            Some(WallTimers::Oldest { until, limit }) => {
+                due.extend(processes::due_by_wall_clock(self.tx, until, limit).await?)
+            }
+            Some(WallTimers::Scheduled { flows, until, limit }) => {
+                ids.extend(waiting::scheduled(self.tx, &flows, until, limit).await?)
+            }
+            None => {}
         }
+        let wall_timers = due.len() - timers;
         due.retain(|process| !self.damaged.processes.contains_key(&process.id));
         due.extend(self.fetch(ids).await?);
         let lines = self.fronts(query.lines).await?;
         let early = early::take(self.tx, query.early.iter().collect()).await?;
-        Ok(Found { processes: due, timers, lines, early })
+        Ok(Found { processes: due, timers, wall_timers, lines, early })
     }
 
     async fn hold_callbacks(&mut self, callbacks: &[Callback<Notice>]) -> sqlx::Result<()> {
@@ -138,8 +145,8 @@ impl Host for Writer<'_> {
         processes::next_timer(self.tx).await
     }
 
-    async fn next_scheduled(&mut self) -> sqlx::Result<Option<Ms>> {
-        processes::next_scheduled(self.tx).await
+    async fn next_wall_timer(&mut self) -> sqlx::Result<Option<Ms>> {
+        processes::next_wall_timer(self.tx).await
     }
 }
 
@@ -161,7 +168,7 @@ impl Writer<'_> {
     }
 
     /// A line that turns out to be short is cached whole, so passing its key on costs no read.
-    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Holder>>> {
+    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Position>>> {
         let unknown =
             Vec::from_iter(asked.keys().map(String::as_str).filter(|key| !self.cache.lines.contains_key(*key)));
         let length = unknown.iter().map(|key| asked[*key]).max().unwrap_or(0);

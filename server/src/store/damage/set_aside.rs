@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use seawall_policy::ProcessId;
+use seawall_policy::process::Position;
 use seawall_policy::shared::Shared;
 
 use super::{Damage, register};
-use crate::store::{Rows, Tx};
+use crate::store::{Tx, lines};
 
 /// In the `state` column.
 pub const SET_ASIDE: &str = "set_aside";
@@ -14,18 +15,22 @@ pub const SET_ASIDE: &str = "set_aside";
 /// It may be repeated. The caller moves the global state's revision on, so that no node goes on from a copy in its memory.
 pub async fn all(tx: &mut Tx, shared: &Shared, mut found: Vec<Damage>) -> sqlx::Result<()> {
     let ids: Vec<ProcessId> = found.iter().filter_map(|damage| damage.process).collect();
-    let mut states = BTreeMap::<ProcessId, String>::new();
-    for row in tx.by_id("SELECT id, state FROM processes WHERE id", ids.clone()).await? {
-        states.insert(row.get(0)?, row.lossy_text(1));
+    let (mut states, mut positions) =
+        (BTreeMap::<ProcessId, String>::new(), Vec::from_iter(ids.iter().copied().map(Position::by_id)));
+    for row in tx.by_id("SELECT id, state, place FROM processes WHERE id", ids.clone()).await? {
+        let process = row.get(0)?;
+        states.insert(process, row.lossy_text(1));
+        // If this column is damaged too, the recount that follows finds the lane's entry.
+        positions.extend(row.get(2).map(|place| Position { place, process }));
     }
     found.iter_mut().for_each(|damage| damage.kept = damage.process.and_then(|id| states.remove(&id)));
     register::add(tx, &found).await?;
 
     let update = format!(
         "UPDATE processes SET state = '{SET_ASIDE}', stuck = NULL, missed = NULL, late = NULL, wake_at = NULL,
-             settled_at = NULL, scheduled_for = NULL WHERE id"
+             settled_at = NULL, wall_wake_at = NULL WHERE id"
     );
     tx.by_id(&update, ids.clone()).await?;
-    let lanes: Rows = shared.global.lanes.keys().flat_map(|lane| ids.iter().map(|id| (lane.to_string(), id))).collect();
-    tx.delete_rows("lanes", "lane TEXT, process BIGINT", lanes).await
+    let lanes = shared.global.lanes.keys().flat_map(|lane| positions.iter().map(|at| (lane.to_string(), *at)));
+    lines::move_in_lanes(tx, &Vec::from_iter(lanes), &[]).await
 }

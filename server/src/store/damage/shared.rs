@@ -91,7 +91,7 @@ async fn new_global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
         last_id,
         clock_steps,
         wake_at: Some(0),
-        scheduled_at: Some(0),
+        wall_wake_at: Some(0),
         has_released_events: true,
         ..GlobalState::default()
     })

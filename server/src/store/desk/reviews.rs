@@ -3,20 +3,19 @@
 
 use std::collections::BTreeMap;
 
+use seawall_api::Time;
 use seawall_api::desk::Claim;
-use seawall_api::{Order, ProcessQuery, State, Time};
-use seawall_policy::process::first_id_at;
+use seawall_policy::process::{Position, first_id_at};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::{Ms, ProcessId};
 
-use crate::store::list::{self, ListQuery};
-use crate::store::{Sql, Tx};
+use crate::store::{Sql, Tx, waiting};
 
 /// Where an item stands in the queue.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    /// The process's id, which is a time, moved on by its flow's SLA. For a spot check it counts down from the end.
+    /// The process's place, which is a time, moved on by its flow's SLA. For a spot check it counts down from the end.
     pub due: i64,
     pub process: ProcessId,
 }
@@ -28,18 +27,14 @@ pub struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    /// Within a flow the queue is in the order of ids, so this merges a few index ranges.
+    /// Within a flow the queue is in the order of places, so this merges a few index ranges.
     pub async fn read(&self, tx: &mut Tx, after: Option<Place>, limit: usize) -> sqlx::Result<Vec<Place>> {
         let mut places = Vec::new();
         for (name, state) in self.shared.flows.iter().filter(|(name, _)| self.flow.is_none_or(|flow| flow == *name)) {
             let shift = first_id_at(self.settings.flow(name).sla.within);
-            let (flow, order) = (Some(name.clone()), Some(Order::Oldest));
-            let query = ProcessQuery { flow, state: Some(State::Review), order, ..ProcessQuery::default() };
-            // One item of this flow may be due at the very moment of `after`, on either side of it.
-            let before_tie = after.map(|last| last.due.saturating_sub(shift + 1));
-            let list_query = ListQuery { after: before_tie, ..ListQuery::new(&query, limit + 1) };
-            let ids = list::ids(tx, self.shared, &list_query).await?;
-            places.extend(ids.into_iter().map(|process| Place { due: process + shift, process }));
+            let own_after = after.map(|last| Position { place: last.due.saturating_sub(shift), process: last.process });
+            let found = waiting::in_review(tx, self.shared, name, own_after.unwrap_or_default(), limit).await?;
+            places.extend(found.into_iter().map(|Position { place, process }| Place { due: place + shift, process }));
             if state.counts.spot_checks > 0 {
                 let select = "SELECT id FROM processes WHERE flow = $1 AND spot_check IS NOT NULL AND id < $2
                               AND state <> 'set_aside' ORDER BY id DESC LIMIT $3";

@@ -1,4 +1,4 @@
-//! From format 1 to 2: refs get their index, the search index is built anew, holders of order keys get their places,
+//! From format 1 to 2: refs get their index, the search index is built anew, those who wait in a line get their places,
 //! and work in review gets a timer that is due, so that its vendor is polled again.
 //!
 //! Rows are read as plain JSON, because the stored types will move on and this must not.
@@ -37,7 +37,9 @@ pub(super) async fn run(tx: &mut Tx) -> sqlx::Result<()> {
         upgrade_page(tx, &rows, now).await?;
         index_search_values(tx, &rows).await?;
     }
-    tx.execute(Sql::new("UPDATE key_holders SET place = process WHERE place = 0")).await?;
+    for table in ["lanes", "key_holders"] {
+        tx.execute(Sql::new(format!("UPDATE {table} SET place = process WHERE place = 0"))).await?;
+    }
     wake_global(tx, now).await
 }
 

@@ -6,11 +6,11 @@ use seawall_api::AuditAction;
 use seawall_policy::ProcessId;
 
 use super::mend::{commit, line_up};
-use super::survey::{each_entry, each_holder};
+use super::survey::{PAGE_ENTRIES, each_position};
 use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::damage::shared::load_or_replace;
 use crate::store::damage::{Damage, register};
-use crate::store::{Db, lines, refs};
+use crate::store::{Db, Row, Sql, Tx, lines, refs};
 
 /// A live request waits for one such write at most.
 const ENTRIES_PER_WRITE: usize = 1_000;
@@ -20,7 +20,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let ids: BTreeSet<ProcessId> = entries.iter().filter_map(|damage| damage.process).collect();
     // The data that names these cannot be read, and nothing adds to them while it is set aside.
     let mut keys = Vec::new();
-    each_holder(&mut db.read().await?, |key, holder| {
+    each_position(&mut db.read().await?, "key_holders", "order_key", |key, holder| {
         keys.extend(ids.contains(&holder.process).then_some((key, holder)))
     })
     .await?;
@@ -65,4 +65,27 @@ async fn entries_of<const N: usize>(
         each_entry(&mut db.read().await?, table, columns, keep).await?;
     }
     Ok(found)
+}
+
+/// Goes through a table whose key is these `TEXT` columns and a process, in the order of that key.
+async fn each_entry<const N: usize>(
+    tx: &mut Tx,
+    table: &str,
+    columns: [&str; N],
+    mut visit: impl FnMut([String; N], ProcessId),
+) -> sqlx::Result<()> {
+    let (key, slots) = (columns.join(", "), Vec::from_iter((1..=N + 1).map(|slot| format!("${slot}"))).join(", "));
+    let select = format!(
+        "SELECT {key}, process FROM {table} WHERE ({key}, process) > ({slots}) ORDER BY {key}, process LIMIT {PAGE_ENTRIES}"
+    );
+    let texts = |row: &Row| std::array::from_fn(|column| row.lossy_text(column));
+    let mut after = (columns.map(|_| String::new()), ProcessId::MIN);
+    loop {
+        let rows = tx.fetch(after.0.into_iter().fold(Sql::new(select.clone()), Sql::bind).bind(after.1)).await?;
+        for row in &rows {
+            visit(texts(row), row.get(N)?);
+        }
+        let Some(last) = rows.get(PAGE_ENTRIES as usize - 1) else { return Ok(()) };
+        after = (texts(last), last.get(N)?);
+    }
 }

@@ -13,7 +13,7 @@ use crate::store::damage::examine::{self, MISSING};
 use crate::store::damage::held::{self, Held, NO_PROCESS};
 use crate::store::damage::shared::{last_id, load_or_replace};
 use crate::store::damage::{Damage, WANT_RECORD, register, set_aside};
-use crate::store::{self, Db, Rows, Tx, lines, processes, refs, terms};
+use crate::store::{self, Db, Tx, lines, processes, refs, terms};
 
 /// A live request waits for one such write at most.
 const SUSPECTS_PER_WRITE: usize = 200;
@@ -30,7 +30,7 @@ pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
     if shared.global.wake_at.is_none() && processes::next_timer(&mut tx).await?.is_some() {
         report.rows.insert("Restarted the timers".to_owned());
     }
-    if shared.global.scheduled_at.is_none() && processes::next_scheduled(&mut tx).await?.is_some() {
+    if shared.global.wall_wake_at.is_none() && processes::next_wall_timer(&mut tx).await?.is_some() {
         report.rows.insert("Restarted the schedule".to_owned());
     }
     commit(tx, shared, &stored).await
@@ -96,11 +96,10 @@ async fn mend_processes(
     let ids: Vec<ProcessId> = suspects.iter().map(|(id, _)| *id).collect();
     let (mut rows, entries) = (examine::rows(tx, &ids).await?, register::of_processes(tx, &ids).await?);
     let (mut damaged, mut sound) = (Vec::new(), Vec::new());
-    let (mut old_lanes, mut new_lanes, mut old_keys, mut new_keys) =
-        (Rows::default(), Rows::default(), Vec::new(), Vec::new());
+    let (mut old_lanes, mut new_lanes, mut old_keys, mut new_keys) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (id, Suspect { places: was, is_missing, has_wrong_places }) in suspects {
         let (name, is_dismissed) = (process_id(id), entries.get(&id).map(|(_, is_dismissed)| *is_dismissed));
-        was.lanes.iter().for_each(|lane| old_lanes.push((lane, id)));
+        old_lanes.extend(was.lanes);
         let (process, wrong_columns) = match rows.remove(&id) {
             // Retention has deleted it since.
             None if !is_missing => continue,
@@ -126,13 +125,13 @@ async fn mend_processes(
             report.rows.insert(format!("Corrected the place of {name} in its lanes and on its order key"));
         }
         let is = Places::of(&process);
-        is.lanes.iter().for_each(|lane| new_lanes.push((lane, id)));
+        new_lanes.extend(is.lanes);
         old_keys.extend(was.keys);
         new_keys.extend(is.keys);
         let index_entry = IndexEntry::of(&process);
         sound.push(Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() });
     }
-    lines::move_in_lanes(tx, old_lanes, new_lanes).await?;
+    lines::move_in_lanes(tx, &old_lanes, &new_lanes).await?;
     lines::release_keys(tx, &old_keys).await?;
     lines::hold_keys(tx, &new_keys).await?;
     processes::save(tx, &Vec::from_iter(&sound)).await?;
@@ -156,7 +155,7 @@ pub(super) async fn line_up(tx: &mut Tx, shared: &mut Shared, keys: Vec<String>)
 /// The new revision makes every server read again, and the early timer makes it look for the true one.
 pub(super) async fn commit(mut tx: Tx, mut shared: Shared, stored: &Shared) -> sqlx::Result<()> {
     shared.global.revision += 1;
-    (shared.global.wake_at, shared.global.scheduled_at) = (Some(0), Some(0));
+    (shared.global.wake_at, shared.global.wall_wake_at) = (Some(0), Some(0));
     store::shared::save(&mut tx, &shared, stored).await?;
     tx.commit().await?;
     WANT_RECORD.raise();

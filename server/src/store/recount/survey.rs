@@ -4,33 +4,34 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::ProcessId;
 use seawall_policy::index::IndexEntry;
-use seawall_policy::process::{Holder, Process};
+use seawall_policy::process::{Position, Process};
 use seawall_policy::recount::{Corrections, Recount};
 
 use super::Repaired;
 use crate::store::damage::examine::{self, Examined};
 use crate::store::damage::register;
-use crate::store::{self, Row, Sql, Tx};
+use crate::store::{self, Sql, Tx};
 
 /// Their inputs and results are read with them, so this bounds memory.
 const PAGE_PROCESSES: i64 = 200;
 /// Few enough for any statement to end well within the database's time limit.
-const PAGE_ENTRIES: i64 = 10_000;
+pub(super) const PAGE_ENTRIES: i64 = 10_000;
 
 /// The lanes and order keys that name a process.
 #[derive(Default, PartialEq)]
 pub(super) struct Places {
-    pub lanes: Vec<String>,
-    pub keys: Vec<(String, Holder)>,
+    pub lanes: Vec<(String, Position)>,
+    pub keys: Vec<(String, Position)>,
 }
 
 impl Places {
     pub fn of(process: &Process) -> Self {
         let index_entry = IndexEntry::of(process);
-        let mut lanes: Vec<String> = index_entry.lanes.iter().map(|lane| lane.to_string()).collect();
+        let mut lanes =
+            Vec::from_iter(index_entry.lanes.iter().map(|lane| (lane.to_string(), lane.position_of(process))));
         lanes.sort_unstable();
         let key = process.order_key.clone().filter(|_| index_entry.holds_key);
-        Self { lanes, keys: Vec::from_iter(key.map(|key| (key, process.place_in_line()))) }
+        Self { lanes, keys: Vec::from_iter(key.map(|key| (key, process.position()))) }
     }
 }
 
@@ -66,8 +67,8 @@ pub(super) async fn take(tx: &mut Tx, repaired: Repaired) -> sqlx::Result<Survey
     let (mut recount, mut survey) =
         (Recount::begin(&shared), Survey { stamp: super::stamp(tx).await?, ..Survey::default() });
     let (mut places, mut heads) = (BTreeMap::<ProcessId, Places>::new(), BTreeMap::<String, ProcessId>::new());
-    each_entry(tx, "lanes", ["lane"], |[lane], id| places.entry(id).or_default().lanes.push(lane)).await?;
-    each_holder(tx, |key, holder| {
+    each_position(tx, "lanes", "lane", |lane, at| places.entry(at.process).or_default().lanes.push((lane, at))).await?;
+    each_position(tx, "key_holders", "order_key", |key, holder| {
         places.entry(holder.process).or_default().keys.push((key.clone(), holder));
         heads.entry(key).or_insert(holder.process);
     })
@@ -126,39 +127,23 @@ async fn page(
     Ok((ids, next))
 }
 
-/// Goes through a table whose key is these `TEXT` columns and a process, in the order of that key.
-pub(super) async fn each_entry<const N: usize>(
+/// Goes through every line of this table, each in its order. The column `name` tells the lines apart.
+pub(super) async fn each_position(
     tx: &mut Tx,
     table: &str,
-    columns: [&str; N],
-    mut visit: impl FnMut([String; N], ProcessId),
+    name: &str,
+    mut visit: impl FnMut(String, Position),
 ) -> sqlx::Result<()> {
-    let (key, slots) = (columns.join(", "), Vec::from_iter((1..=N + 1).map(|slot| format!("${slot}"))).join(", "));
     let select = format!(
-        "SELECT {key}, process FROM {table} WHERE ({key}, process) > ({slots}) ORDER BY {key}, process LIMIT {PAGE_ENTRIES}"
+        "SELECT {name}, place, process FROM {table} WHERE ({name}, place, process) > ($1, $2, $3)
+         ORDER BY {name}, place, process LIMIT $4"
     );
-    let texts = |row: &Row| std::array::from_fn(|column| row.lossy_text(column));
-    let mut after = (columns.map(|_| String::new()), ProcessId::MIN);
-    loop {
-        let rows = tx.fetch(after.0.into_iter().fold(Sql::new(select.clone()), Sql::bind).bind(after.1)).await?;
-        for row in &rows {
-            visit(texts(row), row.get(N)?);
-        }
-        let Some(last) = rows.get(PAGE_ENTRIES as usize - 1) else { return Ok(()) };
-        after = (texts(last), last.get(N)?);
-    }
-}
-
-/// Goes through every order key's line, in order.
-pub(super) async fn each_holder(tx: &mut Tx, mut visit: impl FnMut(String, Holder)) -> sqlx::Result<()> {
-    let select = "SELECT order_key, place, process FROM key_holders WHERE (order_key, place, process) > ($1, $2, $3)
-                  ORDER BY order_key, place, process LIMIT $4";
     let mut after = (String::new(), i64::MIN, ProcessId::MIN);
     loop {
-        let rows = tx.fetch(Sql::new(select).bind(&after).bind(PAGE_ENTRIES)).await?;
+        let rows = tx.fetch(Sql::new(select.clone()).bind(&after).bind(PAGE_ENTRIES)).await?;
         for row in &rows {
             after = (row.lossy_text(0), row.get(1)?, row.get(2)?);
-            visit(after.0.clone(), Holder { place: after.1, process: after.2 });
+            visit(after.0.clone(), Position { place: after.1, process: after.2 });
         }
         if rows.len() < PAGE_ENTRIES as usize {
             return Ok(());

@@ -107,6 +107,11 @@ async fn a_file_that_has_lost_a_piece_is_sent_to_nobody() {
     let process = world.app.await_state(&id, "review").await;
     assert!(process["timeline"].to_string().contains("part of its files is missing"), "{process:#}");
     assert_eq!(world.a.count(), 0);
+    assert_eq!(
+        world.app.viewer.get("/vendors/a/report").await.expect(200).body["errors"],
+        json!([]),
+        "it is not to blame"
+    );
     let look = world.app.operator.request(Method::GET, &format!("/processes/{id}/files/front"));
     assert!(async { look.send().await?.bytes().await }.await.is_err(), "a part must not pass for the whole");
 }

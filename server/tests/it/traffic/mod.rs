@@ -3,6 +3,7 @@
 mod app_keys;
 mod expiry;
 mod filters;
+mod places;
 mod replay;
 mod scheduling;
 mod shares;

@@ -77,10 +77,13 @@ async fn a_recount_gives_it_back_its_time_and_its_key() {
     world.app.await_process(&first, "its time", |process| process["scheduled"] == false).await;
     world.app.kill();
     world.app.alter("DELETE FROM key_holders").await;
-    world.app.alter("UPDATE processes SET scheduled_for = NULL").await;
+    world.app.alter("UPDATE processes SET wall_wake_at = NULL, place = NULL").await;
 
     let told = world.recount().await;
-    assert!(told.contains(&format!("place of {first}")) && told.contains(&format!("{last}: scheduled_for")), "{told}");
+    assert!(
+        told.contains(&format!("{first}: place")) && told.contains(&format!("{last}: wall_wake_at, place")),
+        "{told}"
+    );
     assert_eq!(world.recount().await, CLEAN);
     world.app.restart().await;
     world.switch("a", "resume").await;

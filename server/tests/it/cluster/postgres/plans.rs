@@ -117,14 +117,14 @@ fn grow() -> String {
         "upload_users SELECT p.id - n, n",
         "call_bodies SELECT p.id - n, 0, 'prepared', '{}'",
         "refs SELECT 'a', 'filler ' || n, p.id - n",
-        "lanes SELECT 'filler', p.id - n",
+        "lanes SELECT 'filler', p.id - n, p.id - n",
         "key_holders SELECT 'long', p.id - n, p.id - n",
         "early_callbacks (at, vendor, vendor_ref, notice) SELECT p.settled_at, 'a', 'filler ' || n, '{}'",
         "rollups SELECT 'flow', 'filler', 1, n, '{}'",
         "marks (at, vendor, kind, text) SELECT p.settled_at - 86400000, 'a', '', ''",
         "audit (at, actor, action, target_kind, target, reason, forced) SELECT n, 'kim', 'note', '', 'x', '', 0",
         "processes (id, flow, state, vendor, data) SELECT p.id + n + 1000000000, flow, state, vendor, data",
-        "processes (id, flow, state, vendor, scheduled_for, data)
+        "processes (id, flow, state, vendor, wall_wake_at, data)
          SELECT p.id + n + 2000000000, 'filler', 'queued', '@scheduled', p.settled_at + 86400000, data",
     ]
     .map(|insert| format!("INSERT INTO {insert} {rows};"))
