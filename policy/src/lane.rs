@@ -10,7 +10,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::ParseError;
 
 use crate::call::{Eligibility, Poll, PollKind};
-use crate::process::{Position, Process};
+use crate::process::{Process, Rank};
 use crate::publication::Delivery;
 use crate::settings::Settings;
 
@@ -40,8 +40,8 @@ impl Lane {
     }
 
     /// Polls and publications wait for no turn of their own, so their lanes go by id.
-    pub fn position_of(&self, process: &Process) -> Position {
-        if let Self::Submit(_) = self { process.position() } else { Position::by_id(process.id) }
+    pub fn rank_of(&self, process: &Process) -> Rank {
+        if let Self::Submit(_) = self { process.rank() } else { Rank::by_id(process.id) }
     }
 }
 

@@ -149,13 +149,13 @@ pub enum KeyHold {
 
 /// Where a process stands in a lane, among the holders of an order key, or in the review queue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
+pub struct Rank {
     /// A time, in the form of an id. Work that is scheduled for one moment shares it.
     pub place: i64,
     pub process: ProcessId,
 }
 
-impl Position {
+impl Rank {
     pub fn by_id(process: ProcessId) -> Self {
         Self { place: process, process }
     }
@@ -268,9 +268,9 @@ impl Process {
     }
 
     /// Scheduled work stands where work that is accepted at its time would.
-    pub fn position(&self) -> Position {
+    pub fn rank(&self) -> Rank {
         let place = self.not_before.map_or(self.id, |at| self.id.max(first_id_at(at)));
-        Position { place, process: self.id }
+        Rank { place, process: self.id }
     }
 
     pub fn latest_call(&self) -> Option<&Call> {

@@ -12,7 +12,7 @@ use super::Batch;
 use crate::call::PollKind;
 use crate::effects::Send;
 use crate::lane::{Lane, SubmitLane};
-use crate::process::{Position, first_id_at};
+use crate::process::{Rank, first_id_at};
 use crate::routing::{self, Route};
 use crate::shortage::{self, Shortage};
 use crate::{Ms, ProcessId};
@@ -31,14 +31,14 @@ pub struct Opening {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
-    /// From the front, among those behind this position.
-    After(Position),
+    /// From the front, among those behind this rank.
+    After(Rank),
     Newest,
 }
 
 impl Opening {
-    fn covers(&self, position: Position) -> bool {
-        !matches!(self.from, End::After(after) if position <= after)
+    fn covers(&self, rank: Rank) -> bool {
+        !matches!(self.from, End::After(after) if rank <= after)
     }
 }
 
@@ -52,7 +52,7 @@ impl<'a> Batch<'a> {
             let starts = u64::from(self.room(lane)).min(*length).min(MAX_STARTS_PER_LANE);
             let (after, newest) = match lane {
                 Lane::Submit(_) => (self.live_after.get(lane).copied(), 0),
-                _ if is_circular(lane) => (self.shared.global.cursors.get(lane).copied().map(Position::by_id), 0),
+                _ if is_circular(lane) => (self.shared.global.cursors.get(lane).copied().map(Rank::by_id), 0),
                 _ if starts == *length => (None, 0),
                 // The ends take turns at the odd place.
                 _ => (None, (starts + self.random.clone().u64(..2)) / 2),
@@ -71,7 +71,7 @@ impl<'a> Batch<'a> {
             let is_member = loaded.index_entry.lanes.contains(&opening.lane);
             let has_left = || !is_member && loaded.stored.as_ref().is_some_and(|was| was.lanes.contains(&opening.lane));
             members += u64::from(is_member);
-            gone += u64::from(has_left() && opening.covers(opening.lane.position_of(&loaded.process)));
+            gone += u64::from(has_left() && opening.covers(opening.lane.rank_of(&loaded.process)));
         }
         let has_unloaded = self.shared.global.lanes.get(&opening.lane).is_some_and(|length| *length > members);
         if has_unloaded { opening.starts + gone } else { 0 }
@@ -84,7 +84,7 @@ impl<'a> Batch<'a> {
             let front = self.front(opening);
             let Lane::Poll { vendor, kind } = lane else {
                 let urgency = lane.urgency(self.settings);
-                others.extend(front.into_iter().map(|position| (urgency, position, lane)));
+                others.extend(front.into_iter().map(|rank| (urgency, rank, lane)));
                 continue;
             };
             if front.is_empty() {
@@ -97,7 +97,7 @@ impl<'a> Batch<'a> {
         polls.values_mut().for_each(|candidates| candidates.sort_by(|a, b| b.0.total_cmp(&a.0)));
         others.sort_unstable();
         let mut contest = self.contest(&others);
-        for (_, Position { process: id, .. }, lane) in others {
+        for (_, Rank { process: id, .. }, lane) in others {
             // It has had a turn ahead of more urgent work.
             if contest.is_some() && !self.processes[&id].index_entry.lanes.contains(lane) {
                 continue;
@@ -115,10 +115,10 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn front(&self, opening @ Opening { lane, from, starts }: &Opening) -> Vec<Position> {
+    fn front(&self, opening @ Opening { lane, from, starts }: &Opening) -> Vec<Rank> {
         let members = self.processes.values().filter(|loaded| loaded.index_entry.lanes.contains(lane));
-        let positions = members.map(|loaded| lane.position_of(&loaded.process));
-        let mut front = Vec::from_iter(positions.filter(|position| opening.covers(*position)));
+        let ranks = members.map(|loaded| lane.rank_of(&loaded.process));
+        let mut front = Vec::from_iter(ranks.filter(|rank| opening.covers(*rank)));
         front.sort_unstable();
         if *from == End::Newest {
             front.reverse();
@@ -173,14 +173,14 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// If it is too late to send the process: the position up to which the same is likely to hold for its flow's other work.
-    fn last_as_stale_as(&self, id: ProcessId) -> Option<Position> {
+    /// If it is too late to send the process: the rank up to which the same is likely to hold for its flow's other work.
+    fn last_as_stale_as(&self, id: ProcessId) -> Option<Rank> {
         let process = self.get(id)?;
         let overdue = self.now - process.send_by(self.settings.flow(&process.flow));
         // Work that began less than that much later is overdue too, and work with the same `expires_at` came before it.
-        let by_age = process.position().place + first_id_at(overdue);
+        let by_age = process.rank().place + first_id_at(overdue);
         let by_expiry = process.expires_at.filter(|at| *at <= self.now).map_or(0, |at| first_id_at(at) - 1);
-        (overdue >= 0).then_some(Position { place: by_age.max(by_expiry), process: ProcessId::MAX })
+        (overdue >= 0).then_some(Rank { place: by_age.max(by_expiry), process: ProcessId::MAX })
     }
 
     pub(super) fn submits_to(&self, lane: &Lane) -> Option<&'a str> {

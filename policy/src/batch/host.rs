@@ -8,7 +8,7 @@ use super::events::{Callback, Completion, Early};
 use super::refs::Weight;
 use crate::answer::Answer;
 use crate::call::CallName;
-use crate::process::{Position, Process};
+use crate::process::{Process, Rank};
 use crate::{Ms, ProcessId};
 
 /// It holds the batch and its transaction. Reads see the store as it was when the batch began, since only `write`
@@ -118,7 +118,7 @@ pub struct Found<N> {
     pub timers: usize,
     pub wall_timers: usize,
     /// In order. A key that nobody holds may be left out.
-    pub lines: BTreeMap<String, Vec<Position>>,
+    pub lines: BTreeMap<String, Vec<Rank>>,
     /// In the order in which they came.
     pub early: Vec<Early<N>>,
 }
@@ -131,8 +131,8 @@ pub struct Matched<N> {
 }
 
 pub struct IndexChanges<N> {
-    pub keys_taken: Vec<(String, Position)>,
-    pub keys_released: Vec<(String, Position)>,
+    pub keys_taken: Vec<(String, Rank)>,
+    pub keys_released: Vec<(String, Rank)>,
     /// By vendor and ref. These are deleted before `refs_learned` are added.
     pub refs_spent: Vec<(String, String, ProcessId)>,
     pub refs_learned: Vec<(String, String, ProcessId)>,

@@ -32,7 +32,7 @@ use crate::entry::Entry;
 use crate::index::IndexEntry;
 use crate::lane::Lane;
 use crate::lifecycle::{self, Step, Submission};
-use crate::process::{Position, Process, first_id_at};
+use crate::process::{Process, Rank, first_id_at};
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::step::Follows;
@@ -58,7 +58,7 @@ pub struct Batch<'a> {
     /// False on a node that is stopping, which still records what it is told.
     pub may_send: bool,
     /// Where live work begins, in lanes whose oldest work has turned out to be past its deadline or expiry.
-    live_after: BTreeMap<Lane, Position>,
+    live_after: BTreeMap<Lane, Rank>,
     random: fastrand::Rng,
 }
 

@@ -10,9 +10,9 @@ use super::host::{HasBatch, Query, load};
 use super::{Batch, Loaded};
 use crate::ProcessId;
 use crate::index::IndexEntry;
-use crate::process::Position;
+use crate::process::Rank;
 
-type Holders = Vec<(String, Position)>;
+type Holders = Vec<(String, Rank)>;
 
 /// Whether a process holds its key, and whether it is scheduled.
 type Standing = (bool, bool);
@@ -20,14 +20,14 @@ type Standing = (bool, bool);
 #[derive(Default)]
 pub(super) struct Lines {
     /// The front of each stored line that has been read, and whether that is all of it.
-    fronts: HashMap<String, (Vec<Position>, bool)>,
+    fronts: HashMap<String, (Vec<Rank>, bool)>,
     /// How a process stood when its line was last looked at, where that differs from what is stored.
     seen: HashMap<ProcessId, Standing>,
     pub heads: BTreeMap<String, ProcessId>,
 }
 
 impl Lines {
-    pub fn remember(&mut self, asked: BTreeMap<String, usize>, mut found: BTreeMap<String, Vec<Position>>) {
+    pub fn remember(&mut self, asked: BTreeMap<String, usize>, mut found: BTreeMap<String, Vec<Rank>>) {
         for (key, length) in asked {
             let front = found.remove(&key).unwrap_or_default();
             let is_whole = front.len() < length;
@@ -72,7 +72,7 @@ impl Lines {
     ) -> Result<BTreeMap<String, ProcessId>, H::Error> {
         let (taken, released) = host.batch().key_changes();
         let gone = BTreeSet::from_iter(released.iter().map(|(_, holder)| holder.process));
-        let stored_head = |front: &[Position]| front.iter().copied().find(|holder| !gone.contains(&holder.process));
+        let stored_head = |front: &[Rank]| front.iter().copied().find(|holder| !gone.contains(&holder.process));
         let is_known = |key: &String| {
             self.fronts.get(key).is_some_and(|(front, is_whole)| *is_whole || stored_head(front).is_some())
         };
@@ -84,7 +84,7 @@ impl Lines {
         self.remember(lines, found.lines);
         let accepted = taken.into_iter().filter(|(key, _)| keys.contains(key));
         let stored = keys.iter().filter_map(|key| Some((key.clone(), stored_head(&self.fronts[key].0)?)));
-        let mut heads = BTreeMap::<String, Position>::new();
+        let mut heads = BTreeMap::<String, Rank>::new();
         for (key, holder) in accepted.chain(stored) {
             heads.entry(key).and_modify(|head| *head = holder.min(*head)).or_insert(holder);
         }
@@ -106,7 +106,7 @@ impl Batch<'_> {
         let (mut taken, mut released) = (Vec::new(), Vec::new());
         for loaded in self.processes.values().filter(|loaded| held_key(loaded) != loaded.process.holds_key()) {
             let list = if loaded.process.holds_key() { &mut taken } else { &mut released };
-            list.extend(loaded.process.order_key.clone().map(|key| (key, loaded.process.position())));
+            list.extend(loaded.process.order_key.clone().map(|key| (key, loaded.process.rank())));
         }
         (taken, released)
     }

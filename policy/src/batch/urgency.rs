@@ -10,7 +10,7 @@ use seawall_api::Urgency;
 use super::Batch;
 use crate::ProcessId;
 use crate::lane::Lane;
-use crate::process::Position;
+use crate::process::Rank;
 
 /// This many more urgent submits may go ahead of work that waits, and then it is that work's turn.
 pub const URGENT_PER_TURN: u32 = 9;
@@ -33,11 +33,11 @@ impl Contest<'_, '_> {
 
 impl<'a> Batch<'a> {
     /// None if no work has been passed over, or could be now. `candidates` are in the order in which they would start.
-    pub(super) fn contest<'l>(&self, candidates: &[(Urgency, Position, &'l Lane)]) -> Option<Contest<'a, 'l>> {
+    pub(super) fn contest<'l>(&self, candidates: &[(Urgency, Rank, &'l Lane)]) -> Option<Contest<'a, 'l>> {
         let (mut contest, (most_urgent, ..)) = (Contest::default(), candidates.first()?);
-        for (urgency, position, lane) in candidates.iter().rev().take_while(|(urgency, ..)| urgency > most_urgent) {
+        for (urgency, rank, lane) in candidates.iter().rev().take_while(|(urgency, ..)| urgency > most_urgent) {
             if let Some(vendor) = self.submits_to(lane) {
-                contest.waiting.entry((vendor, *urgency)).or_default().push((position.process, lane));
+                contest.waiting.entry((vendor, *urgency)).or_default().push((rank.process, lane));
             }
         }
         let is_any_owed = self.shared.vendors.values().any(|vendor| !vendor.passed_over.is_empty());

@@ -62,7 +62,7 @@ fn begin(process: &mut Process, settings: &Settings, shared: &mut Shared, now: M
     process.downtime_before = shared.downtime(&process.flow, now);
     shared.global.tallies.flow(&process.flow, begins_at).arrived += 1;
     // Even after the clock has stepped back, later work must not take a place ahead of it.
-    shared.global.last_id = shared.global.last_id.max(process.position().place);
+    shared.global.last_id = shared.global.last_id.max(process.rank().place);
 }
 
 impl Step<'_> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use seawall_policy::ProcessId;
 use seawall_policy::batch::Loaded;
-use seawall_policy::process::{Position, Process};
+use seawall_policy::process::{Process, Rank};
 
 use crate::vendor::Input;
 
@@ -21,7 +21,7 @@ pub(super) struct Cache {
     /// Of processes that have not been sent yet.
     inputs: BTreeMap<ProcessId, Input>,
     /// Every holder of these order keys, in order.
-    pub lines: HashMap<String, Vec<Position>>,
+    pub lines: HashMap<String, Vec<Rank>>,
 }
 
 impl Cache {
@@ -42,7 +42,7 @@ impl Cache {
         }
     }
 
-    pub fn follow_lines(&mut self, taken: &[(String, Position)], released: &[(String, Position)]) {
+    pub fn follow_lines(&mut self, taken: &[(String, Rank)], released: &[(String, Rank)]) {
         for (key, holder) in released {
             self.lines.get_mut(key).into_iter().for_each(|line| line.retain(|other| other != holder));
         }

@@ -35,7 +35,7 @@ pub async fn estimate(
         equals.extend((lane.urgency(settings) == own).then_some(lane));
         *lengths.entry(lane.urgency(settings)).or_default() += length;
     }
-    let counted = lines::count_ahead(tx, equals, process.position(), MAX_COUNTED).await?;
+    let counted = lines::count_ahead(tx, equals, process.rank(), MAX_COUNTED).await?;
     let is_exact = counted < MAX_COUNTED;
     let among_equals = if is_exact { counted + 1 } else { lengths.get(&own).copied().unwrap_or(counted) };
     let between = |(urgency, length): (&Urgency, &u64)| match urgency.cmp(&own) {

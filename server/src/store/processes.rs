@@ -103,7 +103,7 @@ pub(super) fn columns(process: &Process) -> impl Cells {
         process.finished_at.filter(|_| process.is_settled()),
         process.awaits_spot_check().then_some(true),
         process.wall_timer(),
-        Some(process.position().place).filter(|place| *place != process.id),
+        Some(process.rank().place).filter(|place| *place != process.id),
         to_json(process),
     )
 }

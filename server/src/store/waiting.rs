@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use seawall_api::State;
 use seawall_policy::counts::SCHEDULED;
-use seawall_policy::process::{Position, first_id_at};
+use seawall_policy::process::{Rank, first_id_at};
 use seawall_policy::shared::Shared;
 use seawall_policy::{Ms, ProcessId};
 
@@ -18,9 +18,9 @@ async fn fronts<'a>(
     tx: &mut Tx,
     state: State,
     kinds: Vec<Kind<'a>>,
-    after: Position,
+    after: Rank,
     limit: usize,
-) -> sqlx::Result<Vec<(&'a str, Position)>> {
+) -> sqlx::Result<Vec<(&'a str, Rank)>> {
     // The index is used only where the state is spelled out. Each limit is a prepared statement of its own.
     let part = |condition: &str, order: &str| {
         format!(
@@ -46,7 +46,7 @@ async fn fronts<'a>(
         let (flow, _) = kinds[row.get::<i64>(0)? as usize];
         let mut front: Vec<(i64, ProcessId)> = [row.json::<Vec<_>>(1)?, row.json(2)?].concat();
         front.sort_unstable();
-        found.extend(front.into_iter().take(limit).map(|(place, process)| (flow, Position { place, process })));
+        found.extend(front.into_iter().take(limit).map(|(place, process)| (flow, Rank { place, process })));
     }
     Ok(found)
 }
@@ -61,28 +61,22 @@ fn kinds<'a>(shared: &'a Shared, flow: &'a str, state: State) -> impl Iterator<I
 pub async fn oldest_queued(tx: &mut Tx, shared: &Shared) -> sqlx::Result<Vec<ProcessId>> {
     let queued = shared.flows.keys().flat_map(|flow| kinds(shared, flow, State::Queued));
     let queued = queued.filter(|(_, vendor)| *vendor != SCHEDULED).collect();
-    let mut oldest = BTreeMap::<&str, Position>::new();
-    for (flow, position) in fronts(tx, State::Queued, queued, Position::default(), 1).await? {
-        oldest.entry(flow).and_modify(|first| *first = position.min(*first)).or_insert(position);
+    let mut oldest = BTreeMap::<&str, Rank>::new();
+    for (flow, rank) in fronts(tx, State::Queued, queued, Rank::default(), 1).await? {
+        oldest.entry(flow).and_modify(|first| *first = rank.min(*first)).or_insert(rank);
     }
-    Ok(oldest.into_values().map(|position| position.process).collect())
+    Ok(oldest.into_values().map(|rank| rank.process).collect())
 }
 
 /// Of each of these flows, the first `limit` processes that are scheduled for `until` or before.
 pub async fn scheduled(tx: &mut Tx, flows: &[String], until: Ms, limit: usize) -> sqlx::Result<Vec<ProcessId>> {
     let kinds = flows.iter().map(|flow| (flow.as_str(), SCHEDULED)).collect();
-    let positions = fronts(tx, State::Queued, kinds, Position::default(), limit).await?.into_iter().map(|(_, at)| at);
-    Ok(positions.filter(|position| position.place < first_id_at(until + 1)).map(|position| position.process).collect())
+    let ranks = fronts(tx, State::Queued, kinds, Rank::default(), limit).await?.into_iter().map(|(_, at)| at);
+    Ok(ranks.filter(|rank| rank.place < first_id_at(until + 1)).map(|rank| rank.process).collect())
 }
 
 /// At least the flow's first `limit` in review behind `after`, in no particular order.
-pub async fn in_review(
-    tx: &mut Tx,
-    shared: &Shared,
-    flow: &str,
-    after: Position,
-    limit: usize,
-) -> sqlx::Result<Vec<Position>> {
+pub async fn in_review(tx: &mut Tx, shared: &Shared, flow: &str, after: Rank, limit: usize) -> sqlx::Result<Vec<Rank>> {
     let found = fronts(tx, State::Review, kinds(shared, flow, State::Review).collect(), after, limit).await?;
-    Ok(found.into_iter().map(|(_, position)| position).collect())
+    Ok(found.into_iter().map(|(_, rank)| rank).collect())
 }

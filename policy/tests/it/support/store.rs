@@ -11,7 +11,7 @@ use seawall_policy::effects::BodyKind;
 use seawall_policy::entry::Entry;
 use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::lane::Lane;
-use seawall_policy::process::{Position, Process};
+use seawall_policy::process::{Process, Rank};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{Tallies, Tally};
@@ -28,7 +28,7 @@ pub struct Store {
     pub results: BTreeMap<ProcessId, String>,
     /// Oldest first.
     pub bodies: Vec<Body>,
-    pub lanes: BTreeSet<(Lane, Position)>,
+    pub lanes: BTreeSet<(Lane, Rank)>,
     pub rollups: Tallies,
     pub indexes: Indexes,
     /// Their damage shows only when a callback is judged.
@@ -39,7 +39,7 @@ pub struct Store {
 /// The tables that a batch copies and changes.
 #[derive(Clone, Default)]
 pub struct Indexes {
-    pub holders: BTreeSet<(String, Position)>,
+    pub holders: BTreeSet<(String, Rank)>,
     pub refs: BTreeSet<(String, String, ProcessId)>,
     pub early: Vec<Early<Answer>>,
 }
@@ -77,9 +77,9 @@ impl Store {
         for Loaded { process, stored, index_entry, entries, .. } in changed {
             let id = process.id;
             for lane in stored.into_iter().flat_map(|stored| stored.lanes) {
-                self.lanes.remove(&(lane.clone(), lane.position_of(&process)));
+                self.lanes.remove(&(lane.clone(), lane.rank_of(&process)));
             }
-            self.lanes.extend(index_entry.lanes.into_iter().map(|lane| (lane.clone(), lane.position_of(&process))));
+            self.lanes.extend(index_entry.lanes.into_iter().map(|lane| (lane.clone(), lane.rank_of(&process))));
             self.timelines.entry(id).or_default().extend(through_json(&entries));
             self.processes.insert(id, Process { id, ..through_json(&process) });
         }
@@ -150,9 +150,9 @@ impl Store {
     }
 
     pub fn front_of_lane(&self, Opening { lane, from, .. }: &Opening, limit: u64) -> Vec<ProcessId> {
-        let after = if let End::After(after) = from { *after } else { Position::default() };
-        let range = (Excluded((lane.clone(), after)), Included((lane.clone(), Position::by_id(ProcessId::MAX))));
-        let members = self.lanes.range(range).map(|(_, position)| position.process);
+        let after = if let End::After(after) = from { *after } else { Rank::default() };
+        let range = (Excluded((lane.clone(), after)), Included((lane.clone(), Rank::by_id(ProcessId::MAX))));
+        let members = self.lanes.range(range).map(|(_, rank)| rank.process);
         match from {
             End::After(_) => members.take(limit as usize).collect(),
             End::Newest => members.rev().take(limit as usize).collect(),

@@ -132,7 +132,8 @@ impl Writer<'_> {
             BulkAction::Erase => step.relatives = self.load_relatives(&ids).await?,
             BulkAction::SendAgain => {
                 step.with_copies = resends::with_copies(self.tx, ids.clone()).await?;
-                step.copies = self.copies(ids).await?;
+                step.copies =
+                    self.copies(ids.into_iter().filter(|id| !step.with_copies.contains(id)).collect()).await?;
             }
             BulkAction::Retry | BulkAction::Republish | BulkAction::Cancel => {}
         }
@@ -162,10 +163,11 @@ impl Writer<'_> {
             let intervention = Intervention { request, actor, reason, version: None, force };
             return Ok(self.apply(id, &intervention).err().map(Skip::Refused));
         }
-        match step.copies.remove(&id) {
-            _ if job.action == BulkAction::Erase => self.erase_all(&affected, &By { actor, reason }),
-            Some(copy) => drop(self.accept_copy(id, copy, By { actor, reason }).await?.expect("its queue has room")),
-            None => return Ok(Some(Skip::DoesNotFit)),
+        if job.action == BulkAction::Erase {
+            self.erase_all(&affected, &By { actor, reason });
+        } else {
+            let Some(copy) = step.copies.remove(&id) else { return Ok(Some(Skip::DoesNotFit)) };
+            self.accept_copy(id, copy, By { actor, reason }).await?.expect("its queue has room");
         }
         Ok(None)
     }

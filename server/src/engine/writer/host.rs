@@ -7,7 +7,7 @@ use seawall_policy::batch::{
     Batch, Callback, Completion, Found, HasBatch, Host, IndexChanges, Loaded, Matched, Query, Timers, WallTimers,
 };
 use seawall_policy::call::CallName;
-use seawall_policy::process::{Position, Process};
+use seawall_policy::process::{Process, Rank};
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
@@ -168,7 +168,7 @@ impl Writer<'_> {
     }
 
     /// A line that turns out to be short is cached whole, so passing its key on costs no read.
-    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Position>>> {
+    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Rank>>> {
         let unknown =
             Vec::from_iter(asked.keys().map(String::as_str).filter(|key| !self.cache.lines.contains_key(*key)));
         let length = unknown.iter().map(|key| asked[*key]).max().unwrap_or(0);

@@ -9,12 +9,11 @@ use seawall_policy::process::Process;
 use seawall_policy::send_again::{self, SendAgain, SentAgain};
 
 use super::{Declined, Writer};
-use crate::engine::attachments::stand_ins;
 use crate::engine::submission::NewWork;
 use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::desk::resends;
 use crate::store::receipts::Receipt;
-use crate::store::{lineage, payloads, uploads};
+use crate::store::{lineage, payloads};
 use crate::vendor::Input;
 
 impl Writer<'_> {
@@ -41,13 +40,11 @@ impl Writer<'_> {
 
     /// The copies of those of these loaded processes whose input and files fit today's config.
     pub(super) async fn copies(&mut self, ids: Vec<ProcessId>) -> sqlx::Result<BTreeMap<ProcessId, NewWork>> {
-        let upload_of = |id: &ProcessId| Some(self.batch.get(*id)?.upload?.id);
-        let files = uploads::files(self.tx, Vec::from_iter(ids.iter().filter_map(upload_of))).await?;
+        let files = self.stand_ins_of(&ids).await?;
         let (inputs, config) = (payloads::inputs(self.tx, ids).await?, &self.context.config);
         let copy = |process: &Process, json: &str| {
-            let files = stand_ins(process.upload.and_then(|upload| files.get(&upload.id)).map_or(&[], Vec::as_slice));
             let input = Input::parse(json).ok().filter(|_| config.flows.contains_key(&process.flow))?;
-            config.check_input(&process.flow, &input, &files).ok()?;
+            config.check_input(&process.flow, &input, &files[&process.id]).ok()?;
             Some(NewWork::new(config, send_again::copy(process, &config.settings), input, &[]))
         };
         Ok(inputs.iter().filter_map(|(id, json)| Some((*id, copy(self.batch.get(*id)?, json)?))).collect())

@@ -10,9 +10,8 @@ use seawall_policy::step::{Hindrance, InputFault};
 
 use super::Writer;
 use crate::config::next::{self, NextStep};
-use crate::engine::attachments::stand_ins;
 use crate::engine::submission::NewWork;
-use crate::store::{call_bodies, lineage, payloads, uploads};
+use crate::store::{call_bodies, lineage, payloads};
 use crate::vendor::Input;
 
 impl Writer<'_> {
@@ -21,8 +20,7 @@ impl Writer<'_> {
         let inputs = payloads::inputs(self.tx, succeeded.clone()).await?;
         let search_values = payloads::search_values(self.tx, succeeded.clone()).await?;
         let results = self.new_results(&succeeded).await?;
-        let upload_of = |id: &ProcessId| Some(self.batch.get(*id)?.upload?.id);
-        let files = uploads::files(self.tx, Vec::from_iter(succeeded.iter().filter_map(upload_of))).await?;
+        let files = self.stand_ins_of(&succeeded).await?;
 
         let (config, mut steps) = (&self.context.config, Vec::new());
         for previous in succeeded {
@@ -40,11 +38,11 @@ impl Writer<'_> {
                 }
                 made => made,
             };
-            let files = stand_ins(process.upload.and_then(|upload| files.get(&upload.id)).map_or(&[], Vec::as_slice));
             let fault = match &input {
-                Ok(input) => {
-                    config.check_input(flow, input, &files).err().map(|why| InputFault::DoesNotFit(why.to_string()))
-                }
+                Ok(input) => config
+                    .check_input(flow, input, &files[&process.id])
+                    .err()
+                    .map(|why| InputFault::DoesNotFit(why.to_string())),
                 Err(why) => Some(InputFault::NotMade(why.clone())),
             };
             let hindrance = (unjudged.is_some() || fault.is_some()).then_some(Hindrance { unjudged, fault });

@@ -1,10 +1,14 @@
 //! A submission's files, from their first piece to their acceptance.
 
-use seawall_policy::Ms;
+use std::collections::BTreeMap;
+
+use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
+use crate::engine::attachments::stand_ins;
 use crate::engine::submission::Submitted;
 use crate::store::uploads::{self, UploadId};
+use crate::vendor::Files;
 
 impl Writer<'_> {
     pub(in crate::engine) async fn begin_upload(&mut self, id: UploadId, lasts: Ms) -> Result<(), Declined> {
@@ -46,6 +50,14 @@ impl Writer<'_> {
         let earlier = self.earlier.iter().filter_map(|first| Some(self.batch.get(first.process)?.upload?.id));
         self.earlier_files = uploads::files(self.tx, Vec::from_iter(earlier)).await?;
         Ok(())
+    }
+
+    /// The files of each of these loaded processes, as far as it takes to tell whether a request can be made.
+    pub(super) async fn stand_ins_of(&mut self, ids: &[ProcessId]) -> sqlx::Result<BTreeMap<ProcessId, Files>> {
+        let upload_of = |id: &ProcessId| Some(self.batch.get(*id)?.upload?.id);
+        let stored = uploads::files(self.tx, Vec::from_iter(ids.iter().filter_map(upload_of))).await?;
+        let files_of = |id| upload_of(id).and_then(|upload| stored.get(&upload)).map_or(&[][..], Vec::as_slice);
+        Ok(ids.iter().map(|id| (*id, stand_ins(files_of(id)))).collect())
     }
 
     pub(super) async fn keep_uploads(&mut self) -> sqlx::Result<()> {

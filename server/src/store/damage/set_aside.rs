@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use seawall_policy::ProcessId;
-use seawall_policy::process::Position;
+use seawall_policy::process::Rank;
 use seawall_policy::shared::Shared;
 
 use super::{Damage, register};
@@ -15,13 +15,13 @@ pub const SET_ASIDE: &str = "set_aside";
 /// It may be repeated. The caller moves the global state's revision on, so that no node goes on from a copy in its memory.
 pub async fn all(tx: &mut Tx, shared: &Shared, mut found: Vec<Damage>) -> sqlx::Result<()> {
     let ids: Vec<ProcessId> = found.iter().filter_map(|damage| damage.process).collect();
-    let (mut states, mut positions) =
-        (BTreeMap::<ProcessId, String>::new(), Vec::from_iter(ids.iter().copied().map(Position::by_id)));
+    let (mut states, mut ranks) =
+        (BTreeMap::<ProcessId, String>::new(), Vec::from_iter(ids.iter().copied().map(Rank::by_id)));
     for row in tx.by_id("SELECT id, state, place FROM processes WHERE id", ids.clone()).await? {
         let process = row.get(0)?;
         states.insert(process, row.lossy_text(1));
         // If this column is damaged too, the recount that follows finds the lane's entry.
-        positions.extend(row.get(2).map(|place| Position { place, process }));
+        ranks.extend(row.get(2).map(|place| Rank { place, process }));
     }
     found.iter_mut().for_each(|damage| damage.kept = damage.process.and_then(|id| states.remove(&id)));
     register::add(tx, &found).await?;
@@ -31,6 +31,6 @@ pub async fn all(tx: &mut Tx, shared: &Shared, mut found: Vec<Damage>) -> sqlx::
              settled_at = NULL, wall_wake_at = NULL WHERE id"
     );
     tx.by_id(&update, ids.clone()).await?;
-    let lanes = shared.global.lanes.keys().flat_map(|lane| positions.iter().map(|at| (lane.to_string(), *at)));
+    let lanes = shared.global.lanes.keys().flat_map(|lane| ranks.iter().map(|at| (lane.to_string(), *at)));
     lines::move_in_lanes(tx, &Vec::from_iter(lanes), &[]).await
 }

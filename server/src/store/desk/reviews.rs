@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use seawall_api::Time;
 use seawall_api::desk::Claim;
-use seawall_policy::process::{Position, first_id_at};
+use seawall_policy::process::{Rank, first_id_at};
 use seawall_policy::settings::Settings;
 use seawall_policy::shared::Shared;
 use seawall_policy::{Ms, ProcessId};
@@ -32,9 +32,9 @@ impl Queue<'_> {
         let mut places = Vec::new();
         for (name, state) in self.shared.flows.iter().filter(|(name, _)| self.flow.is_none_or(|flow| flow == *name)) {
             let shift = first_id_at(self.settings.flow(name).sla.within);
-            let own_after = after.map(|last| Position { place: last.due.saturating_sub(shift), process: last.process });
+            let own_after = after.map(|last| Rank { place: last.due.saturating_sub(shift), process: last.process });
             let found = waiting::in_review(tx, self.shared, name, own_after.unwrap_or_default(), limit).await?;
-            places.extend(found.into_iter().map(|Position { place, process }| Place { due: place + shift, process }));
+            places.extend(found.into_iter().map(|Rank { place, process }| Place { due: place + shift, process }));
             if state.counts.spot_checks > 0 {
                 let select = "SELECT id FROM processes WHERE flow = $1 AND spot_check IS NOT NULL AND id < $2
                               AND state <> 'set_aside' ORDER BY id DESC LIMIT $3";

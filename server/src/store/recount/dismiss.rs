@@ -6,7 +6,7 @@ use seawall_api::AuditAction;
 use seawall_policy::ProcessId;
 
 use super::mend::{commit, line_up};
-use super::survey::{PAGE_ENTRIES, each_position};
+use super::survey::{PAGE_ENTRIES, each_rank};
 use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::damage::shared::load_or_replace;
 use crate::store::damage::{Damage, register};
@@ -20,7 +20,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let ids: BTreeSet<ProcessId> = entries.iter().filter_map(|damage| damage.process).collect();
     // The data that names these cannot be read, and nothing adds to them while it is set aside.
     let mut keys = Vec::new();
-    each_position(&mut db.read().await?, "key_holders", "order_key", |key, holder| {
+    each_rank(&mut db.read().await?, "key_holders", "order_key", |key, holder| {
         keys.extend(ids.contains(&holder.process).then_some((key, holder)))
     })
     .await?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use seawall_policy::ProcessId;
 use seawall_policy::index::IndexEntry;
-use seawall_policy::process::{Position, Process};
+use seawall_policy::process::{Process, Rank};
 use seawall_policy::recount::{Corrections, Recount};
 
 use super::Repaired;
@@ -20,18 +20,17 @@ pub(super) const PAGE_ENTRIES: i64 = 10_000;
 /// The lanes and order keys that name a process.
 #[derive(Default, PartialEq)]
 pub(super) struct Places {
-    pub lanes: Vec<(String, Position)>,
-    pub keys: Vec<(String, Position)>,
+    pub lanes: Vec<(String, Rank)>,
+    pub keys: Vec<(String, Rank)>,
 }
 
 impl Places {
     pub fn of(process: &Process) -> Self {
         let index_entry = IndexEntry::of(process);
-        let mut lanes =
-            Vec::from_iter(index_entry.lanes.iter().map(|lane| (lane.to_string(), lane.position_of(process))));
+        let mut lanes = Vec::from_iter(index_entry.lanes.iter().map(|lane| (lane.to_string(), lane.rank_of(process))));
         lanes.sort_unstable();
         let key = process.order_key.clone().filter(|_| index_entry.holds_key);
-        Self { lanes, keys: Vec::from_iter(key.map(|key| (key, process.position()))) }
+        Self { lanes, keys: Vec::from_iter(key.map(|key| (key, process.rank()))) }
     }
 }
 
@@ -67,8 +66,8 @@ pub(super) async fn take(tx: &mut Tx, repaired: Repaired) -> sqlx::Result<Survey
     let (mut recount, mut survey) =
         (Recount::begin(&shared), Survey { stamp: super::stamp(tx).await?, ..Survey::default() });
     let (mut places, mut heads) = (BTreeMap::<ProcessId, Places>::new(), BTreeMap::<String, ProcessId>::new());
-    each_position(tx, "lanes", "lane", |lane, at| places.entry(at.process).or_default().lanes.push((lane, at))).await?;
-    each_position(tx, "key_holders", "order_key", |key, holder| {
+    each_rank(tx, "lanes", "lane", |lane, at| places.entry(at.process).or_default().lanes.push((lane, at))).await?;
+    each_rank(tx, "key_holders", "order_key", |key, holder| {
         places.entry(holder.process).or_default().keys.push((key.clone(), holder));
         heads.entry(key).or_insert(holder.process);
     })
@@ -128,11 +127,11 @@ async fn page(
 }
 
 /// Goes through every line of this table, each in its order. The column `name` tells the lines apart.
-pub(super) async fn each_position(
+pub(super) async fn each_rank(
     tx: &mut Tx,
     table: &str,
     name: &str,
-    mut visit: impl FnMut(String, Position),
+    mut visit: impl FnMut(String, Rank),
 ) -> sqlx::Result<()> {
     let select = format!(
         "SELECT {name}, place, process FROM {table} WHERE ({name}, place, process) > ($1, $2, $3)
@@ -143,7 +142,7 @@ pub(super) async fn each_position(
         let rows = tx.fetch(Sql::new(select.clone()).bind(&after).bind(PAGE_ENTRIES)).await?;
         for row in &rows {
             after = (row.lossy_text(0), row.get(1)?, row.get(2)?);
-            visit(after.0.clone(), Position { place: after.1, process: after.2 });
+            visit(after.0.clone(), Rank { place: after.1, process: after.2 });
         }
         if rows.len() < PAGE_ENTRIES as usize {
             return Ok(());

@@ -95,7 +95,7 @@ fn a_shares_lane_and_a_scheduled_position() {
     let process = Process { id: 5, share: Some("b".into()), not_before: Some(1_000), ..process_with(json!({})) };
     assert_eq!(json!(lanes(&process)), json!(["submit/sms/share/b"]));
     assert_eq!(lanes(&process), ["submit/sms/share/b".parse().unwrap()]);
-    assert_eq!(process.position().place, 4_096_000);
+    assert_eq!(process.rank().place, 4_096_000);
 }
 
 /// Nodes of two releases must give one order key the same vendor.

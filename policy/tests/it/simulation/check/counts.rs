@@ -48,7 +48,7 @@ pub fn equal_a_recount(world: &World) {
         assert_eq!(process.flaw(), None, "promise 6: {} would be set aside", process.id);
         recount.add(process);
         for lane in lane::lanes(process) {
-            let is_listed = world.store.lanes.contains(&(lane.clone(), lane.position_of(process)));
+            let is_listed = world.store.lanes.contains(&(lane.clone(), lane.rank_of(process)));
             assert!(is_listed, "promise 6: {} is missing from {lane:?}", process.id);
             *lengths.entry(lane).or_insert(0) += 1;
         }
