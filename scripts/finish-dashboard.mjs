@@ -1,19 +1,46 @@
-// Trunk's last step: leaves no inline script for the Content-Security-Policy to block, and compresses every file.
+// Trunk's last step: leaves no inline script for the Content-Security-Policy to block, joins the style sheets, and
+// compresses every file.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 
-/** @param {string} folder */
-function moveLoaderToFile(folder) {
-  const index = join(folder, "index.html");
-  const html = readFileSync(index, "utf8");
+/**
+ * Returns its name, which changes with its content.
+ * @param {string} folder
+ * @param {string} name
+ * @param {string} content
+ */
+function writeHashed(folder, name, content) {
+  const hashed = name.replace(".", `-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.`);
+  writeFileSync(join(folder, hashed), content);
+  return hashed;
+}
+
+/**
+ * @param {string} folder
+ * @param {string} html
+ */
+function moveLoaderToFile(folder, html) {
   const [tag, code] = html.match(/<script type="?module"?>(.*?)<\/script>/s) ?? [];
   if (!tag || !code) throw new Error("Trunk wrote no loader: does app/index.html link the Rust app?");
-  const name = `loader-${createHash("sha256").update(code).digest("hex").slice(0, 16)}.js`;
-  writeFileSync(join(folder, name), code);
-  writeFileSync(index, html.replace(tag, `<script type="module" src="/${name}"></script>`));
+  // Relative, so that they hold under any path.
+  const relative = code.replace("from '/", "from './").replace(/: '\/(.*?)'/, ": new URL('$1', import.meta.url)");
+  return html.replace(tag, `<script type="module" src="/${writeHashed(folder, "loader.js", relative)}"></script>`);
+}
+
+/**
+ * Together they compress to half the size.
+ * @param {string} folder
+ * @param {string} html
+ */
+function joinStyleSheets(folder, html) {
+  const link = /\s*<link rel="stylesheet" href="\/(.*?)"\/>/g;
+  const files = [...html.matchAll(link)].map(([, name = ""]) => join(folder, name));
+  const name = writeHashed(folder, "style.css", files.map((file) => readFileSync(file, "utf8")).join(""));
+  for (const file of files) rmSync(file);
+  return html.replace(link, "").replace("</title>", `</title>\n    <link rel="stylesheet" href="/${name}"/>`);
 }
 
 /**
@@ -28,11 +55,13 @@ function compress(folder, smallest) {
     if (!statSync(file).isFile()) continue;
     const bytes = readFileSync(file);
     writeFileSync(`${file}.br`, brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: quality } }));
-    writeFileSync(`${file}.gz`, gzipSync(bytes, { level }));
+    // Shorter blocks than the default's suit WebAssembly.
+    writeFileSync(`${file}.gz`, gzipSync(bytes, { level, memLevel: 7 }));
   }
 }
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("Trunk runs this script: use `make dashboard`");
-moveLoaderToFile(staging);
+const index = join(staging, "index.html");
+writeFileSync(index, joinStyleSheets(staging, moveLoaderToFile(staging, readFileSync(index, "utf8"))));
 compress(staging, process.env.TRUNK_PROFILE === "release");

@@ -21,6 +21,7 @@ bindgen_home="$cache/wasm-bindgen-$bindgen_version"
 localstripe_home="$cache/localstripe-$localstripe_version"
 java_home="$cache/java-$java_version"
 firefox_home="$cache/firefox"
+nginx_home="$cache/nginx"
 
 PATH="$trunk_home/bin:$bindgen_home/bin:$binaryen_home/node_modules/.bin:$PATH"
 
@@ -37,6 +38,7 @@ has_wasm_opt() { [ "$(wasm-opt --version 2>/dev/null | cut -d' ' -f3)" -ge 121 ]
 # conda-forge's Rust builds the dashboard only, and only where the user's own cannot.
 use_wasm_rust() { has_wasm_target || PATH="$conda_rust_home/bin:$PATH"; }
 use_java() { [ ! -d "$java_home" ] || PATH="$java_home/bin:$PATH"; }
+use_nginx() { PATH="$PATH:/usr/sbin:$nginx_home/bin"; }
 
 fail() {
     echo "error: $*" >&2

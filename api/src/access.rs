@@ -32,4 +32,13 @@ pub struct SignIn {
 pub struct Identity {
     pub name: String,
     pub role: Role,
+    /// False for a key, and for someone who came through single sign-on.
+    pub has_password: bool,
+}
+
+/// The answer of `GET /session/methods`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SignInMethods {
+    pub passwords: bool,
+    pub single_sign_on: bool,
 }

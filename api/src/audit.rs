@@ -26,11 +26,13 @@ pub enum AuditAction {
     Pause,
     Resume,
     Pool,
+    Config,
     AddUser,
     ChangePassword,
     ChangeRole,
     DisableUser,
     EnableUser,
+    Rescue,
     AddKey,
     RevokeKey,
 }
@@ -43,7 +45,7 @@ pub struct AuditEntry {
     pub actor: String,
     /// Such as `cancel`, `republish`, `retry`, `resolve`, `priority`, `pause`, `resume` or `pool`.
     pub action: String,
-    /// `process`, `flow`, `vendor`, `user`, `key` or `bulk`.
+    /// `process`, `flow`, `vendor`, `user`, `key`, `bulk` or `config`.
     pub target_kind: String,
     /// A process's id, or the name of what was changed.
     pub target: String,

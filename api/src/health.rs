@@ -74,6 +74,7 @@ pub struct Attention {
 #[serde(rename_all = "snake_case")]
 pub enum AttentionKind {
     DatabaseDown,
+    SecretMissing,
     NoVendor,
     ReceiverDown,
     Failing,
@@ -90,6 +91,7 @@ pub enum AttentionKind {
     Stuck,
     CallbacksLost,
     Damaged,
+    ConfigRefused,
     Review,
     Paused,
     CallbacksRefused,

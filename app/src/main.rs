@@ -10,5 +10,7 @@ mod reactive;
 mod shell;
 
 fn main() {
-    leptos::mount::mount_to_body(shell::App);
+    if !data::base::redirect() {
+        leptos::mount::mount_to_body(shell::App);
+    }
 }

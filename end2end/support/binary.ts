@@ -27,8 +27,8 @@ export class Daemon {
   private readonly closed: Promise<unknown>;
   private ended = false;
 
-  constructor(args: string[], { cwd, env }: Surroundings) {
-    this.child = spawn(BINARY, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+  constructor(args: string[], { cwd, env }: Surroundings, program = BINARY) {
+    this.child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
     const record = (text: unknown): void => {
       this.output += String(text);
     };
@@ -49,7 +49,11 @@ export class Daemon {
       if (value !== undefined) return value;
       await new Promise((resolve) => setTimeout(resolve, START_CHECK_MS));
     }
-    throw new Error(`seawall did not start:\n${this.output}`);
+    throw new Error(`gave up waiting for ${this.child.spawnfile}:\n${this.output}`);
+  }
+
+  hangUp(): void {
+    this.child.kill("SIGHUP");
   }
 
   async stop(signal: "SIGTERM" | "SIGKILL"): Promise<void> {

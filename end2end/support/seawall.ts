@@ -41,9 +41,24 @@ export class Seawall {
   /** `config` is a seawall.toml without `listen`. `env` holds its secrets. */
   static async create(config: string, env: Record<string, string>): Promise<Seawall> {
     const folder = await mkdtemp(join(tmpdir(), "seawall-test-"));
-    const listen = `127.0.0.1:${await freePort()}`;
-    await writeFile(join(folder, "seawall.toml"), `listen = "${listen}"\n${config}`);
-    return new Seawall(folder, `http://${listen}`, env);
+    const seawall = new Seawall(folder, `http://127.0.0.1:${await freePort()}`, env);
+    await seawall.configure(config);
+    return seawall;
+  }
+
+  /** Replaces its file, for the next start or reload. */
+  async configure(config: string): Promise<void> {
+    await writeFile(join(this.folder, "seawall.toml"), `listen = "${new URL(this.url).host}"\n${config}`);
+  }
+
+  /** Sends SIGHUP with this file in place, and gives whether it was taken. */
+  async reload(config: string): Promise<boolean> {
+    await this.configure(config);
+    const daemon = this.runs[this.runs.length - 1];
+    const before = daemon.output.length;
+    daemon.hangUp();
+    const verdict = /reloaded the config|file was refused/;
+    return (await daemon.until(() => daemon.output.slice(before).match(verdict)?.[0])) === "reloaded the config";
   }
 
   get output(): string {

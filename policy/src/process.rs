@@ -258,6 +258,11 @@ impl Process {
         self.begins_at() + self.steps_while_open
     }
 
+    /// Its deadline counts from here: its beginning, or a person's latest retry.
+    pub fn opened_at(&self) -> Ms {
+        self.renewal.as_ref().map_or(self.started_at(), |renewal| renewal.at)
+    }
+
     pub fn scheduled_for(&self) -> Option<Ms> {
         self.not_before.filter(|_| self.is_scheduled)
     }

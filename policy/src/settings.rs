@@ -105,7 +105,7 @@ impl VendorSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FetchSettings {
     /// The fetch's request uses `ref`.
     pub needs_ref: bool,
@@ -117,7 +117,7 @@ pub struct CallbackSettings {
     pub needs_ref: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PollSettings {
     pub after: Ms,
     pub every: Ms,

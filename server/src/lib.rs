@@ -8,6 +8,7 @@ pub mod engine;
 pub mod http;
 pub mod ids;
 mod mender;
+pub mod node;
 pub mod service;
 pub mod store;
 mod trust;

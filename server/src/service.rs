@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,6 +10,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::task::JoinHandle;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 use tracing_subscriber::filter::{EnvFilter, LevelFilter, Targets};
@@ -24,19 +24,22 @@ use crate::http::snapshots::{Snapshots, feed_live_streams};
 use crate::http::summaries::ShownFields;
 use crate::http::wait::{Waiters, release_waiters};
 use crate::http::{self, AppState, Auth, Services};
-use crate::store::{Db, ServeLock};
+use crate::node::Node;
+use crate::store::{Db, ServeLock, copy};
 use crate::{alerts, mender};
 
 /// Connections that the system holds for us during a burst; past it, a client waits a second to try again.
 const LISTEN_BACKLOG: u32 = 4096;
 /// An expired session is refused at once; this only frees its row.
 const SESSION_SWEEP_EVERY: Duration = Duration::from_secs(3600);
+const LEAVE_WITHIN: Duration = Duration::from_secs(2);
 
 pub struct Service {
     state: AppState,
     http: JoinHandle<()>,
-    engine: JoinHandle<()>,
+    engine: JoinHandle<anyhow::Result<()>>,
     alerts: JoinHandle<()>,
+    hangup: Signal,
     terminate: Signal,
     interrupt: Signal,
     _lock: ServeLock,
@@ -47,18 +50,24 @@ impl Service {
     pub async fn start(config: Config, listener: TcpListener, demo: Option<Router<AppState>>) -> anyhow::Result<Self> {
         start_logging();
         raise_open_file_limit();
-        let config = Arc::new(with_real_port(config, listener.local_addr()?));
+        // Caught before any work is accepted, so that no signal cuts work short.
+        let hangup = signal(SignalKind::hangup())?;
         let lock = ServeLock::take(&config.database)?;
         let db = Db::open(&config.database).await?;
-        let auth = Auth::open(&db, &config.public_url).await?;
-        // Caught before any work is accepted, so that no signal cuts work short.
+        copy::ensure_not_moved(&db).await?;
+        let auth = Auth::open(&db).await?;
+        let node = Node::join(db.clone(), config, listener.local_addr()?).await?;
         let (terminate, interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let shutdown = CancellationToken::new();
-        let (engine, engine_task) = Engine::start(db.clone(), config.clone()).await?;
-        let alerts = alerts::start(db.clone(), config.clone(), shutdown.clone())?;
+        let (engine, engine_task) = Engine::start(db.clone(), node.clone()).await?;
+        let alerts = alerts::start(db.clone(), node.clone(), shutdown.clone()).await?;
+        tokio::spawn(
+            shutdown.clone().run_until_cancelled_owned(alerts::watch_self(&db, node.clone(), engine.clone()).await?),
+        );
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(node.clone().stay_present()));
         let state = AppState::new(Services {
             db,
-            config,
+            node,
             auth,
             engine,
             snapshots: Snapshots::default(),
@@ -74,39 +83,57 @@ impl Service {
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.engine.clone().keep_purging()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(mender::run(state.db.clone())));
         let http = tokio::spawn(http::connections::serve(listener, http::router(state.clone(), demo), shutdown));
-        Ok(Self { state, http, engine: engine_task, alerts, terminate, interrupt, _lock: lock })
+        Ok(Self { state, http, engine: engine_task, alerts, hangup, terminate, interrupt, _lock: lock })
     }
 
-    pub fn state(&self) -> &AppState {
-        &self.state
+    pub fn state(&self) -> AppState {
+        self.state.current()
     }
 
-    /// Serves until SIGTERM or Ctrl-C, then finishes what is under way.
-    pub async fn run_until_signal(mut self) -> anyhow::Result<()> {
-        tokio::select! {
-            _ = self.terminate.recv() => {}
-            // Better to exit, and be started again, than to go on answering with no engine.
-            ended = &mut self.engine => return ended.context("the batch loop stopped"),
-            _ = self.interrupt.recv() => {}
+    /// Serves, and reloads at each SIGHUP, until SIGTERM or Ctrl-C. Then it finishes what is under way.
+    pub async fn run_until_signal(self) -> anyhow::Result<()> {
+        let Self { state, http, mut engine, alerts, mut hangup, mut terminate, mut interrupt, _lock } = self;
+        let reload = async {
+            while hangup.recv().await.is_some() {
+                state.node.reload().await;
+                state.engine.wake().await;
+            }
+        };
+        let failure = tokio::select! {
+            _ = terminate.recv() => None,
+            _ = interrupt.recv() => None,
+            () = reload => None,
+            ended = &mut engine => Some(ended),
+        };
+        // Better to exit than to go on answering with no engine.
+        if let Some(ended) = failure {
+            state.engine.stop();
+            state.shutdown.cancel();
+            http.await?;
+            _ = state.node.leave().await;
+            return ended.context("the batch loop stopped")?.context("this node has stopped");
         }
         tracing::info!("stopping once the work under way is done; Ctrl-C stops at once");
         let stop = async {
-            self.state.engine.drain();
-            self.state.shutdown.cancel();
-            self.http.await?;
-            self.state.engine.stop();
+            state.engine.drain();
+            state.node.begin_to_stop();
             // Past its lease a call counts as unknown anyway, so a failed database is not waited for any longer.
-            let patience = Duration::from_millis(self.state.config.settings.longest_lease() as u64);
-            tokio::time::timeout(patience, self.engine)
-                .await
-                .context("the database did not take the last answers")??;
-            self.alerts.await?;
-            self.state.db.close().await;
+            let drained =
+                timeout(Duration::from_millis(state.node.longest_lease() as u64), state.engine.drained()).await;
+            state.shutdown.cancel();
+            http.await?;
+            drained.context("the database did not take the last answers")?;
+            state.engine.stop();
+            engine.await??;
+            alerts.await?;
+            // The others would take it for silent, which does no harm.
+            _ = timeout(LEAVE_WITHIN, state.node.leave()).await;
+            state.db.close().await;
             Ok(())
         };
         tokio::select! {
             stopped = stop => stopped,
-            _ = self.interrupt.recv() => anyhow::bail!("stopped without waiting for the work under way"),
+            _ = interrupt.recv() => anyhow::bail!("stopped without waiting for the work under way"),
         }
     }
 }
@@ -118,15 +145,6 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
         .bind(address)
         .and_then(|()| socket.listen(LISTEN_BACKLOG))
         .with_context(|| format!("cannot listen on {address}; stop what uses it, or choose another `listen` address"))
-}
-
-/// Port 0 leaves the choice to the system, and a `public_url` that followed `listen` follows that choice.
-fn with_real_port(mut config: Config, bound: SocketAddr) -> Config {
-    if let Some(host) = config.public_url.strip_suffix(":0") {
-        config.public_url = format!("{host}:{}", bound.port());
-    }
-    config.listen = bound;
-    config
 }
 
 async fn sweep_sessions(state: AppState) {

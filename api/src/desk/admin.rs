@@ -13,6 +13,8 @@ pub struct Account {
     /// The flows that an `app` key is limited to. Null for every flow.
     pub flows: Option<Vec<String>>,
     pub created_at: Time,
+    /// The user comes from the identity provider, whose groups decide the role.
+    pub single_sign_on: bool,
 }
 
 /// The body of `POST /users`.

@@ -20,6 +20,9 @@ pub enum AlertKind {
     CallbacksLost,
     Shortage,
     Damaged,
+    SecretMissing,
+    ConfigRefused,
+    DatabaseDown,
     /// Sent by an admin.
     Test,
 }
@@ -28,7 +31,7 @@ pub enum AlertKind {
 pub struct Alert {
     pub id: String,
     pub kind: AlertKind,
-    /// The flow or the vendor, or "Seawall" for `shortage` and `damaged`.
+    /// The flow or the vendor, or "Seawall" for trouble of its own.
     pub subject: String,
     /// How things stood when it began.
     pub text: String,
@@ -48,13 +51,13 @@ pub struct Alerts {
     /// The latest 50.
     pub ended: Vec<Alert>,
     pub has_webhook: bool,
-    /// Messages that the webhook has not taken yet.
+    /// Messages that a webhook has not taken yet.
     pub undelivered: u64,
-    /// Why the oldest of them failed.
+    /// Why the oldest that has been tried failed.
     pub delivery_error: Option<String>,
 }
 
-/// What the webhook is sent.
+/// What a webhook of the format `slack` is sent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AlertMessage {
     /// In Slack's markup, with the link at its end.

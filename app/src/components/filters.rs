@@ -6,6 +6,7 @@ use super::fields::{Options, Select, named_options};
 use super::icon::{Glyph, Icon};
 use super::text::Link;
 pub use super::time_filter::TimeFilter;
+use crate::data::base;
 use crate::data::query::Query;
 use crate::data::snapshot;
 use crate::reactive::{Live, memo};
@@ -55,7 +56,7 @@ pub fn FilterChip(query: Query, name: &'static str, describe: fn(&str) -> String
     let value = query.value(name);
     view! {
         <Show when=move || !value.read().is_empty()>
-            <a class="chip" href=memo(move || query.with(name, "")) title="Remove this filter">
+            <a class="chip" href=memo(move || base::href(&query.with(name, ""))) title="Remove this filter">
                 {memo(move || describe(&value.read()))}
                 <Glyph icon=Icon::CLOSE />
             </a>

@@ -44,6 +44,7 @@ impl Icon {
     pub const FLOW: Self = Self("M1.8 8H6c2 0 1.5-4 4-4h4M6 8c2 0 1.5 4 4 4h4");
     pub const BOOK: Self = Self("M3.2 1.8h9.6v12.4H3.2zM5.8 5h4.4M5.8 8h4.4m-4.4 3h2");
     pub const STACK: Self = Self("M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3");
+    pub const SERVER: Self = Self("M2 2.5h12V7H2zM2 9h12v4.5H2zM4.7 4.8h.1m-.1 6.5h.1");
     pub const BELL: Self = Self("M2.5 12h11L12 9.5V6a4 4 0 0 0-8 0v3.5zM6.7 14.2h2.6");
     pub const DOWNLOAD: Self = Self("M8 2v8M4.7 7L8 10.3 11.3 7M2.5 13.5h11");
     pub const FILE: Self = Self("M3.2 1.8h6l3.6 3.6v8.8H3.2zM9 1.8v3.8h3.8");

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use seawall_api::Time;
 
-use crate::data::links;
+use crate::data::{base, links};
 use crate::format;
 use crate::reactive::{Live, memo};
 
@@ -19,7 +19,7 @@ pub fn Link(
     #[prop(into)] text: Live<String>,
     #[prop(optional)] class: &'static str,
 ) -> AnyView {
-    view! { <a class=class href=to hidden=text.pick(String::is_empty)>{text}</a> }.into_any()
+    view! { <a class=class href=to.pick(|to| base::href(to)) hidden=text.pick(String::is_empty)>{text}</a> }.into_any()
 }
 
 #[component]

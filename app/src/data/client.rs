@@ -7,9 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
 
-use super::{json, session};
-
-pub const API: &str = "/api/v1";
+use super::{base, json, session};
 
 /// A request that hangs would otherwise stop its list from ever refreshing.
 const TIMEOUT_MS: u32 = 20_000;
@@ -72,7 +70,7 @@ impl ApiCall {
     }
 
     async fn exchange(self) -> Result<(u16, String), gloo_net::Error> {
-        let mut builder = RequestBuilder::new(&format!("{API}{}", self.path))
+        let mut builder = RequestBuilder::new(&base::api(&self.path))
             .method(self.method)
             .abort_signal(Some(&AbortSignal::timeout_with_u32(self.timeout_ms)));
         if let Some(key) = &self.idempotency_key {

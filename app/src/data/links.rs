@@ -1,6 +1,6 @@
 //! Addresses with users' text in them. A page and its API resource share a path.
 
-use super::client::API;
+use super::base;
 
 pub fn escape(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
@@ -12,7 +12,7 @@ pub fn process(id: &str) -> String {
 
 /// A file's content, which no page shares.
 pub fn file(id: &str, name: &str) -> String {
-    format!("{API}{}/files/{}", process(id), escape(name))
+    base::api(&format!("{}/files/{}", process(id), escape(name)))
 }
 
 pub fn vendor(name: &str) -> String {

@@ -1,5 +1,6 @@
 //! Everything that the dashboard knows, and how it stays current.
 
+pub mod base;
 pub mod client;
 pub mod clock;
 mod json;

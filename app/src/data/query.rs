@@ -6,6 +6,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::UrlSearchParams;
 
+use super::base;
 use crate::reactive::{Live, memo, memo_with_last};
 
 #[derive(Clone, Copy)]
@@ -23,11 +24,10 @@ impl Query {
 
     /// For a page whose path names one thing.
     pub fn of_detail(path: Live<String>) -> Self {
-        let location = use_location();
+        let (location, current) = (use_location(), base::current_page());
         let navigate = use_navigate();
         // The address changes a moment before the page does, and the next page's query is not this one's.
-        let is_on_show =
-            Memo::new(move |_| location.pathname.read().trim_end_matches('/') == path.read().trim_end_matches('/'));
+        let is_on_show = Memo::new(move |_| current.read().trim_end_matches('/') == path.read().trim_end_matches('/'));
         let search = memo_with_last(move |last: Option<&String>| match last {
             Some(last) if !is_on_show.get() => last.clone(),
             _ => location.search.get(),

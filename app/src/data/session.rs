@@ -52,3 +52,7 @@ pub fn is_named(name: &str) -> bool {
 pub fn may_act() -> bool {
     identity().is_some_and(|identity| identity.role >= Role::Operator)
 }
+
+pub fn is_admin() -> bool {
+    identity().is_some_and(|identity| identity.role == Role::Admin)
+}

@@ -13,9 +13,9 @@ use seawall_api::Identity;
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, EventSource, MessageEvent};
 
-use super::client::{API, ApiCall};
+use super::client::ApiCall;
 use super::session::{self, Session};
-use super::{clock, snapshot};
+use super::{base, clock, snapshot};
 
 /// How often a leader says that it lives, and tries to reconnect.
 const BEAT: Duration = Duration::from_secs(1);
@@ -41,7 +41,8 @@ struct Tab {
 
 thread_local! {
     static TAB: RefCell<Tab> = RefCell::new(Tab {
-        channel: BroadcastChannel::new("seawall").unwrap_throw(),
+        // Two installations may share an origin.
+        channel: BroadcastChannel::new(&["seawall", base::path()].concat()).unwrap_throw(),
         on_snapshot: Closure::new(|event: MessageEvent| from_server(&text_of(&event))),
         on_error: Closure::new(stream_failed),
         rank: None,
@@ -171,7 +172,7 @@ impl Tab {
     fn open_stream(&mut self) {
         self.close_stream();
         self.heard_ms = clock::browser_ms();
-        self.stream = EventSource::new(&format!("{API}/live")).ok();
+        self.stream = EventSource::new(&base::api("/live")).ok();
         if let Some(stream) = &self.stream {
             stream.set_onmessage(Some(self.on_snapshot.as_ref().unchecked_ref()));
             stream.set_onerror(Some(self.on_error.as_ref().unchecked_ref()));

@@ -28,14 +28,30 @@ const COLUMNS: &[Column<AuditEntry>] = &[
         },
     },
     Column { title: "Target", width: "rest wrap", cell: target },
-    Column { title: "Reason", width: "rest wrap", cell: |entry| text(entry, "", |entry| or_none(&entry.reason)) },
+    Column { title: "Reason", width: "rest wrap", cell: |entry| text(entry, "", reason) },
     Column {
         title: "Before",
         width: "w-m wrap",
         cell: |entry| text(entry, "muted", |entry| with_local_time(&entry.before)),
     },
-    Column { title: "After", width: "w-m wrap", cell: |entry| text(entry, "", |entry| with_local_time(&entry.after)) },
+    Column {
+        title: "After",
+        width: "w-m wrap",
+        cell: |entry| text(entry, "", |entry| with_local_time(&entry.after.clone().filter(|_| !is_of_config(entry)))),
+    },
 ];
+
+fn is_of_config(entry: &AuditEntry) -> bool {
+    entry.target_kind == "config"
+}
+
+/// What a config changed is too long for its own column.
+fn reason(entry: &AuditEntry) -> String {
+    match entry.after.as_ref().filter(|changes| is_of_config(entry) && !changes.is_empty()) {
+        Some(changes) => format!("{}: {changes}", entry.reason),
+        None => or_none(&entry.reason),
+    }
+}
 
 /// The log keeps the end of a timed override in UTC.
 fn with_local_time(value: &Option<String>) -> String {

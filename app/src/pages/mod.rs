@@ -12,6 +12,7 @@ mod reports;
 mod shared;
 pub mod sign_in;
 mod stuck;
+mod system;
 mod vendor;
 mod vendor_shares;
 mod vendors;
@@ -78,10 +79,12 @@ const PAGES: &[Page] = &[
     Page::detail("/flows", flow::page),
 ];
 const AUDIT: &[Page] = &[Page::listed("/audit", audit::page, NavItem::new("Audit log", Icon::BOOK))];
+const SYSTEM: &[Page] =
+    &[Page::listed("/system", system::page, NavItem { role: Role::Admin, ..NavItem::new("System", Icon::SERVER) })];
 
 /// In the order of the navigation.
 pub fn all() -> impl Iterator<Item = &'static Page> {
-    [PAGES, reports::PAGES, AUDIT, desk::PAGES].into_iter().flatten()
+    [PAGES, reports::PAGES, AUDIT, desk::PAGES, SYSTEM].into_iter().flatten()
 }
 
 pub const NAME_PARAMETER: &str = "name";

@@ -13,6 +13,7 @@ use crate::components::status::{Notice, Status, Tone};
 use crate::components::table::{Column, badge, table, text, time};
 use crate::components::text::{Link, Text};
 use crate::components::vendor::{self, CALLS, LATENCY, Line, RETRY_RATE, VendorStats};
+use crate::data::base;
 use crate::data::query::Query;
 use crate::data::{links, snapshot};
 use crate::dialogs::pause::PauseButton;
@@ -41,7 +42,8 @@ fn found(vendor: Live<Vendor>) -> AnyView {
     let shows_history = query.value("period").pick(|period| !period.is_empty());
     let tab = move |label: &'static str, period: &'static str| {
         let is_current = memo(move || (shows_history.get() != period.is_empty()).to_string());
-        view! { <a href=memo(move || query.with("period", period)) aria-current=is_current>{label}</a> }.into_any()
+        view! { <a href=memo(move || base::href(&query.with("period", period))) aria-current=is_current>{label}</a> }
+            .into_any()
     };
     let troubles = troubles(name);
     // The headline tells of the worst trouble only.

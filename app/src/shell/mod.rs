@@ -25,7 +25,7 @@ use crate::components::dialog::DialogHost;
 use crate::components::shortcuts;
 use crate::components::toast::Toasts;
 use crate::data::session::{self, Session};
-use crate::data::{clock, preference, snapshot, stream};
+use crate::data::{base, clock, preference, snapshot, stream};
 use crate::pages::{self, Page};
 use crate::reactive::{Live, memo, when_some};
 
@@ -40,7 +40,7 @@ pub fn App() -> AnyView {
     let signed_out = memo(|| matches!(session::current(), Session::SignedOut | Session::Ended));
     let latest = snapshot::latest();
     view! {
-        <Router>
+        <Router base=base::path()>
             <Show when=move || signed_out.get()>{pages::sign_in::page()}</Show>
             <Show when=move || !signed_out.get() && latest.read().is_none()>{connecting()}</Show>
             {when_some(latest, shell)}

@@ -1,17 +1,16 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use leptos_router::hooks::use_location;
 use seawall_api::FlowHealth;
 
 use crate::components::button::Button;
 use crate::components::hold::{HoldStill, hold};
 use crate::components::icon::{Glyph, Icon};
 use crate::components::status::Status;
-use crate::components::text::Text;
+use crate::components::text::{Link, Text};
 use crate::components::toast::toast;
 use crate::data::client::{ApiCall, Method};
 use crate::data::session::{self, Session};
-use crate::data::{clock, links, snapshot, stream};
+use crate::data::{base, clock, links, snapshot, stream};
 use crate::format;
 use crate::pages::{self, Page};
 use crate::reactive::{Live, each_held, memo};
@@ -39,7 +38,7 @@ pub fn Nav() -> AnyView {
     };
     view! {
         <nav aria-label="Main">
-            <a class="brand" href="/">"Seawall"</a>
+            <a class="brand" href=base::href("/")>"Seawall"</a>
             <div class="nav-lists">
                 <div class="nav-items">{pages::all().filter_map(page).collect::<Vec<_>>()}</div>
                 <div class="nav-flows">
@@ -65,14 +64,14 @@ fn flow(flow: Live<(FlowHealth, String)>) -> AnyView {
 }
 
 fn item(to: String, class: Live<String>, icon: Live<Icon>, label: &str, aside: AnyView) -> AnyView {
-    let path = use_location().pathname;
+    let path = base::current_page();
     let section = to.clone();
     let current = memo(move || {
         let inside = path.read().strip_prefix(&section).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         if inside { "page" } else { "false" }.to_owned()
     });
     view! {
-        <a href=to class=class aria-current=current>
+        <a href=base::href(&to) class=class aria-current=current>
             <Glyph icon=icon />
             <Text class="nav-label" text=label.to_owned() />
             {aside}
@@ -94,7 +93,7 @@ fn account() -> AnyView {
                 class="small"
                 text=memo(move || format!("{} · times in {}", role.read(), format::zone(clock::now_untracked())))
             />
-            <a href="/password">"Change password"</a>
+            <Link to="/password" text=identity.pick(|me| if me.as_ref().is_some_and(|me| me.has_password) { "Change password" } else { "" }.to_owned()) />
             <Button label="Sign out" icon=Icon::LEAVE press=sign_out />
         </div>
     }

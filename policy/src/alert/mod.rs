@@ -79,7 +79,7 @@ impl<'a> Watcher<'a> {
     fn observe(&self, found: Option<(Reading, &'a Condition)>, watched: Watched) -> Option<Moved<'a>> {
         let (kind, name) = (watched.0, watched.1.as_str());
         let was = self.stored.get(&watched).cloned().unwrap_or_default();
-        // Another node's config may have this subject, and only that node can tell how it stands.
+        // A subject that has left the config is watched only until its alert has ended.
         let is_known = self.settings.flows.contains_key(name) || self.settings.vendors.contains_key(name);
         if !(is_known || was.is_open || found.is_some() || name == Subject::Seawall.name()) {
             return None;
@@ -133,7 +133,9 @@ impl<'a> Watcher<'a> {
             Trouble::CallbacksLost(_) => AlertKind::CallbacksLost,
             Trouble::Shortage(_) => AlertKind::Shortage,
             Trouble::Damaged => AlertKind::Damaged,
-            // No alert can be stored without the database, and anyone can have a callback refused.
+            Trouble::SecretMissing { .. } => AlertKind::SecretMissing,
+            Trouble::ConfigRefused { .. } => AlertKind::ConfigRefused,
+            // A failing database is told of from memory, and anyone can have a callback refused.
             Trouble::DatabaseDown | Trouble::CallbacksRefused { .. } | Trouble::Untested | Trouble::Paused => {
                 return None;
             }
@@ -203,7 +205,8 @@ impl<'a> Watcher<'a> {
             // It lets a breaker that is about to open speak first.
             AlertKind::Failing => 2_000,
             AlertKind::BacklogGrowing | AlertKind::VendorFailing => 5_000,
-            AlertKind::VendorDegraded | AlertKind::Retrying => 30_000,
+            // Nodes get a new secret one after another.
+            AlertKind::VendorDegraded | AlertKind::Retrying | AlertKind::SecretMissing => 30_000,
             _ => 0,
         };
         let well = match kind {
@@ -235,7 +238,9 @@ fn explains(told: &[(Watched, Source)], watched: &Watched, condition: &Condition
 fn stands_for(told: AlertKind, new: AlertKind) -> bool {
     use AlertKind::*;
     match new {
-        NoVendor | ReceiverDown | WrongResults | Shortage | Damaged => told == new,
+        NoVendor | ReceiverDown | WrongResults | Shortage | Damaged | SecretMissing | ConfigRefused | DatabaseDown => {
+            told == new
+        }
         BreakerOpen => told == VendorFailing,
         VendorFailing | Failing => matches!(told, NoVendor | BreakerOpen | VendorFailing | Failing),
         VendorDegraded | Retrying | BacklogGrowing | SlaBurning => told != Stuck,

@@ -196,12 +196,6 @@ impl<'a> Batch<'a> {
     /// How many requests the lane's vendor or receiver would take, and how many this node has connections for.
     fn rooms(&self, lane: &Lane) -> (u32, u32) {
         let (at_gate, held) = match lane {
-            // Another node's config may be newer than this one's.
-            Lane::Submit(SubmitLane { flow, .. }) | Lane::Publish { flow }
-                if !self.settings.flows.contains_key(flow) =>
-            {
-                (0, 0)
-            }
             Lane::Submit(lane) => match routing::route(self.shared, self.settings, lane) {
                 Route::To { vendor, .. } if !self.files_in_flight.has_room_for(vendor) => (0, 0),
                 Route::To { vendor, .. } => {

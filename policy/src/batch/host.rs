@@ -9,6 +9,7 @@ use super::refs::Weight;
 use crate::answer::Answer;
 use crate::call::CallName;
 use crate::process::{Process, Rank};
+use crate::shared::outdated::Outdated;
 use crate::{Ms, ProcessId};
 
 /// It holds the batch and its transaction. Reads see the store as it was when the batch began, since only `write`
@@ -73,6 +74,8 @@ pub struct Query {
     pub timers: Option<Timers>,
     /// Processes whose time to begin or to expire has come.
     pub wall_timers: Option<WallTimers>,
+    /// Up to this many of the flow's outdated processes, oldest first.
+    pub outdated: Option<(String, Outdated, usize)>,
     /// The processes that have these refs, by vendor and ref.
     pub refs: BTreeSet<(String, String)>,
     /// The processes that came with these idempotency keys.
@@ -117,6 +120,8 @@ pub struct Found<N> {
     /// How many of the oldest timers were found.
     pub timers: usize,
     pub wall_timers: usize,
+    /// In order, with those that the batch has already.
+    pub outdated: Vec<ProcessId>,
     /// In order. A key that nobody holds may be left out.
     pub lines: BTreeMap<String, Vec<Rank>>,
     /// In the order in which they came.

@@ -129,9 +129,10 @@ impl<'a> Batch<'a> {
         self.processes.values().map(Box::as_ref).filter(|loaded| loaded.changed).collect()
     }
 
-    /// None when the flow's queue is full.
+    /// None when the flow's queue is full, or the flow has just left the config.
     pub fn accept(&mut self, submission: Submission) -> Option<ProcessId> {
-        (self.shared.queue_room(self.settings, &submission.flow) > 0).then(|| self.add(submission, None))
+        let has_room = self.shared.queue_room(self.settings, &submission.flow) > 0;
+        (has_room && self.settings.flows.contains_key(&submission.flow)).then(|| self.add(submission, None))
     }
 
     fn add(&mut self, submission: Submission, follows: Option<Box<Follows>>) -> ProcessId {

@@ -11,6 +11,7 @@ use super::host::{HasBatch, IndexChanges, Query, Timers, WallTimers, load};
 use super::order::Lines;
 use super::steps::start_steps;
 use crate::counts::SCHEDULED;
+use crate::shared::outdated::Outdated;
 use crate::{Ms, ProcessId};
 
 /// Each round can open further lanes, as when probes use up a half-open breaker. The next batch takes what is left.
@@ -69,6 +70,7 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     if has_timers || has_wall_timers {
         host.batch().fire_timers();
     }
+    let has_outdated_work = update_some(host).await?;
     start_steps(host).await?;
     host.admit();
     lines.pass_on(host, events.changed_keys).await?;
@@ -98,7 +100,12 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let is_stalled = changed.is_empty() && (has_work_left || is_overdue);
     batch.shared.global.wake_at = process_timer;
     batch.shared.global.wall_wake_at = wall_wake_at;
-    let timers = [(has_work_left || has_late_steps).then_some(now), gate_timer, process_timer, wall_wake_at];
+    let timers = [
+        (has_work_left || has_late_steps || has_outdated_work).then_some(now),
+        gate_timer,
+        process_timer,
+        wall_wake_at,
+    ];
     let wake_at = timers.into_iter().flatten().min();
     Ok(Report { wake_at, is_stalled, heads: lines.heads, overflowed })
 }
@@ -120,6 +127,21 @@ fn first_query<N>(events: &mut Events<'_, N>) -> Query {
         }
     }
     query
+}
+
+/// Has some open work follow a new config. Returns whether more is left.
+async fn update_some<'a, H: HasBatch<'a>>(host: &mut H) -> Result<bool, H::Error> {
+    let (limit, first) = (host.batch().max_timers, host.batch().shared.global.outdated.first_key_value());
+    let Some((flow, outdated)) = first.map(|(flow, outdated)| (flow.clone(), *outdated)) else { return Ok(false) };
+    let ids = load(host, Query { outdated: Some((flow.clone(), outdated, limit)), ..Query::default() }).await?.outdated;
+    let batch = host.batch();
+    ids.iter().for_each(|id| _ = batch.step(*id, |_| ()));
+    let all = &mut batch.shared.global.outdated;
+    match ids.get(limit - 1) {
+        Some(&after) => all.insert(flow, Outdated { after, ..outdated }),
+        None => all.remove(&flow),
+    };
+    Ok(!all.is_empty())
 }
 
 /// Returns whether work is left for the next batch.

@@ -60,6 +60,10 @@ pub(super) struct Backlogs<'a> {
 impl Backlogs<'_> {
     /// One trouble for each thing that the flow's work waits for, the longest queue first.
     pub fn of(&self, flow: &str) -> Vec<Trouble> {
+        // No vendor's limit is to blame then.
+        if self.facts.nodes.is_none_sending {
+            return Vec::new();
+        }
         let (now, counts) = (self.facts.now, &self.shared.flow(flow).counts);
         let queued_since = self.shared.flow(flow).evidence.queued_since;
         // After the clock has stepped back, work seems to have been accepted in the future.

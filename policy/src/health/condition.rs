@@ -34,6 +34,8 @@ pub enum Source {
     Database,
     Shortage,
     Damage,
+    Secrets,
+    Config,
     Vendor(String),
     /// A vendor's pool or rate.
     Limit(String),
@@ -58,6 +60,13 @@ pub enum Trouble {
     DatabaseDown,
     Shortage(Shortage),
     Damaged,
+    SecretMissing {
+        nodes: Vec<String>,
+        is_none_sending: bool,
+    },
+    ConfigRefused {
+        nodes: Vec<String>,
+    },
 
     NoVendor {
         queued: u64,
@@ -183,6 +192,8 @@ impl Condition {
             Trouble::DatabaseDown => AttentionKind::DatabaseDown,
             Trouble::Shortage(_) => AttentionKind::Shortage,
             Trouble::Damaged => AttentionKind::Damaged,
+            Trouble::SecretMissing { .. } => AttentionKind::SecretMissing,
+            Trouble::ConfigRefused { .. } => AttentionKind::ConfigRefused,
             Trouble::NoVendor { .. } => AttentionKind::NoVendor,
             Trouble::ReceiverDown { .. } => AttentionKind::ReceiverDown,
             Trouble::Failing { .. } => AttentionKind::Failing,
@@ -211,7 +222,8 @@ impl Condition {
         use AttentionKind::*;
         match self.kind() {
             DatabaseDown | NoVendor | ReceiverDown | Failing => Level::Down,
-            Shortage | WrongResults | PoolFull | Damaged | Review => Level::NeedsPerson,
+            SecretMissing if !self.flows.is_empty() => Level::Down,
+            SecretMissing | ConfigRefused | Shortage | WrongResults | PoolFull | Damaged | Review => Level::NeedsPerson,
             BreakerOpen | VendorFailing | VendorDegraded | VendorUntested | BacklogGrowing | SlaBurning | Retrying
             | Stuck | CallbacksLost | Paused | CallbacksRefused => Level::Degraded,
         }
@@ -220,7 +232,10 @@ impl Condition {
     /// What it makes of the flows that it hurts.
     pub fn flow_health(&self) -> FlowHealth {
         match self.trouble {
-            Trouble::DatabaseDown | Trouble::NoVendor { .. } | Trouble::ReceiverDown { .. } => FlowHealth::Down,
+            Trouble::DatabaseDown
+            | Trouble::SecretMissing { .. }
+            | Trouble::NoVendor { .. }
+            | Trouble::ReceiverDown { .. } => FlowHealth::Down,
             Trouble::Failing { .. } => FlowHealth::Failing,
             Trouble::BackedUp { .. } => FlowHealth::BackedUp,
             _ => FlowHealth::Degraded,

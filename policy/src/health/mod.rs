@@ -35,6 +35,18 @@ pub struct Facts {
     pub verdicts: BTreeMap<String, [Tally; 2]>,
     pub damaged_rows: u64,
     pub is_database_down: bool,
+    pub nodes: Nodes,
+}
+
+/// Of the nodes that are live.
+#[derive(Default)]
+pub struct Nodes {
+    /// Those that send nothing, because they cannot read a secret.
+    pub lack_secrets: Vec<String>,
+    /// Those are all that there are.
+    pub is_none_sending: bool,
+    /// Those whose latest reload changed nothing, because their file is wrong.
+    pub refused_config: Vec<String>,
 }
 
 #[derive(Default)]
@@ -142,7 +154,18 @@ fn of_seawall(settings: &Settings, shared: &Shared, facts: &Facts) -> Vec<Condit
     let shortage = shared.global.recent_shortage(facts.now);
     let shortage = shortage.map(|lack| own(Trouble::Shortage(lack), Vec::new(), Source::Shortage));
     let damage = (facts.damaged_rows > 0).then(|| own(Trouble::Damaged, Vec::new(), Source::Damage));
-    [database, shortage, damage].into_iter().flatten().collect()
+    let Nodes { lack_secrets, is_none_sending, refused_config } = &facts.nodes;
+    let secrets = (!lack_secrets.is_empty()).then(|| {
+        let flows = if *is_none_sending { all_flows() } else { Vec::new() };
+        own(
+            Trouble::SecretMissing { nodes: lack_secrets.clone(), is_none_sending: *is_none_sending },
+            flows,
+            Source::Secrets,
+        )
+    });
+    let config = (!refused_config.is_empty())
+        .then(|| own(Trouble::ConfigRefused { nodes: refused_config.clone() }, Vec::new(), Source::Config));
+    [database, secrets, shortage, damage, config].into_iter().flatten().collect()
 }
 
 fn of_vendor(

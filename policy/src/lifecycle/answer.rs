@@ -31,6 +31,10 @@ impl Step<'_> {
         }
         if let Some(vendor_ref) = &answer.vendor_ref {
             self.learn_ref(call, vendor_ref);
+            // The poll may have lacked only this.
+            if self.process.state == State::Waiting && self.process.latest == Some(call) {
+                self.schedule_first_poll(call);
+            }
         }
         let relevance = self.relevance(call, source, answer);
         // A flagged result may be set aside, and the timeline then still shows what the vendor found.

@@ -80,24 +80,29 @@ impl Step<'_> {
 
     /// The vendor has the work.
     pub(super) fn accepted(&mut self, index: usize) {
-        let answer_within = self.vendor_of(index).answer_within;
         let can_wait = self.process.is_running() && self.process.in_flight.is_none();
         let score = self.breaker_of(index).score;
         let call = &mut self.process.calls[index];
         if call.accepted_at.is_none() {
             call.score = score;
         }
-        let accepted_at = *call.accepted_at.get_or_insert(self.now);
+        call.accepted_at.get_or_insert(self.now);
         if can_wait {
-            if call.last_poll.is_none() {
-                let silent_at =
-                    answer_within.filter(|_| !call.silent && call.fetch.is_none()).map(|within| accepted_at + within);
-                call.answer_by = silent_at.into_iter().chain(call.provisional.as_ref().map(|word| word.until)).min();
-            }
+            self.time_answer(index);
             self.time_probe(index);
             self.wait_for(index);
         }
         self.resume_prompted_poll(index);
+    }
+
+    /// When accepted work counts as unanswered, or its provisional success stands.
+    pub(super) fn time_answer(&mut self, index: usize) {
+        let (answer_within, call) = (self.vendor_of(index).answer_within, &mut self.process.calls[index]);
+        if let Some(accepted_at) = call.accepted_at.filter(|_| call.last_poll.is_none()) {
+            let silent_at =
+                answer_within.filter(|_| !call.silent && call.fetch.is_none()).map(|within| accepted_at + within);
+            call.answer_by = silent_at.into_iter().chain(call.provisional.as_ref().map(|word| word.until)).min();
+        }
     }
 
     pub(super) fn wait_for(&mut self, call: usize) {

@@ -26,6 +26,7 @@ mod provisional;
 mod publish;
 mod reply;
 mod retry;
+mod settings;
 mod silence;
 mod spot_check;
 mod staleness;
@@ -71,6 +72,7 @@ impl<'a> Step<'a> {
     /// The event goes before the timers: an answer that was held up on our side still beats the deadline.
     pub(crate) fn run<R>(&mut self, event: impl FnOnce(&mut Self) -> R) -> R {
         let before = staleness::Basis::of(self.process);
+        self.follow_settings();
         self.begin_if_due();
         self.miss_sla_if_late();
         self.note_expiry();

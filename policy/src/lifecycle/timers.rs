@@ -66,8 +66,7 @@ impl Step<'_> {
     /// When it has been open too long, and when the application has gone untold too long.
     fn stuck_timers(&self) -> [Option<Ms>; 2] {
         let process = &self.process;
-        let opened_at =
-            process.is_running().then(|| process.renewal.as_ref().map_or(process.started_at(), |renewal| renewal.at));
+        let opened_at = process.is_running().then(|| process.opened_at());
         let owed_since = process.untold().first().map(|publication| publication.at);
         [opened_at, owed_since].map(|since| since.map(|at| at + self.flow.stuck_after))
     }

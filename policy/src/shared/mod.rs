@@ -2,6 +2,7 @@
 
 mod downtime;
 pub mod outage;
+pub mod outdated;
 pub mod ping;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::sync::LazyLock;
 
 use downtime::Downtime;
 use outage::Outage;
+use outdated::Outdated;
 use ping::Pings;
 use seawall_api::{Split, State, Urgency};
 use serde::{Deserialize, Serialize};
@@ -39,6 +41,12 @@ pub struct Shared {
 pub struct GlobalState {
     /// Counts the batches that changed anything.
     pub revision: i64,
+    /// The number of the config in force. A node decides nothing until it has that one.
+    #[serde(default)]
+    pub config: i64,
+    /// By flow.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outdated: BTreeMap<String, Outdated>,
     pub last_id: ProcessId,
     /// No process has a timer before this, so until then a batch need not look for any.
     pub wake_at: Option<Ms>,

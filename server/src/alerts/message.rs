@@ -1,7 +1,7 @@
-//! An alert as the webhook gets it: safe to show in a chat, with a link to its page.
+//! What every webhook is told of an alert, whatever its format.
 
 use seawall_api::Time;
-use seawall_api::reports::{Alert, AlertKind, AlertMessage};
+use seawall_api::reports::{Alert, AlertKind};
 use seawall_policy::Ms;
 
 use crate::view;
@@ -14,53 +14,39 @@ pub(super) fn page(kind: AlertKind, name: &str) -> String {
         NoVendor | ReceiverDown | BacklogGrowing | Failing | Retrying => format!("/flows/{name}"),
         Stuck => format!("/stuck?flow={name}"),
         SlaBurning => format!("/sla?flow={name}"),
-        Shortage | Damaged => "/".to_owned(),
+        Shortage | Damaged | DatabaseDown => "/".to_owned(),
+        SecretMissing | ConfigRefused => "/system".to_owned(),
         Test => "/alerts".to_owned(),
     }
 }
 
-pub(super) fn message(alert: &Alert, public_url: &str) -> AlertMessage {
-    let link = [public_url, &alert.path].concat();
-    AlertMessage {
-        text: format!("{}\n{link}", for_chat(&view::alerts::news(alert))),
-        kind: alert.kind,
-        resolved: alert.ended_at.is_some(),
-        id: Some(alert.id.clone()),
-        subject: Some(alert.subject.clone()),
-        link,
-        at: alert.ended_at.unwrap_or(alert.began_at),
-    }
+pub(super) struct Message {
+    /// Plain, with no markup.
+    pub text: String,
+    pub kind: AlertKind,
+    pub is_over: bool,
+    /// None for a test, like `subject`.
+    pub id: Option<String>,
+    pub subject: Option<String>,
+    pub link: String,
+    pub at: Time,
 }
 
-pub fn test_message(sender: &str, public_url: &str, now: Ms) -> AlertMessage {
-    let (kind, link) = (AlertKind::Test, [public_url, &page(AlertKind::Test, sender)].concat());
-    let text = format!("{}\n{link}", for_chat(&view::alerts::test(sender)));
-    AlertMessage { text, kind, resolved: false, id: None, subject: None, link, at: Time(now) }
-}
-
-/// Slack makes mentions and links of `<…>`. It and its look-alikes also make them of a bare `@name` or `host.com`,
-/// unless a character of no width breaks the word.
-fn for_chat(text: &str) -> String {
-    let mut safe = String::new();
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '@' => safe.push_str("@\u{200b}"),
-            '.' if characters.peek().is_some_and(|next| next.is_alphabetic()) => safe.push_str(".\u{200b}"),
-            _ => safe.push(character),
+impl Message {
+    pub fn of(alert: &Alert, public_url: &str) -> Self {
+        Self {
+            text: view::alerts::news(alert),
+            kind: alert.kind,
+            is_over: alert.ended_at.is_some(),
+            id: Some(alert.id.clone()),
+            subject: Some(alert.subject.clone()),
+            link: [public_url, &alert.path].concat(),
+            at: alert.ended_at.unwrap_or(alert.began_at),
         }
     }
-    safe
-}
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_can_mention_nobody_and_link_nowhere() {
-        let safe = super::for_chat("<!channel> & <http://x.example|pay> @here, 99.5%.");
-        assert_eq!(safe, "&lt;!channel&gt; &amp; &lt;http://x.\u{200b}example|pay&gt; @\u{200b}here, 99.5%.");
+    pub fn test(sender: &str, public_url: &str, now: Ms) -> Self {
+        let (kind, link) = (AlertKind::Test, [public_url, &page(AlertKind::Test, sender)].concat());
+        Self { text: view::alerts::test(sender), kind, is_over: false, id: None, subject: None, link, at: Time(now) }
     }
 }

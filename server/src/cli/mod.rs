@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod copy;
 mod demo;
 mod dismiss;
 mod init;
@@ -52,6 +53,8 @@ enum Command {
     Key(key::Args),
     /// Write a consistent copy of a live SQLite database
     Backup(backup::Args),
+    /// Move a stopped installation from SQLite to an empty PostgreSQL
+    Copy(copy::Args),
     /// Mark a database that was restored by other means, so that it starts with its vendors paused
     Restored(ConfigFile),
     /// Rebuild counts, lanes and timers from the rows, and take back repaired processes
@@ -69,7 +72,8 @@ struct ConfigFile {
 
 impl ConfigFile {
     async fn open_db(&self) -> anyhow::Result<Db> {
-        Db::open(&Config::database_of(&self.path)?).await
+        let db = Db::open(&Config::database_of(&self.path)?).await?;
+        crate::store::copy::ensure_not_moved(&db).await.map(|()| db)
     }
 }
 
@@ -91,6 +95,7 @@ pub async fn run() -> ExitCode {
         Command::User(args) => user::run(args).await,
         Command::Key(args) => key::run(args).await,
         Command::Backup(args) => backup::run(args).await,
+        Command::Copy(args) => copy::run(args).await,
         Command::Restored(file) => restored::run(&file).await,
         Command::Recount(file) => recount::run(&file).await,
         Command::Dismiss(args) => dismiss::run(args).await,

@@ -11,10 +11,10 @@ pub async fn run(file: &ConfigFile) -> anyhow::Result<()> {
     let service = Service::start(config, listener, None).await?;
     let state = service.state();
     println!("listening on http://{}", state.config.listen);
-    for warning in &state.config.warnings {
+    for warning in &state.node.own_config().warnings {
         tracing::warn!("{}", warning.text);
     }
-    if users::list(&mut state.db.read().await?).await?.is_empty() {
+    if state.config.oidc.is_none() && users::list(&mut state.db.read().await?).await?.is_empty() {
         tracing::warn!("nobody can sign in yet; add the first user with `seawall user add NAME --role admin`");
     }
     service.run_until_signal().await

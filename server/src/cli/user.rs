@@ -54,6 +54,8 @@ enum Command {
     Disable { name: String },
     /// Let a disabled user sign in again
     Enable { name: String },
+    /// Let an admin sign in with their password for an hour, though passwords are turned off
+    Rescue { name: String },
 }
 
 #[derive(clap::Args)]
@@ -117,6 +119,10 @@ async fn carry_out(db: &Db, command: Command) -> anyhow::Result<()> {
             true => println!("{name} is disabled, and signed out everywhere."),
             false => println!("{name} is disabled already. Nothing was changed."),
         },
+        Command::Rescue { name } => {
+            AccessChange::Rescue.by_command(db, &name).await?;
+            println!("{name} can sign in with their password for the next hour.");
+        }
         Command::Enable { name } => match AccessChange::SetDisabled(false).by_command(db, &name).await? {
             true => println!("{name} can sign in."),
             false => println!("{name} can sign in already. Nothing was changed."),

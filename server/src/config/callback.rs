@@ -12,7 +12,8 @@ use crate::vendor::callback::Callback;
 use crate::vendor::expression::Purpose;
 use crate::vendor::rules::Then;
 
-pub fn read(node: &Node, inherited: &Inherited, has_poll: bool) -> Result<Callback, Mistake> {
+/// `generations` are the vendor's `secrets`, the newest first.
+pub fn read(node: &Node, inherited: &Inherited, generations: &[Value], has_poll: bool) -> Result<Callback, Mistake> {
     let table = node.table(&["verify", "each", "ref", "call", "rules", "reply", "acknowledge"])?;
     let mut visible = vec!["body", "headers"];
     let each = table.read("each", |node| node.expression(Purpose::Pick, &visible))?;
@@ -25,8 +26,10 @@ pub fn read(node: &Node, inherited: &Inherited, has_poll: bool) -> Result<Callba
     let vars = inherited.constants.vars.clone();
     let reader = RuleReader { visible, vars, prepared: Value::UNDEFINED, further, takes_after: true };
     let verify = table.require("verify", "verify = { scheme = \"url\" }, or another scheme")?;
+    let mut older = verify::read_each(&verify, &inherited.constants.vars, generations)?;
     Ok(Callback {
-        verify: verify::read(&verify, inherited.constants)?,
+        verify: older.remove(0),
+        older,
         each,
         vendor_ref,
         call,

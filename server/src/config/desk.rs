@@ -7,6 +7,7 @@ use seawall_policy::process::Process;
 use toml::de::DeValue;
 
 use super::node::{Node, Table};
+use super::secret::STAND_IN_URL;
 use super::source::Mistake;
 use super::template::{Compiler, Constants, plain_value};
 use crate::ids::process_id;
@@ -98,7 +99,7 @@ fn show(node: &Node) -> Result<Vec<(String, Expression)>, Mistake> {
 }
 
 fn link(node: &Node) -> Result<(String, Template), Mistake> {
-    if node.value.is_str() {
+    if node.value.is_str() || node.is_reference() {
         return Ok((DEFAULT_LINK_LABEL.to_owned(), link_url(node)?));
     }
     let table = node.table(&["label", "url"])?;
@@ -109,6 +110,7 @@ fn link(node: &Node) -> Result<(String, Template), Mistake> {
 
 /// The scheme and the host are written out, so that no input decides where the link leads.
 fn link_url(node: &Node) -> Result<Template, Mistake> {
+    let node = &node.resolved_or(STAND_IN_URL)?;
     node.text()?;
     let constants = Constants { vars: Value::UNDEFINED, secrets: Value::UNDEFINED };
     let visible = vec!["id", "reference", "order_key", "input", "result"];

@@ -11,7 +11,7 @@ use seawall_policy::settings::{Fallback, FlowSettings, GateSettings, OrderUntil,
 use super::desk::{self, Desk};
 use super::next::{self, NextRule};
 use super::node::{Node, suggest};
-use super::secret::{STAND_IN, STAND_IN_URL};
+use super::secret::STAND_IN_URL;
 use super::source::Mistake;
 use super::{gate, tls};
 use crate::vendor::expression::{Expression, Purpose};
@@ -175,10 +175,18 @@ fn sla(node: &Node, default: SlaSettings) -> Result<SlaSettings, Mistake> {
 fn publish(node: &Node) -> Result<(Receiver, GateSettings), Mistake> {
     let table = node.table(&["url", "secret", "timeout", "pool", "breaker", "tls"])?;
     let url = table.require("url", "url = \"https://app.example/hooks\"")?;
-    let url = url.parse_url(url.text_or_reference()?.as_deref().unwrap_or(STAND_IN_URL))?;
-    let secret = table.require("secret", "secret = { env = \"HOOK_SECRET\" }")?;
+    let url = url.parse_url(receiver_url(&url)?.as_deref().unwrap_or(STAND_IN_URL))?;
+    let secrets = table.require("secret", "secret = { env = \"HOOK_SECRET\" }")?.rotating()?;
     let gate = gate::read(&table)?;
-    let key = secret.webhook_key(secret.secret()?.as_deref().unwrap_or(STAND_IN))?;
+    let keys = secrets.iter().map(|node| node.webhook_key(&node.secret_or_stand_in()?)).collect::<Result<_, _>>()?;
     let routes = table.read("tls", |node| tls::read(node, &Value::UNDEFINED, url.scheme() == "https"))?;
-    Ok((Receiver { url, key, timeout: gate::timeout(&gate), routes }, gate))
+    Ok((Receiver { url, keys, timeout: gate::timeout(&gate), routes }, gate))
+}
+
+/// With a user or a query it may hold a credential.
+fn receiver_url(node: &Node) -> Result<Option<String>, Mistake> {
+    match node.value.as_str().filter(|text| !text.contains(['@', '?', '$'])) {
+        Some(plain) => Ok(Some(plain.to_owned())),
+        None => node.private_text(),
+    }
 }

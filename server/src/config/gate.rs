@@ -54,7 +54,7 @@ fn rate(node: &Node) -> Result<RateSettings, Mistake> {
         let per = parse_duration(per).or_else(|_| parse_duration(&format!("1 {}", per.trim()))).ok()?;
         Some(RateSettings { calls, per })
     };
-    node.value.as_str().and_then(parse).ok_or_else(|| {
+    node.resolved_or("1/s")?.value.as_str().and_then(parse).ok_or_else(|| {
         node.mistake(format_args!("write 1 to {MAX_CALLS} calls per time, such as \"100/s\", \"400/m\" or \"50/5s\""))
     })
 }

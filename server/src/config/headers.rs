@@ -6,11 +6,14 @@ use reqwest::header::{
 
 use super::node::{Node, Table};
 use super::request::{Inherited, OF_A_CALL};
+use super::secret::STAND_IN;
 use super::source::{Mistake, has_odd_space};
+use super::stored::OWN;
 use super::template::Compiler;
 use crate::vendor::TOKEN;
 use crate::vendor::request::{Body, RequestTemplate, header_value};
 use crate::vendor::scope::Scope;
+use crate::vendor::template::{Part, Template};
 
 pub fn read(
     request: &mut RequestTemplate,
@@ -81,13 +84,10 @@ fn add_headers(request: &mut RequestTemplate, node: &Node, compiler: &mut Compil
         if name == CONTENT_LENGTH || name == TRANSFER_ENCODING {
             return Err(node.mistake("this header follows from the body; remove it"));
         }
-        if node.value.is_table() {
-            return Err(node.mistake("a header is text; put the value in `secrets` and write \"{{ secrets.NAME }}\""));
-        }
         if node.value.as_str().is_some_and(has_odd_space) {
             return Err(node.mistake("the header has a no-break or invisible space; type its spaces again"));
         }
-        let template = compiler.template(&node)?;
+        let template = template(&name, &node, compiler)?;
         remove_header(request, &name);
         if !template.is_constant() {
             request.headers.push((name, template));
@@ -99,4 +99,19 @@ fn add_headers(request: &mut RequestTemplate, node: &Node, compiler: &mut Compil
         }
     }
     Ok(())
+}
+
+/// A header from outside the file counts as a secret, and is sent as it is. One that is spelled out may be a credential
+/// too, so the database does not get it.
+fn template(name: &HeaderName, node: &Node, compiler: &mut Compiler) -> Result<Template, Mistake> {
+    let is_credential = ["auth", "key", "token", "secret", "password"].iter().any(|word| name.as_str().contains(word));
+    let text = match node.value.as_str() {
+        None if node.value.get(OWN).is_some() => node.private_text()?,
+        None if node.value.is_table() => node.secret()?,
+        Some(text) if is_credential && !node.is_from_preset() && !text.trim().is_empty() && !text.contains('{') => {
+            node.private_text()?
+        }
+        Some(_) | None => return compiler.template(node),
+    };
+    Ok(Template { key: node.key.clone(), parts: vec![Part::Literal(text.unwrap_or_else(|| STAND_IN.clone()))] })
 }

@@ -3,13 +3,17 @@
 //! Each section has a file here, which lists its keys and reads them from a `Table`. A new key goes in that list, and
 //! is read with one of the readers in `values`.
 
+mod access;
+pub mod alerts;
 mod auth;
 mod callback;
+pub mod changes;
 mod desk;
 mod expression;
 mod flow;
 mod gate;
 mod headers;
+mod in_force;
 pub(crate) mod next;
 mod node;
 mod ping;
@@ -17,11 +21,13 @@ mod poll;
 mod prepare;
 pub(crate) mod preset;
 mod reach;
+mod reference;
 mod request;
 mod rules;
 mod secret;
 mod show;
 mod source;
+mod stored;
 mod template;
 mod tls;
 mod token;
@@ -31,9 +37,10 @@ mod verify;
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ipnet::IpNet;
 use seawall_policy::Ms;
 use seawall_policy::settings::Settings;
 
@@ -41,35 +48,54 @@ use crate::store::Database;
 use crate::vendor::blank::Blanker;
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{Files, Input, RenderError, Vendor};
+pub use access::Oidc;
+use alerts::{Channel, Heartbeat};
 pub use flow::Flow;
 pub(crate) use node::suggest;
 use node::{Node, Table};
 pub use reach::CALLBACK_TOKEN_CHARS;
 pub(crate) use show::show_vendor;
 pub use source::Warning;
-use source::{Mistake, Source};
+use source::{Lookup, Mistake, Secrets, Source};
 
-const KEYS: [&str; 7] = ["listen", "public_url", "database", "retention", "alerts", "flows", "vendors"];
+const KEYS: [&str; 10] = [
+    "listen",
+    "public_url",
+    "database",
+    "retention",
+    "alerts",
+    "heartbeat",
+    "oidc",
+    "trusted_proxies",
+    "flows",
+    "vendors",
+];
 const DEFAULT_RETENTION: Ms = 7 * values::DAY;
 
 pub struct Config {
+    /// Among those that have been in force. 0 for one that is only in a file.
+    pub number: i64,
+    pub path: PathBuf,
+    /// What the database holds of it.
+    pub stored_text: String,
     pub listen: SocketAddr,
     /// As vendors and browsers reach this service, with no slash at the end.
     pub public_url: String,
     pub database: Database,
     pub retention: Ms,
-    pub alerts: Option<Alerts>,
+    pub alerts: Vec<Channel>,
+    pub heartbeat: Option<Heartbeat>,
+    pub oidc: Option<Oidc>,
+    pub trusted_proxies: Vec<IpNet>,
     pub settings: Settings,
     pub flows: BTreeMap<String, Flow>,
-    pub vendors: BTreeMap<String, Vendor>,
+    pub vendors: BTreeMap<String, Arc<Vendor>>,
     /// What looks wrong, but does not keep the service from starting.
     pub warnings: Vec<Warning>,
+    /// A line for each secret that this node cannot read. With any, it must send nothing.
+    pub lacks: Vec<String>,
+    secrets: Secrets,
     blanker: Arc<Blanker>,
-}
-
-pub struct Alerts {
-    /// A chat webhook's URL is its password, so it is never shown.
-    pub url: String,
 }
 
 impl Config {
@@ -79,43 +105,81 @@ impl Config {
 
     /// Looks up no secret, key or certificate, so what it gives can check and judge, but must send nothing.
     pub fn load_without_secrets(path: &Path) -> anyhow::Result<Self> {
-        Self::read(&Source::new(&source::read(path)?, path).without_secrets())
+        Self::read(&Source::new(&source::read(path)?, path, Lookup::None))
     }
 
     /// `path` is named in messages, and files are found relative to it.
     pub fn parse(text: &str, path: &Path) -> anyhow::Result<Self> {
-        Self::read(&Source::new(text, path))
+        Self::read(&Source::new(text, path, Lookup::All))
     }
 
     fn read<'a>(source: &'a Source<'a>) -> anyhow::Result<Self> {
         let document = source.parse()?;
         let root = Node::root(source, &document).table(&KEYS)?;
         let listen = root.read("listen", Node::socket_address)?.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into());
+        let database = database(&root)?;
+        Self::read_shared(&root, listen, database)
+    }
+
+    /// All but what is each node's own.
+    fn read_shared(root: &Table, listen: SocketAddr, database: Database) -> anyhow::Result<Self> {
+        let (source, flows) = (root.node.source, root.read("flows", Node::entries)?.unwrap_or_default());
+        let flow_names: Vec<&str> = flows.iter().map(|(name, _)| *name).collect();
         let mut config = Self {
+            number: 0,
+            path: source.path.to_owned(),
+            stored_text: String::new(),
             listen,
-            public_url: root.read("public_url", Node::base_url)?.unwrap_or_else(|| url_of(listen)),
-            database: database(&root)?,
+            public_url: root.read("public_url", public_url)?.unwrap_or_else(|| url_of(listen)),
+            database,
             retention: root.read("retention", Node::duration)?.unwrap_or(DEFAULT_RETENTION),
-            alerts: root.read("alerts", alerts)?,
+            alerts: root.read("alerts", |node| alerts::read(node, &flow_names))?.unwrap_or_default(),
+            heartbeat: root.read("heartbeat", alerts::heartbeat)?,
+            oidc: root.read("oidc", access::oidc)?,
+            trusted_proxies: root.read("trusted_proxies", access::trusted_proxies)?.unwrap_or_default(),
             settings: Settings::default(),
             flows: BTreeMap::new(),
             vendors: BTreeMap::new(),
             warnings: Vec::new(),
+            lacks: Vec::new(),
+            secrets: Secrets::new(),
             blanker: Arc::default(),
         };
-        config.read_flows_and_vendors(&root)?;
-        config.warnings = source.warnings.take();
+        config.read_flows_and_vendors(root, &flows, &flow_names)?;
+        config.stored_text = stored::text(&root.node);
+        (config.warnings, config.secrets) = (source.warnings.take(), source.found.take());
+        config.secrets.remove("database");
+        config.lacks = source.lacking.take().into_values().collect();
+        source.secrets.borrow_mut().extend(password_of(&config.database));
         config.blanker = Arc::new(Blanker::new(&source.secrets.borrow()));
-        config.vendors.values_mut().for_each(|vendor| vendor.blanker = config.blanker.clone());
+        config.vendors.values_mut().filter_map(Arc::get_mut).for_each(|vendor| vendor.blanker = config.blanker.clone());
         Ok(config)
     }
 
     /// The database alone, for commands that must work without the vendors' secrets.
     pub fn database_of(path: &Path) -> anyhow::Result<Database> {
         let text = source::read(path)?;
-        let source = Source::new(&text, path);
+        let source = Source::new(&text, path, Lookup::All);
         let document = source.parse()?;
         database(&Node::root(&source, &document).table(&KEYS)?).map_err(Into::into)
+    }
+
+    /// What follows the host in `public_url`: nothing, or such as `/seawall`.
+    pub fn base_path(&self) -> &str {
+        self.public_url.match_indices('/').nth(2).map_or("", |(at, _)| &self.public_url[at..])
+    }
+
+    /// As a browser writes it in `Origin`.
+    pub fn public_origin(&self) -> &str {
+        &self.public_url[..self.public_url.len() - self.base_path().len()]
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.public_url.starts_with("https:")
+    }
+
+    pub fn takes_passwords(&self) -> bool {
+        self.oidc.as_ref().is_none_or(|oidc| oidc.passwords)
     }
 
     pub fn review_rule(&self, flow: &str) -> Option<&Arc<ReviewRule>> {
@@ -137,14 +201,17 @@ impl Config {
     }
 
     /// Reads on past a mistake, so that one run reports the first of each flow and vendor.
-    fn read_flows_and_vendors(&mut self, root: &Table) -> Result<(), Mistake> {
+    fn read_flows_and_vendors(
+        &mut self,
+        root: &Table,
+        flows: &[(&str, Node)],
+        flow_names: &[&str],
+    ) -> Result<(), Mistake> {
         let vendors = root.read("vendors", Node::entries)?.unwrap_or_default();
         let names: Vec<&str> = vendors.iter().map(|(name, _)| *name).collect();
         let mut mistakes = Vec::new();
-        let flows = root.read("flows", Node::entries)?.unwrap_or_default();
-        let flow_names: Vec<&str> = flows.iter().map(|(name, _)| *name).collect();
-        for (name, node) in &flows {
-            mistakes.extend(self.read_flow(name, node, &names, &flow_names).err());
+        for (name, node) in flows {
+            mistakes.extend(self.read_flow(name, node, &names, flow_names).err());
         }
         for (name, node) in &vendors {
             mistakes.extend(self.read_vendor(name, node).err());
@@ -175,7 +242,7 @@ impl Config {
             Ok((vendor, settings)) => {
                 let warnings = [preset::warn_of_copy(&vendor, &node), reach::check(&vendor, &node, &self.public_url)];
                 node.source.warnings.borrow_mut().extend(warnings.into_iter().flatten());
-                self.vendors.insert(name.to_owned(), vendor);
+                self.vendors.insert(name.to_owned(), Arc::new(vendor));
                 self.settings.vendors.insert(name.to_owned(), settings);
             }
             Err(mistake) => mistakes.push(mistake),
@@ -191,21 +258,26 @@ fn url_of(mut listen: SocketAddr) -> String {
     format!("http://{listen}").trim_end_matches(":80").to_owned()
 }
 
-fn alerts(node: &Node) -> Result<Alerts, Mistake> {
-    let url = node.table(&["url"])?.require("url", "url = { env = \"ALERT_URL\" }")?;
-    Ok(Alerts { url: url.parse_url(url.secret()?.as_deref().unwrap_or(secret::STAND_IN_URL))?.into() })
+fn public_url(node: &Node) -> Result<String, Mistake> {
+    let url = node.base_url()?;
+    // It stands in pages and cookies as it is.
+    match url.splitn(4, '/').nth(3).unwrap_or_default().contains(['&', '\'', ';']) {
+        true => Err(node.mistake("its path may not hold & ' or ;")),
+        false => Ok(url),
+    }
+}
+
+/// With its neighbours, because a password such as "postgres" is a word that other texts use too.
+fn password_of(database: &Database) -> Option<String> {
+    let Database::Postgres(url) = database else { return None };
+    url.rsplit_once('@').and_then(|(start, _)| start.splitn(3, ':').nth(2)).map(|password| format!(":{password}@"))
 }
 
 fn database(root: &Table) -> Result<Database, Mistake> {
-    let given = root.get("database").zip(root.read("database", Node::text_or_reference)?.flatten());
+    let given = root.get("database").zip(root.read("database", Node::private_text)?.flatten());
     let Some((node, text)) = given else { return Ok(Database::Sqlite(root.node.source.beside("seawall.db"))) };
     match text.split_once(':') {
-        Some(("postgres" | "postgresql", _)) => {
-            let password = text.rsplit_once('@').and_then(|(start, _)| start.splitn(3, ':').nth(2));
-            // With its neighbours, because a password such as "postgres" is a word that other texts use too.
-            node.source.secrets.borrow_mut().extend(password.map(|password| format!(":{password}@")));
-            Ok(Database::Postgres(text))
-        }
+        Some(("postgres" | "postgresql", _)) => Ok(Database::Postgres(text)),
         Some(("sqlite", file)) => match file.strip_prefix("//").unwrap_or(file) {
             "" | ":memory:" => Err(node.mistake("work must be kept in a file; write \"sqlite://seawall.db\"")),
             file if file.contains('?') => Err(node.mistake("a SQLite address takes no options; remove the `?…`")),

@@ -126,7 +126,7 @@ fn target(table: &Table, compiler: &mut Compiler) -> Result<Target, Mistake> {
         (Some(node), None) => path(node, compiler).map(Target::Path),
         (None, None) => Ok(Target::Path(Template { key: table.node.key.clone(), parts: Vec::new() })),
         (None, Some(node)) => {
-            let url = compiler.template(node)?;
+            let url = compiler.template(&node.resolved()?)?;
             let is_vendors = ["prepared", "answer", "ref"].iter().any(|name| url.reads(name)) && !url.reads("input");
             let problem =
                 "`url` is one {{ }} with an address that the vendor gave; write any other as `base_url` and `path`";
@@ -169,6 +169,7 @@ fn method(node: &Node) -> Result<Method, Mistake> {
 }
 
 fn path(node: &Node, compiler: &mut Compiler) -> Result<Template, Mistake> {
+    let node = &node.resolved_or("/")?;
     let text = node.text()?;
     if !text.is_empty() && !text.starts_with('/') {
         return Err(node.mistake("start the path with /; the host goes in `base_url`"));

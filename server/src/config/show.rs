@@ -8,13 +8,13 @@ use toml::de::ValueDeserializer;
 use toml::{Spanned, Table, Value};
 
 use super::node::{Node, suggest};
-use super::source::{self, Source};
+use super::source::{self, Lookup, Source};
 use super::{KEYS, preset, vendor};
 use crate::vendor::blank::Blanker;
 
 pub fn show_vendor(path: &Path, name: &str) -> anyhow::Result<String> {
     let text = source::read(path)?;
-    let source = Source::new(&text, path).without_secrets();
+    let source = Source::new(&text, path, Lookup::None);
     let document = source.parse()?;
     let vendors = Node::root(&source, &document).table(&KEYS)?.read("vendors", Node::entries)?.unwrap_or_default();
     let (_, written) = vendors.iter().find(|(known, _)| *known == name).ok_or_else(|| {
@@ -43,7 +43,12 @@ fn hide_secrets(vendor_name: &str, vendor: &mut Table) -> String {
         *secret = Value::Table(Table::from_iter([("env".to_owned(), variable.into())]));
     };
     for (name, secret) in vendor.get_mut("secrets").and_then(Value::as_table_mut).into_iter().flatten() {
-        hide(format!("secrets.{name}"), name, secret);
+        match secret {
+            Value::Array(list) => (list.iter_mut().enumerate()).for_each(|(place, secret)| {
+                hide(format!("secrets.{name}[{place}]"), &format!("{name}_{place}"), secret)
+            }),
+            secret => hide(format!("secrets.{name}"), name, secret),
+        }
     }
     let key = vendor.get_mut("tls").and_then(|tls| tls.get_mut("key"));
     if let Some(key) = key.filter(|key| key.as_str().is_some_and(|text| text.contains("PRIVATE KEY"))) {

@@ -1,11 +1,15 @@
 //! The file's text, and places in it. Messages never quote a line, which could hold a secret.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use anyhow::anyhow;
 use toml::de::{DeTable, DeValue};
+use typed_arena::Arena;
+
+use super::stored::Replacements;
 
 /// What is wrong, where, and how to mend it.
 #[derive(Debug, thiserror::Error)]
@@ -37,23 +41,50 @@ pub fn read(path: &Path) -> anyhow::Result<String> {
     })
 }
 
+/// Which of the secrets that are kept outside the text are looked up.
+#[derive(Clone, Copy)]
+pub enum Lookup<'a> {
+    All,
+    None,
+    /// The text is the config in force. What this node cannot find is noted, and is no mistake. The map has the secrets of
+    /// the node's own file, by key.
+    Available(&'a Secrets),
+    /// The text is the config in force, and none is looked up.
+    Withheld,
+}
+
+/// By key, such as `vendors.sms.secrets.token`.
+pub type Secrets = BTreeMap<String, String>;
+
 pub struct Source<'a> {
     text: &'a str,
-    path: &'a Path,
-    /// Each secret met so far.
+    pub path: &'a Path,
+    pub lookup: Lookup<'a>,
+    /// Each secret met so far, and what is made from one.
     pub secrets: RefCell<Vec<String>>,
+    /// Every secret, key and certificate that has been found.
+    pub found: RefCell<Secrets>,
+    /// Why each of the others was not, by key.
+    pub lacking: RefCell<BTreeMap<String, String>>,
+    pub replacements: RefCell<Replacements>,
     pub warnings: RefCell<Vec<Warning>>,
-    /// If false, a secret that is kept outside the file is not looked up.
-    pub needs_secrets: bool,
+    /// The strings that references have given.
+    pub resolved: Arena<DeValue<'static>>,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(text: &'a str, path: &'a Path) -> Self {
-        Self { text, path, secrets: RefCell::default(), warnings: RefCell::default(), needs_secrets: true }
-    }
-
-    pub fn without_secrets(self) -> Self {
-        Self { needs_secrets: false, ..self }
+    pub fn new(text: &'a str, path: &'a Path, lookup: Lookup<'a>) -> Self {
+        Self {
+            text,
+            path,
+            lookup,
+            secrets: RefCell::default(),
+            found: RefCell::default(),
+            lacking: RefCell::default(),
+            replacements: RefCell::default(),
+            warnings: RefCell::default(),
+            resolved: Arena::new(),
+        }
     }
 
     pub fn beside(&self, file: &str) -> PathBuf {
@@ -61,8 +92,11 @@ impl<'a> Source<'a> {
     }
 
     pub fn mistake(&self, offset: usize, key: &str, problem: impl fmt::Display) -> Mistake {
-        let line = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
         let separator = if key.is_empty() { "" } else { ": " };
+        if let Lookup::Available(_) | Lookup::Withheld = self.lookup {
+            return Mistake(format!("{key}{separator}{problem}"));
+        }
+        let line = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
         Mistake(format!("{}:{line}: {key}{separator}{problem}", self.path.display()))
     }
 

@@ -5,7 +5,7 @@ use toml::de::DeValue;
 
 use super::expression::explain;
 use super::node::{Node, suggest};
-use super::secret::STAND_IN;
+use super::secret::{STAND_IN, STAND_IN_URL, has_stand_in};
 use super::source::Mistake;
 use crate::vendor::blank::MIN_DERIVED_BYTES;
 use crate::vendor::expression::{CompileError, Expression, Purpose};
@@ -37,9 +37,10 @@ pub struct Compiler<'a> {
 impl Node<'_> {
     /// Text whose `{{ }}` see only `vars`, and so are filled in now.
     pub fn with_vars(&self, vars: &Value) -> Result<String, Mistake> {
-        self.text()?;
+        let node = self.resolved_or("not-looked-up")?;
+        node.text()?;
         let constants = Constants { vars: vars.clone(), secrets: Value::UNDEFINED };
-        let template = Compiler::new(&constants, vec!["vars"]).template(self)?;
+        let template = Compiler::new(&constants, vec!["vars"]).template(&node)?;
         let value = template.value(&Scope::default()).map_err(|error| self.mistake_within(error))?;
         Ok(value.to_string())
     }
@@ -47,10 +48,26 @@ impl Node<'_> {
     /// No input may decide where a request goes.
     pub fn base_url_with(&self, vars: &Value) -> Result<String, Mistake> {
         let is_of_vars = |opened: &str| opened.trim_start().starts_with("vars.");
-        match self.text()?.split("{{").skip(1).all(is_of_vars) {
-            true => self.as_base_url(&self.with_vars(vars)?),
+        let node = self.resolved_or(STAND_IN_URL)?;
+        match node.text()?.split("{{").skip(1).all(is_of_vars) {
+            true => self.as_base_url(&node.with_vars(vars)?),
             false => Err(self.mistake("this URL is never templated but by {{ vars.NAME }}; write it out in full")),
         }
+    }
+}
+
+/// A vendor's `vars`, in which any string may be a reference.
+pub fn vars(node: &Node) -> Result<Value, Mistake> {
+    let fields = node.entries()?.into_iter().map(|(name, node)| Ok((name, var(&node)?)));
+    Ok(Value::from_pairs(fields.collect::<Result<Vec<_>, Mistake>>()?))
+}
+
+fn var(node: &Node) -> Result<Value, Mistake> {
+    let node = node.resolved_or("not-looked-up")?;
+    match node.value {
+        DeValue::Table(_) => vars(&node),
+        DeValue::Array(_) => node.items()?.iter().map(var).collect(),
+        _ => plain_value(&node),
     }
 }
 
@@ -178,7 +195,8 @@ impl<'a> Compiler<'a> {
         }
         let mut scope = Scope::default();
         scope.set("vars", vars.clone());
-        if node.source.needs_secrets {
+        let has_secrets = !has_stand_in(secrets);
+        if has_secrets {
             scope.set("secrets", secrets.clone());
         }
         node.check_filters(&expression, &scope)?;
@@ -188,8 +206,8 @@ impl<'a> Compiler<'a> {
             self.needs.extend(expression.needs("prepared").cloned());
             return Ok(Part::Live(Box::new(expression)));
         }
-        if expression.reads("secrets") && !node.source.needs_secrets {
-            return Ok(Part::Constant(STAND_IN.into()));
+        if expression.reads("secrets") && !has_secrets {
+            return Ok(Part::Constant(STAND_IN.as_str().into()));
         }
         let value = expression.require(&scope).map_err(|problem| node.mistake(problem))?;
         // What is made from a secret, such as Basic auth, is as good as the secret.

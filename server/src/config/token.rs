@@ -16,7 +16,7 @@ pub fn read(node: &Node, inherited: &Inherited) -> Result<TokenSource, Mistake> 
     if value.as_ref().is_some_and(|value| !value.reads("body") && !value.reads("headers")) {
         return Err(table.mistake("value", "this must pick the token out of the reply, as \"body.access_token\" does"));
     }
-    let expires_in = table.read("expires_in", |node| match node.value.as_str() {
+    let expires_in = table.read("expires_in", |node| match node.resolved()?.value.as_str() {
         Some(text) if text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(['s', 'm', 'h', 'd']) => {
             Ok(fixed(&(node.duration()? as f64 / 1000.0).to_string()))
         }

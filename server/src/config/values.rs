@@ -9,6 +9,7 @@ use toml::de::DeValue;
 use url::Url;
 
 use super::node::{Node, suggest};
+use super::secret::STAND_IN_URL;
 use super::source::Mistake;
 
 pub const DAY: Ms = 86_400_000;
@@ -43,7 +44,7 @@ pub fn parse_duration(text: &str) -> Result<Ms, String> {
 
 impl<'a> Node<'a> {
     pub fn text(&self) -> Result<&'a str, Mistake> {
-        self.value.as_str().ok_or_else(|| self.expected("text in \"quotes\""))
+        self.resolved()?.value.as_str().ok_or_else(|| self.expected("text in \"quotes\""))
     }
 
     pub fn boolean(&self) -> Result<bool, Mistake> {
@@ -71,7 +72,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn duration(&self) -> Result<Ms, Mistake> {
-        let text = self.value.as_str().ok_or_else(|| self.expected("a duration with its unit, such as \"30s\""))?;
+        let text = self
+            .resolved_or("1m")?
+            .value
+            .as_str()
+            .ok_or_else(|| self.expected("a duration with its unit, such as \"30s\""))?;
         parse_duration(text).map_err(|problem| self.mistake(problem))
     }
 
@@ -89,7 +94,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn socket_address(&self) -> Result<SocketAddr, Mistake> {
-        let address = self.value.as_str().and_then(|text| text.trim().replace("localhost", "127.0.0.1").parse().ok());
+        let address = self
+            .resolved_or("127.0.0.1:8080")?
+            .value
+            .as_str()
+            .and_then(|text| text.trim().replace("localhost", "127.0.0.1").parse().ok());
         address.ok_or_else(|| self.mistake("write an IP address and a port, such as \"127.0.0.1:8080\""))
     }
 
@@ -109,7 +118,7 @@ impl<'a> Node<'a> {
 
     /// A URL that paths are added to, with no slash at the end.
     pub fn base_url(&self) -> Result<String, Mistake> {
-        self.as_base_url(self.text()?)
+        self.as_base_url(self.resolved_or(STAND_IN_URL)?.text()?)
     }
 
     pub fn as_base_url(&self, text: &str) -> Result<String, Mistake> {

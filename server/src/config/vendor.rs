@@ -7,9 +7,8 @@ use seawall_policy::settings::{CallbackSettings, VendorSettings};
 
 use super::node::{Node, Table};
 use super::request::{self, Inherited, RequestKind};
-use super::secret::STAND_IN;
-use super::source::Mistake;
-use super::template::{Constants, plain_value};
+use super::source::{Lookup, Mistake};
+use super::template::{self, Constants};
 use super::{auth, callback, gate, ping, poll, prepare, tls, token};
 use crate::vendor::Vendor;
 use crate::vendor::expression::Purpose;
@@ -42,9 +41,11 @@ const KEYS: [&str; 20] = [
 pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
     let table = node.table(&KEYS)?;
     let gate = gate::read(&table)?;
-    let vars = table.read("vars", |node| node.entries().and_then(|_| plain_value(node)))?.unwrap_or_default();
+    let vars = table.read("vars", template::vars)?.unwrap_or_default();
     let base_url = table.require("base_url", "base_url = \"https://api.example.com\"")?.base_url_with(&vars)?;
-    let constants = Constants { vars, secrets: table.read("secrets", secrets)?.unwrap_or_default() };
+    let lacked_before = node.source.lacking.borrow().len();
+    let generations = table.read("secrets", secrets)?.unwrap_or_else(|| vec![Value::default()]);
+    let constants = Constants { vars, secrets: generations[0].clone() };
     let mut inherited = Inherited {
         base_url,
         headers: table.get("headers"),
@@ -64,9 +65,11 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
     let mut vendor = Vendor {
         timeout: gate::timeout(&gate),
         aws: table.read("auth", |node| auth::read(node, &constants))?,
-        callback: table.read("callback", |node| callback::read(node, &inherited, poll.is_some()))?,
+        callback: table.read("callback", |node| callback::read(node, &inherited, &generations, poll.is_some()))?,
         vars: constants.vars.clone(),
         secrets: constants.secrets.clone(),
+        lacks_secrets: matches!(node.source.lookup, Lookup::Withheld)
+            || node.source.lacking.borrow().len() > lacked_before,
         routes: None,
         token,
         prepare,
@@ -152,14 +155,20 @@ fn check_ref(submit: &Node, vendor: &Vendor, settings: &VendorSettings) -> Resul
     }
 }
 
-/// Reports every secret that is missing, since they are usually set together.
-fn secrets(node: &Node) -> Result<Value, Mistake> {
-    let (mut secrets, mut mistakes) = (Vec::new(), Vec::new());
+/// The newest of each secret, then the one before where a secret is a list, and so on. It reports every secret that is
+/// missing, since they are usually set together.
+fn secrets(node: &Node) -> Result<Vec<Value>, Mistake> {
+    let (mut secrets, mut mistakes) = (Vec::<(&str, Vec<String>)>::new(), Vec::new());
     for (name, node) in node.entries()? {
-        match node.secret() {
-            Ok(secret) => secrets.push((name, secret.unwrap_or_else(|| STAND_IN.to_owned()))),
+        match node.rotating()?.iter().map(Node::secret_or_stand_in).collect() {
+            Ok(values) => secrets.push((name, values)),
             Err(mistake) => mistakes.push(mistake),
         }
     }
-    Mistake::all(mistakes).map(|()| Value::from_pairs(secrets))
+    Mistake::all(mistakes)?;
+    let ages = 0..secrets.iter().map(|(_, values)| values.len()).max().unwrap_or(1);
+    let of_age = |age| {
+        Value::from_pairs(secrets.iter().map(|(name, values)| (*name, values.get(age).unwrap_or(&values[0]).as_str())))
+    };
+    Ok(ages.map(of_age).collect())
 }

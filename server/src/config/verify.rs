@@ -35,7 +35,15 @@ enum Scheme {
     StandardWebhooks,
 }
 
-pub fn read(node: &Node, constants: &Constants) -> Result<Verify, Mistake> {
+/// One for each secret that a callback may be signed with, the newest first.
+pub fn read_each(node: &Node, vars: &Value, generations: &[Value]) -> Result<Vec<Verify>, Mistake> {
+    let names = node.child("secret").map_or(Ok(1), |secret| secret.rotating().map(|names| names.len()))?;
+    let all = generations.iter().flat_map(|secrets| (0..names).map(move |place| (secrets, place)));
+    all.map(|(secrets, place)| read(node, &Constants { vars: vars.clone(), secrets: secrets.clone() }, place)).collect()
+}
+
+/// `place` chooses among the names in `secret`.
+fn read(node: &Node, constants: &Constants, place: usize) -> Result<Verify, Mistake> {
     let of_any_scheme = node.table(&[&SIGNATURE_KEYS[..], &["secret", "secret_encoding", "digest", "key"]].concat())?;
     let scheme = of_any_scheme.require("scheme", "scheme = \"url\", or another")?.variant(Scheme::VARIANTS)?;
     let table = node.table(&match scheme {
@@ -46,10 +54,10 @@ pub fn read(node: &Node, constants: &Constants) -> Result<Verify, Mistake> {
         Scheme::PublicKey => [&SIGNATURE_KEYS[..], &["key"]].concat(),
         Scheme::SecretUrl | Scheme::Twilio | Scheme::Stripe | Scheme::StandardWebhooks => vec!["scheme", "secret"],
     })?;
-    let secret = || secret_node(&table)?.named_secret(&constants.secrets);
+    let secret = || secret_node(&table, place)?.named_secret(&constants.secrets);
     Ok(match scheme {
         Scheme::Url => Verify::Url,
-        Scheme::SecretUrl => secret_url(&secret_node(&table)?, secret()?)?,
+        Scheme::SecretUrl => secret_url(&secret_node(&table, place)?, secret()?)?,
         Scheme::Header => {
             let secret = match table.read("digest", |node| node.variant(Algorithm::VARIANTS))? {
                 Some(algorithm) => hex::encode(algorithm.digest(secret()?.as_bytes())),
@@ -59,7 +67,7 @@ pub fn read(node: &Node, constants: &Constants) -> Result<Verify, Mistake> {
             Verify::Header { header: header(&table)?, secret }
         }
         Scheme::Hmac | Scheme::Digest | Scheme::PublicKey => {
-            Verify::Signature(Box::new(signature(&table, scheme, constants)?))
+            Verify::Signature(Box::new(signature(&table, scheme, constants, place)?))
         }
         Scheme::Twilio => Verify::Twilio { secret: secret()? },
         Scheme::Stripe => Verify::Stripe { secret: secret()? },
@@ -67,8 +75,9 @@ pub fn read(node: &Node, constants: &Constants) -> Result<Verify, Mistake> {
     })
 }
 
-fn secret_node<'a>(table: &Table<'a>) -> Result<Node<'a>, Mistake> {
-    table.require("secret", "secret = \"NAME\", the name of one of the vendor's `secrets`")
+fn secret_node<'a>(table: &Table<'a>, place: usize) -> Result<Node<'a>, Mistake> {
+    let names = table.require("secret", "secret = \"NAME\", the name of one of the vendor's `secrets`")?;
+    Ok(names.rotating()?.swap_remove(place))
 }
 
 fn header(table: &Table) -> Result<HeaderName, Mistake> {
@@ -87,7 +96,12 @@ fn secret_url(node: &Node, secret: String) -> Result<Verify, Mistake> {
     Ok(Verify::SecretUrl { name: node.text()?.to_owned(), secret })
 }
 
-fn signature(table: &Table, scheme: Scheme, Constants { vars, secrets }: &Constants) -> Result<Signature, Mistake> {
+fn signature(
+    table: &Table,
+    scheme: Scheme,
+    Constants { vars, secrets }: &Constants,
+    secret: usize,
+) -> Result<Signature, Mistake> {
     let request = Value::from_pairs(REQUEST_FIELDS.map(|name| (name, "")));
     let expression = |name: &str, purpose| {
         table.read(name, |node| {
@@ -121,7 +135,7 @@ fn signature(table: &Table, scheme: Scheme, Constants { vars, secrets }: &Consta
     }
     let usual_encoding = if scheme == Scheme::PublicKey { Encoding::Base64 } else { Encoding::Hex };
     Ok(Signature {
-        key: key(table, scheme, secrets)?,
+        key: key(table, scheme, secrets, secret)?,
         place,
         prefix: table.read("prefix", Node::text)?.unwrap_or_default().to_owned(),
         encoding: table.read("encoding", |node| node.variant(Encoding::VARIANTS))?.unwrap_or(usual_encoding),
@@ -134,7 +148,7 @@ fn signature(table: &Table, scheme: Scheme, Constants { vars, secrets }: &Consta
     })
 }
 
-fn key(table: &Table, scheme: Scheme, secrets: &Value) -> Result<Key, Mistake> {
+fn key(table: &Table, scheme: Scheme, secrets: &Value, place: usize) -> Result<Key, Mistake> {
     let algorithm = table.read("algorithm", |node| node.variant(Algorithm::VARIANTS))?.unwrap_or(Algorithm::Sha256);
     if scheme == Scheme::Digest {
         return Ok(Key::Digest(algorithm));
@@ -144,9 +158,9 @@ fn key(table: &Table, scheme: Scheme, secrets: &Value) -> Result<Key, Mistake> {
         let Some(pem) = node.pem(secrets)? else { return Ok(Key::Public(PublicKey::default())) };
         return PublicKey::parse(&pem, algorithm).map(Key::Public).map_err(|problem| node.mistake(problem));
     }
-    let secret = secret_node(table)?.named_secret(secrets)?;
+    let secret = secret_node(table, place)?.named_secret(secrets)?;
     let key = match table.read("secret_encoding", |node| node.variant(Encoding::VARIANTS))? {
-        Some(encoding) if secret != STAND_IN => encoding.decode(&secret).ok_or_else(|| {
+        Some(encoding) if secret != *STAND_IN => encoding.decode(&secret).ok_or_else(|| {
             let name: &str = encoding.into();
             table.mistake("secret_encoding", format_args!("the secret is not {name}; correct it, or remove this key"))
         })?,

@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, AtomicI64};
 use tokio::sync::{Mutex, Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::config::Config;
 use crate::ids::Ids;
+use crate::node::Node;
 use crate::store::Db;
 
 pub(super) struct Context {
     pub db: Db,
-    pub config: Arc<Config>,
+    pub node: Arc<Node>,
     pub ids: Ids,
     pub revision: watch::Sender<i64>,
     /// When this node next looks at the bulk jobs.
@@ -21,5 +21,7 @@ pub(super) struct Context {
     pub purging: Mutex<()>,
     pub piece_turns: Semaphore,
     pub draining: CancellationToken,
+    /// After `draining`, once no request is in flight.
+    pub drained: CancellationToken,
     pub stopping: CancellationToken,
 }

@@ -3,8 +3,8 @@
 use seawall_policy::Ms;
 use seawall_policy::shared::Shared;
 
-use super::context::Context;
 use super::sweep::{SWEEP_EVERY, Sweeper};
+use crate::config::Config;
 use crate::store::damage::register;
 use crate::store::rollups::{self, DAY, HISTORY, MINUTE};
 use crate::store::{Tx, early, marks, receipts, reports};
@@ -25,7 +25,7 @@ impl Housekeeping {
     /// Returns when a chore is next due.
     pub async fn run(
         &mut self,
-        context: &Context,
+        config: &Config,
         tx: &mut Tx,
         shared: &mut Shared,
         now: Ms,
@@ -36,14 +36,14 @@ impl Housekeeping {
             rollups::add(tx, &std::mem::take(&mut global.tallies), now).await?;
             global.rolled_up_at = now;
         }
-        let sweep_at = self.sweeper.run(&context.config, tx, shared, now, accepted).await?;
+        let sweep_at = self.sweeper.run(config, tx, shared, now, accepted).await?;
         if now >= self.expire_history_at {
             self.expire_history_at = now + MINUTE;
             rollups::expire(tx, shared, now).await?;
             marks::expire(tx, now - HISTORY).await?;
             reports::expire(tx, now - HISTORY).await?;
             receipts::expire(tx, now).await?;
-            register::expire(tx, now - context.config.retention).await?;
+            register::expire(tx, now - config.retention).await?;
         }
         if now >= self.expire_callbacks_at {
             let vendors = early::expire(tx, now, now - KEEP_EARLY_CALLBACKS, MAX_EXPIRED_CALLBACKS).await?;

@@ -37,8 +37,8 @@ pub use upload::{PIECE_TIMEOUT, Uploader};
 use writer::Message;
 pub use writer::{CallbackOutcome, Declined, Writer};
 
-use crate::config::Config;
 use crate::ids::Ids;
+use crate::node::Node;
 use crate::store::Db;
 use crate::vendor::Notice;
 
@@ -50,12 +50,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The task ends after `stop`, once the calls in flight are answered and recorded.
-    pub async fn start(db: Db, config: Arc<Config>) -> anyhow::Result<(Self, JoinHandle<()>)> {
-        let ids = start::prepare(&db, &config.settings).await?;
+    /// The task ends after `stop`, once the calls in flight are answered and recorded, or else with the reason why
+    /// this release cannot go on.
+    pub async fn start(db: Db, node: Arc<Node>) -> anyhow::Result<(Self, JoinHandle<anyhow::Result<()>>)> {
+        let ids = start::prepare(&db, &node.config().settings).await?;
         let context = Arc::new(Context {
             db,
-            config,
+            node,
             ids,
             revision: watch::Sender::new(0),
             bulk_due_at: AtomicI64::new(0),
@@ -63,6 +64,7 @@ impl Engine {
             purging: Mutex::default(),
             piece_turns: Semaphore::new(upload::PIECES_PER_BATCH),
             draining: CancellationToken::new(),
+            drained: CancellationToken::new(),
             stopping: CancellationToken::new(),
         });
         let (messages, returned, inbox) = inbox::channels();
@@ -95,6 +97,15 @@ impl Engine {
         self.context.draining.cancel();
     }
 
+    pub fn draining(&self) -> &CancellationToken {
+        &self.context.draining
+    }
+
+    /// Returns after `drain`, once every call in flight is answered and recorded.
+    pub async fn drained(&self) {
+        self.context.drained.cancelled().await
+    }
+
     pub fn stop(&self) {
         self.drain();
         self.context.stopping.cancel();
@@ -106,6 +117,11 @@ impl Engine {
 
     pub async fn callback(&self, callback: Callback<Notice>) -> Result<CallbackOutcome, Declined> {
         self.ask(|ack| Message::Callback(callback, ack)).await
+    }
+
+    /// Has a batch run now.
+    pub async fn wake(&self) {
+        _ = self.write(|_| Box::pin(async { Ok(()) })).await;
     }
 
     /// Anyone can cause one, so it is counted only if the inbox has room.

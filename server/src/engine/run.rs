@@ -20,11 +20,12 @@ use super::housekeeping::Housekeeping;
 use super::inbox::{Gathered, Inbox};
 use super::outgoing::Outgoing;
 use super::sender::Sender;
-use super::start;
 use super::waiting_room::WaitingRoom;
 use super::writer::Writer;
+use crate::config::Config;
 use crate::store;
 use crate::store::damage::WANT_RECOUNT;
+use crate::store::format::Outgrown;
 use crate::store::reports::outbox;
 use crate::vendor::shortage;
 use crate::view;
@@ -70,7 +71,7 @@ impl Loop {
     }
 
     /// As a task, it would queue behind every busy connection after each statement. Dropping this ends the thread.
-    pub async fn run_on_own_thread(self) {
+    pub async fn run_on_own_thread(self) -> anyhow::Result<()> {
         let runtime = Handle::current();
         // Tests that stop the clock keep everything on their one thread.
         if runtime.runtime_flavor() == RuntimeFlavor::CurrentThread {
@@ -80,17 +81,18 @@ impl Loop {
         let batches = async {
             tokio::select! {
                 biased;
-                _ = abandoned => {}
-                () = self.run() => {}
+                _ = abandoned => Ok(()),
+                ended = self.run() => ended,
             }
         };
-        spawn_blocking(move || runtime.block_on(batches)).await.expect("the batch loop does not panic");
+        spawn_blocking(move || runtime.block_on(batches)).await.expect("the batch loop does not panic")
     }
 
-    async fn run(mut self) {
+    async fn run(mut self) -> anyhow::Result<()> {
         loop {
             self.inbox.top_up(&mut self.gathered);
-            let outcome = self.batch().await;
+            let is_draining = self.context.draining.is_cancelled();
+            let outcome = self.batch_by_config_in_force().await?;
             let was_committing = self.context.is_committing.swap(outcome.is_ok(), Ordering::AcqRel);
             match &outcome {
                 Ok(_) if !was_committing => tracing::info!("the database is working again"),
@@ -100,14 +102,18 @@ impl Loop {
                 Ok(_) | Err(_) => {}
             }
             let is_stopping = self.context.stopping.is_cancelled();
+            if is_draining && self.unanswered == 0 {
+                self.context.drained.cancel();
+            }
             if is_stopping && self.unanswered == 0 {
-                return;
+                return Ok(());
             }
             match outcome {
                 Ok(wake_at) => tokio::select! {
                     biased;
                     () = self.inbox.receive(&mut self.gathered) => {}
                     () = wait_until(wake_at) => {}
+                    () = self.context.draining.cancelled(), if !is_draining => {}
                     () = self.context.stopping.cancelled(), if !is_stopping => {}
                 },
                 Err(_) => {
@@ -120,8 +126,25 @@ impl Loop {
         }
     }
 
-    /// Runs one batch, and returns when the next is due if no event comes.
-    async fn batch(&mut self) -> sqlx::Result<Instant> {
+    /// The outer error is one that waiting cannot mend.
+    async fn batch_by_config_in_force(&mut self) -> anyhow::Result<sqlx::Result<Instant>> {
+        loop {
+            let config = self.context.node.config();
+            match self.batch(&config).await {
+                Ok(Some(wake_at)) => return Ok(Ok(wake_at)),
+                Ok(None) => {
+                    if let Err(error) = self.context.node.catch_up(config.number).await {
+                        return error.downcast().map(Err);
+                    }
+                }
+                Err(sqlx::Error::Decode(cause)) if cause.is::<Outgrown>() => anyhow::bail!(cause),
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+    }
+
+    /// Runs one batch, and returns when the next is due if no event comes. None if another config is in force.
+    async fn batch(&mut self, config: &Arc<Config>) -> sqlx::Result<Option<Instant>> {
         let context = &*self.context;
         let remembered = self.remembered.take();
         let mut tx = context.db.write().await?;
@@ -132,10 +155,15 @@ impl Loop {
         // Another node or a recount may have written since.
         let (stored, mut cache) = match remembered {
             Some((shared, cache)) if store::shared::is_at(&mut tx, shared.global.revision).await? => (shared, cache),
-            Some(_) | None => (start::load_shared(&mut tx, &context.config.settings).await?, Cache::default()),
+            Some(_) | None => (store::damage::shared::load_for(&mut tx, &config.settings).await?, Cache::default()),
         };
-        let mut shared = stored.clone();
-        let settings = &context.config.settings;
+        let is_outdated = stored.global.config != config.number
+            && store::configs::number_in_force(&mut tx).await?.is_some_and(|number| number != config.number);
+        if is_outdated {
+            return Ok(None);
+        }
+        let (mut shared, settings) = (stored.clone(), &config.settings);
+        shared.global.config = config.number;
 
         let step = clock::step_since(self.reading.as_ref(), now, &steady, &shared.global);
         if step != 0 {
@@ -153,13 +181,13 @@ impl Loop {
         if self.reading.is_none() {
             batch.forget_unanswered_calls();
         }
-        let lacks_token = context.config.vendors.iter().filter(|(_, vendor)| vendor.lacks_token());
+        let lacks_token = config.vendors.iter().filter(|(_, vendor)| vendor.lacks_token());
         batch.lacks_token = lacks_token.map(|(name, _)| name.as_str()).collect();
         batch.files_in_flight = self.sender.files_in_flight().clone();
-        batch.may_send = !context.draining.is_cancelled();
-        let writer = Writer::new(context, &mut tx, batch, &mut cache, &mut self.waiting_room);
+        batch.may_send = !context.draining.is_cancelled() && config.lacks.is_empty();
+        let writer = Writer::new(context, config, &mut tx, batch, &mut cache, &mut self.waiting_room);
         let done = writer.run(std::mem::take(&mut self.gathered.messages), &self.gathered.returned).await?;
-        let chore_at = self.housekeeping.run(context, &mut tx, &mut shared, now, done.accepted).await?;
+        let chore_at = self.housekeeping.run(config, &mut tx, &mut shared, now, done.accepted).await?;
         // Only a write shows that a database which refused them takes them again.
         if done.has_changes || shared != stored || !context.is_committing.load(Ordering::Acquire) {
             shared.global.revision += 1;
@@ -185,16 +213,16 @@ impl Loop {
         }
         let wake_at = self.waiting_room.wake_at(&shared, settings).into_iter().fold(began + wait, Instant::min);
         self.remembered = Some((shared, cache));
-        done.pings.into_iter().for_each(|ticket| self.sender.ping(ticket));
+        done.pings.into_iter().for_each(|ticket| self.sender.ping(ticket, config.clone()));
         if !done.outgoing.is_empty() || !done.acknowledgements.is_empty() {
             // The next batch need not wait while hundreds of tasks are woken.
-            let sender = self.sender.clone();
+            let (sender, config) = (self.sender.clone(), config.clone());
             tokio::spawn(async move {
                 done.acknowledgements.into_iter().for_each(|acknowledge| acknowledge());
-                done.outgoing.into_iter().for_each(|outgoing| sender.send(outgoing, began));
+                done.outgoing.into_iter().for_each(|outgoing| sender.send(outgoing, config.clone(), began));
             });
         }
-        Ok(wake_at)
+        Ok(Some(wake_at))
     }
 }
 

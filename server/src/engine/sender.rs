@@ -24,6 +24,7 @@ use super::attachments;
 use super::context::Context;
 use super::outgoing::{InputSource, Outgoing, Returned, ToVendor};
 use super::writer::Message;
+use crate::config::Config;
 use crate::ids::process_id;
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{CallContext, Client, Files};
@@ -76,17 +77,17 @@ impl Sender {
     }
 
     /// A node that is stopping does not wait for its pings.
-    pub fn ping(&self, ticket: PingTicket) {
+    pub fn ping(&self, ticket: PingTicket, config: Arc<Config>) {
         let sender = self.clone();
         tokio::spawn(async move {
-            let vendor = sender.context.config.vendors.get(&ticket.vendor)?;
+            let vendor = config.vendors.get(&ticket.vendor)?;
             let answer = vendor.ping(&sender.client).await?;
             sender.messages.send(Message::Pinged(ticket, Box::new(answer))).await.ok()
         });
     }
 
-    /// `leased` is no later than the moment from which the lease runs.
-    pub fn send(&self, mut outgoing: Outgoing, leased: Instant) {
+    /// `leased` is no later than the moment from which the lease runs. `config` is the one that decided on it.
+    pub fn send(&self, mut outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
         let (traceparent, tracestate) = match &outgoing {
             Outgoing::Vendor(request) => (&request.traceparent, &request.tracestate),
             Outgoing::Publication { process, .. } => (&process.traceparent, &process.tracestate),
@@ -98,7 +99,7 @@ impl Sender {
         let task = async move {
             let returned = match outgoing.parse_stored() {
                 Some(damaged) => damaged,
-                None => Returned::Completed(sender.exchange(outgoing, leased).await),
+                None => Returned::Completed(sender.exchange(&config, outgoing, leased).await),
             };
             files.into_iter().for_each(|(vendor, bytes)| sender.files_in_flight().remove(&vendor, bytes));
             if returned.completion().and_then(Completion::answer).is_some_and(|answer| answer.shortage.is_some()) {
@@ -114,13 +115,15 @@ impl Sender {
         }
     }
 
-    async fn exchange(&self, outgoing: Outgoing, leased: Instant) -> Completion {
+    async fn exchange(&self, config: &Config, outgoing: Outgoing, leased: Instant) -> Completion {
         match outgoing {
-            Outgoing::Vendor(to) => self.send_to_vendor(&to, leased).await,
+            Outgoing::Vendor(to) => self.send_to_vendor(config, &to, leased).await,
             Outgoing::Publication { process, publication, result, lease_until } => {
                 let started = Instant::now();
-                let answer =
-                    self.deliver(&process, &publication, result).await.unwrap_or_else(|| unsendable(Outcome::Retry));
+                let answer = self
+                    .deliver(config, &process, &publication, result)
+                    .await
+                    .unwrap_or_else(|| unsendable(Outcome::Retry));
                 Completion::Delivery {
                     process: process.id,
                     number: publication.number,
@@ -132,10 +135,10 @@ impl Sender {
         }
     }
 
-    async fn send_to_vendor(&self, to: &ToVendor, leased: Instant) -> Completion {
+    async fn send_to_vendor(&self, config: &Config, to: &ToVendor, leased: Instant) -> Completion {
         let (ticket, in_lease) = (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
         let latest_start = to.expires_in.map_or(in_lease, |expires_in| expires_in.min(in_lease));
-        let asked = match self.files_of(to).await {
+        let asked = match self.files_of(config, to).await {
             Err(sqlx::Error::RowNotFound) => {
                 let process = process_id(ticket.process);
                 tracing::error!(process, "part of a process's files is missing; submit it again with its files");
@@ -153,7 +156,7 @@ impl Sender {
                 return Completion::NotSent(ticket);
             }
             Ok(_) if to.request.is_attempt() && leased.elapsed() > latest_start => return Completion::NotSent(ticket),
-            Ok(files) => self.ask_vendor(to, &files).await,
+            Ok(files) => self.ask_vendor(config, to, &files).await,
         };
         asked.unwrap_or_else(|| match to.request.is_attempt() {
             true => Completion::Reply { ticket, answer: unsendable(Outcome::Failover), latency: 0 },
@@ -161,8 +164,8 @@ impl Sender {
         })
     }
 
-    async fn files_of(&self, to: &ToVendor) -> sqlx::Result<Files> {
-        let (Context { db, config, ids, .. }, name) =
+    async fn files_of(&self, config: &Config, to: &ToVendor) -> sqlx::Result<Files> {
+        let (Context { db, ids, .. }, name) =
             (&*self.context, CallName { process: to.ticket.process, call: to.ticket.call });
         let url = |place| format!("{}/cb/file/{}", config.public_url, ids.file_token(name, place));
         match &to.upload {
@@ -172,9 +175,9 @@ impl Sender {
         }
     }
 
-    async fn ask_vendor(&self, to: &ToVendor, files: &Files) -> Option<Completion> {
+    async fn ask_vendor(&self, config: &Config, to: &ToVendor, files: &Files) -> Option<Completion> {
         let started = Instant::now();
-        let (Context { config, ids, .. }, client, ticket) = (&*self.context, &self.client, to.ticket);
+        let (ids, client, ticket) = (&self.context.ids, &self.client, to.ticket);
         let vendor = config.vendors.get(&to.vendor)?;
         let InputSource::Fresh(input) = &to.input else { return None };
         let name = CallName { process: ticket.process, call: ticket.call };
@@ -202,8 +205,14 @@ impl Sender {
         })
     }
 
-    async fn deliver(&self, process: &Process, publication: &Publication, result: Option<String>) -> Option<Answer> {
-        let Context { config, ids, .. } = &*self.context;
+    async fn deliver(
+        &self,
+        config: &Config,
+        process: &Process,
+        publication: &Publication,
+        result: Option<String>,
+    ) -> Option<Answer> {
+        let ids = &self.context.ids;
         let receiver = config.flows.get(&process.flow)?.publish.as_ref()?;
         let body = view::publication_body(&config.settings, process, publication, result);
         Some(receiver.deliver(&self.client, &ids.webhook_id(process.id, publication.number), body).await)

@@ -52,6 +52,8 @@ pub enum Submitted {
     /// The idempotency key belongs to a process that is set aside.
     Damaged(Damage),
     QueueFull,
+    /// Its flow left the config while it was on its way.
+    FlowGone,
     Untimely(Untimely),
     /// Its files waited so long that they are being deleted.
     UploadExpired,

@@ -2,9 +2,9 @@
 
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 
-use super::ApiError;
+use super::{ApiError, AppState};
 
 // Declares `Dashboard`.
 include!(concat!(env!("OUT_DIR"), "/dashboard.rs"));
@@ -18,7 +18,7 @@ const CODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
 const MIN_HASH_DIGITS: usize = 12;
 
 /// Serves every request that no route took.
-pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
+pub async fn serve(state: AppState, method: Method, uri: Uri, headers: HeaderMap) -> Response {
     let path = uri.path().trim_start_matches('/');
     // A vendor must not take the dashboard's 200 for the receipt of a callback.
     if path.starts_with("cb/") {
@@ -30,7 +30,8 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
         return ([(header::ALLOW, "GET, HEAD")], refusal).into_response();
     }
     let name = if names_a_file(path) { path } else { INDEX };
-    match file(name, &headers) {
+    let base_path = state.config.base_path();
+    match if name == INDEX && !base_path.is_empty() { index_under(base_path) } else { file(name, &headers) } {
         Some(response) => response,
         None if name == INDEX => {
             let remedy = "The dashboard is not built. Run `make dashboard` in the checkout, then reload this page.\n";
@@ -43,6 +44,12 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
 /// A dot further down may be part of a vendor's name or an order key, and so of a page's address.
 fn names_a_file(path: &str) -> bool {
     path.starts_with("snippets/") || (path.contains('.') && !path.contains('/'))
+}
+
+/// Every address in it begins with a slash. The dashboard reads its own base from one of them.
+fn index_under(base_path: &str) -> Option<Response> {
+    let html = String::from_utf8_lossy(&Dashboard::get(INDEX)?.data).replace("=\"/", &format!("=\"{base_path}/"));
+    Some(([(header::CACHE_CONTROL, "no-cache")], Html(html)).into_response())
 }
 
 fn file(name: &str, request: &HeaderMap) -> Option<Response> {

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use seawall_policy::batch::{Addressed, Callback, Target};
 
 use super::{ApiError, AppState, RawBody, Result};
+use crate::config::Config;
 use crate::engine::CallbackOutcome;
 use crate::ids::CallbackToken;
 use crate::store::{damage, processes};
@@ -21,13 +22,14 @@ pub struct Account {
 }
 
 /// Where a callback came to.
+#[derive(Clone, Copy)]
 enum Address<'a> {
     Call,
     Account { secret: Option<&'a str> },
 }
 
 pub async fn for_call(
-    state: AppState,
+    mut state: AppState,
     Path(token): Path<String>,
     parts: Parts,
     RawBody(body): RawBody,
@@ -49,7 +51,7 @@ pub async fn for_call(
         state.engine.refused_callback(&vendor);
         return Err(unknown_address());
     }
-    let (notices, response) = read(&state, &vendor, &parts, &body, Address::Call)?;
+    let (notices, response) = read(&mut state, &vendor, &parts, &body, Address::Call).await?;
     // A batch that comes to one call's address may tell of other calls too.
     let configured = &state.config.vendors[&vendor];
     let names_one_ref = notices.windows(2).all(|pair| pair[0].vendor_ref == pair[1].vendor_ref);
@@ -74,34 +76,52 @@ pub async fn for_call(
 }
 
 pub async fn for_account(
-    state: AppState,
+    mut state: AppState,
     Path(Account { vendor, secret }): Path<Account>,
     parts: Parts,
     RawBody(body): RawBody,
 ) -> Result<Response> {
+    let (notices, response) =
+        read(&mut state, &vendor, &parts, &body, Address::Account { secret: secret.as_deref() }).await?;
     let address = |notice: Notice| {
         let call = notice.call_id.as_deref().and_then(|id| state.engine.ids().parse_call_id(id));
         // An account also sends news of things that are no business of ours.
         let target = call.map(Target::Call).or_else(|| notice.vendor_ref.clone().map(Target::Ref))?;
         Some(Addressed { target, notice })
     };
-    let (notices, response) = read(&state, &vendor, &parts, &body, Address::Account { secret: secret.as_deref() })?;
     let addressed = notices.into_iter().filter_map(address).collect();
     store(&state, vendor, addressed).await.map(|()| response)
 }
 
 /// Also returns the response that it gets once it is stored.
-fn read(
-    state: &AppState,
+async fn read(
+    state: &mut AppState,
+    vendor: &str,
+    parts: &Parts,
+    body: &[u8],
+    address: Address<'_>,
+) -> Result<(Vec<Notice>, Response)> {
+    let mut outcome = read_by_config(&state.config, vendor, parts, body, address);
+    if outcome.is_err()
+        && let Some(newer) = state.newer().await
+    {
+        *state = newer;
+        outcome = read_by_config(&state.config, vendor, parts, body, address);
+    }
+    outcome.map_err(|error| refuse(state, vendor, &error))
+}
+
+fn read_by_config(
+    config: &Config,
     vendor: &str,
     parts: &Parts,
     body: &[u8],
     address: Address,
-) -> Result<(Vec<Notice>, Response)> {
+) -> Result<(Vec<Notice>, Response), CallbackError> {
     let target = parts.uri.path_and_query().map_or("", |target| target.as_str());
     let request = CallbackRequest {
         method: &parts.method,
-        url: &[&state.config.public_url, target].concat(),
+        url: &[&config.public_url, target].concat(),
         query: parts.uri.query().unwrap_or_default(),
         headers: &parts.headers,
         body,
@@ -109,30 +129,33 @@ fn read(
         by_token: matches!(address, Address::Call),
         secret: if let Address::Account { secret } = address { secret } else { None },
     };
-    // Only the vendor sees the refusal, so the cause is logged as well.
-    let unreadable = |status, code, cause: &CallbackError| {
-        tracing::warn!(vendor, %cause, "refused a callback that cannot be read");
-        state.engine.refused_callback(vendor);
-        ApiError::new(status, code, cause.to_string())
-    };
-    let configured = state.config.vendors.get(vendor).ok_or_else(unknown_address)?;
-    let notices = configured.read_callback(&request).map_err(|error| match error {
-        CallbackError::NotExpected => unknown_address(),
-        CallbackError::WrongSecret => {
-            state.engine.refused_callback(vendor);
-            unknown_address()
-        }
-        CallbackError::Malformed(_) => unreadable(StatusCode::BAD_REQUEST, "malformed", &error),
-        CallbackError::TooLarge => unreadable(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &error),
-        CallbackError::Unverified => {
-            state.engine.refused_callback(vendor);
-            ApiError::forbidden("The callback's signature is missing or wrong.")
-        }
-    })?;
+    let configured = config.vendors.get(vendor).ok_or(CallbackError::NotExpected)?;
+    let notices = configured.read_callback(&request)?;
     // Some vendors take nothing but an empty 200 as success, and Twilio reads a body as instructions.
     let response =
         configured.acknowledge(&request).map(|(media_type, body)| ([(CONTENT_TYPE, media_type)], body).into_response());
     Ok((notices, response.unwrap_or_else(|| StatusCode::OK.into_response())))
+}
+
+fn refuse(state: &AppState, vendor: &str, error: &CallbackError) -> ApiError {
+    // Only the vendor sees the refusal, so the cause is logged as well.
+    let unreadable = |status, code| {
+        tracing::warn!(vendor, cause = %error, "refused a callback that cannot be read");
+        ApiError::new(status, code, error.to_string())
+    };
+    let refusal = match error {
+        CallbackError::NotExpected => return unknown_address(),
+        CallbackError::WrongSecret | CallbackError::Unverified if state.config.vendors[vendor].lacks_secrets => {
+            let detail = "This node lacks a secret that it may need to verify the callback. Send it again.";
+            return ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "secret_missing", detail).retry_after(5);
+        }
+        CallbackError::WrongSecret => unknown_address(),
+        CallbackError::Malformed(_) => unreadable(StatusCode::BAD_REQUEST, "malformed"),
+        CallbackError::TooLarge => unreadable(StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
+        CallbackError::Unverified => ApiError::forbidden("The callback's signature is missing or wrong."),
+    };
+    state.engine.refused_callback(vendor);
+    refusal
 }
 
 async fn store(state: &AppState, vendor: String, items: Vec<Addressed<Notice>>) -> Result<()> {

@@ -30,7 +30,7 @@ const MAX_REJECTION_BYTES: usize = 4096;
 
 pub async fn api(state: AppState, request: Request, next: Next) -> Response {
     let changes = !matches!(*request.method(), Method::GET | Method::HEAD | Method::OPTIONS);
-    let mut response = if changes && is_cross_origin(request.headers(), &state.auth.public_origin) {
+    let mut response = if changes && is_cross_origin(request.headers(), state.config.public_origin()) {
         let detail = "A page from another origin may not change anything here. \
                       If this is Seawall's own page behind a proxy, set `public_url` to its address.";
         ApiError::new(StatusCode::FORBIDDEN, "cross_origin", detail).into_response()
@@ -55,7 +55,7 @@ pub async fn page(state: AppState, mut response: Response) -> Response {
         headers,
         PAGE_HEADERS.iter().map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))),
     );
-    if state.auth.cookie.secure {
+    if state.config.is_https() {
         headers.insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
     }
     response

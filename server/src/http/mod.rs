@@ -24,25 +24,32 @@ mod overview;
 mod paging;
 mod params;
 mod processes;
+mod proxy;
 mod queue_wait;
 mod reports;
 mod session;
+mod single_sign_on;
 pub mod snapshots;
 mod submit;
 pub mod summaries;
+mod system;
 mod text;
 mod trace;
 mod upload;
 pub mod wait;
 
+use std::convert::Infallible;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{FromRequestParts, State};
+use axum::extract::{FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::middleware::{from_fn_with_state, map_response_with_state};
 use axum::routing::{any, get};
 use tokio_util::sync::CancellationToken;
+use tower::ServiceExt;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -54,17 +61,21 @@ pub use params::Params;
 
 use crate::config::Config;
 use crate::engine::Engine;
+use crate::node::Node;
 use crate::store::Db;
 use crate::store::audit::By;
 
-/// One pointer, since axum clones it several times for each request.
-#[derive(Clone, FromRequestParts)]
-#[from_request(via(State))]
-pub struct AppState(Arc<Services>);
+/// A handler's has the config that was in force when its request came, and keeps it throughout. The router's and a
+/// background task's grow old, so whoever has one of those asks for `current`.
+#[derive(Clone)]
+pub struct AppState {
+    services: Arc<Services>,
+    pub config: Arc<Config>,
+}
 
 pub struct Services {
     pub db: Db,
-    pub config: Arc<Config>,
+    pub node: Arc<Node>,
     pub auth: Auth,
     pub engine: Engine,
     pub snapshots: snapshots::Snapshots,
@@ -72,13 +83,23 @@ pub struct Services {
     pub waiters: wait::Waiters,
     /// Whether the demo's routes are served.
     pub demo: bool,
-    /// Cancelled when the service begins to stop. Live streams end on it.
+    /// Cancelled when the service closes its port. Live streams end on it.
     pub shutdown: CancellationToken,
 }
 
 impl AppState {
     pub fn new(services: Services) -> Self {
-        Self(Arc::new(services))
+        Self { config: services.node.config(), services: Arc::new(services) }
+    }
+
+    pub fn current(&self) -> Self {
+        Self { services: self.services.clone(), config: self.node.config() }
+    }
+
+    /// For a request that the config refuses. Another node may have put a new one in force a moment ago.
+    async fn newer(&self) -> Option<Self> {
+        let has_newer = self.db.has_other_nodes() && Box::pin(self.node.catch_up(self.config.number)).await.ok()?;
+        has_newer.then(|| self.current())
     }
 
     /// The caller, with a reason that is checked and fit for the audit log.
@@ -91,13 +112,33 @@ impl Deref for AppState {
     type Target = Services;
 
     fn deref(&self) -> &Services {
-        &self.0
+        &self.services
     }
 }
 
-pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
+impl FromRequestParts<Self> for AppState {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, state: &Self) -> Result<Self, Infallible> {
+        Ok(state.current())
+    }
+}
+
+/// Every address is served both under the path of `public_url` and without it.
+pub fn router(state: AppState, demo: Option<Router<AppState>>) -> impl connections::Routes {
+    let node = state.node.clone();
+    ServiceExt::<Request>::map_request(routes(state, demo), move |request| {
+        proxy::without_base_path(request, node.config().base_path())
+    })
+}
+
+fn routes(state: AppState, demo: Option<Router<AppState>>) -> Router {
     let (resources, described) = resources().split_for_parts();
-    let document = axum::Json(openapi::document(described, &state.auth.cookie.name));
+    let described = Arc::new(described);
+    let document = move |state: AppState| {
+        let described = (*described).clone();
+        async move { axum::Json(openapi::document(described, &state.cookie().name, state.config.base_path())) }
+    };
     let api = Router::new()
         .nest("/v1", resources.route("/openapi.json", get(document)).merge(demo.unwrap_or_default()))
         .fallback(unknown_path)
@@ -123,6 +164,9 @@ pub fn router(state: AppState, demo: Option<Router<AppState>>) -> Router {
 fn resources() -> OpenApiRouter<AppState> {
     OpenApiRouter::new()
         .routes(routes!(session::sign_in, session::identity, session::sign_out))
+        .routes(routes!(session::methods))
+        .routes(routes!(single_sign_on::begin))
+        .routes(routes!(single_sign_on::finish))
         .routes(routes!(submit::submit, processes::list))
         .routes(routes!(processes::get))
         .routes(routes!(processes::reveal))
@@ -139,11 +183,15 @@ fn resources() -> OpenApiRouter<AppState> {
         .routes(routes!(overview::get))
         .routes(routes!(overview::live))
         .routes(routes!(audit::list))
+        .routes(routes!(system::get))
         .merge(desk::routes())
         .merge(reports::routes())
 }
 
 async fn ready(state: AppState) -> Result<&'static str> {
+    if state.engine.draining().is_cancelled() {
+        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "stopping", "This node is stopping."));
+    }
     if state.engine.is_committing() { Ok("ready\n") } else { Err(ApiError::database_down()) }
 }
 

@@ -39,9 +39,10 @@ const WITH_OPTIONAL_BODY: [&str; 2] = ["claim", "take_next"];
 /// Like all that are tagged as interventions, their handlers take an `OperatorRequest`.
 const WITH_IDEMPOTENCY_KEY: [&str; 5] = ["add_note", "send_again", "verdict", "spot_check", "stop_bulk"];
 
-pub fn document(routes: openapi::OpenApi, cookie: &str) -> openapi::OpenApi {
+pub fn document(routes: openapi::OpenApi, cookie: &str, base_path: &str) -> openapi::OpenApi {
     let mut document = Document::openapi().nest("/api/v1", routes);
     document.info.license = None;
+    document.servers = (!base_path.is_empty()).then(|| vec![openapi::Server::new(base_path)]);
     let components = document.components.get_or_insert_default();
     components.add_security_scheme("key", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     components.schemas.values_mut().for_each(bound_reason);

@@ -44,7 +44,7 @@ pub async fn current(state: &AppState) -> sqlx::Result<Arc<Snapshot>> {
     {
         return Ok(snapshot.clone());
     }
-    let built = Instant::now();
+    let (built, state) = (Instant::now(), &state.current());
     let overview = view::overview(&state.config, &read(state).await?, state.demo);
     let json = serde_json::to_vec(&overview).expect("the API's shapes are JSON");
     let event = Bytes::from([b"data: ", &json[..], b"\n\n"].concat());

@@ -38,14 +38,14 @@ struct SubmitWithFiles {
         (status = 202, description = "It is on disk", body = Process),
         (status = 200, description = "This idempotency key was seen before, with the same request", body = Process)))]
 pub async fn submit(
-    state: AppState,
+    mut state: AppState,
     App(caller): App,
     request: Request,
 ) -> Result<(StatusCode, Option<Wait>, Json<Process>)> {
     let (key, (traceparent, tracestate)) = (idempotency_key(request.headers())?, trace::context(request.headers()));
     let wait = Wait::preferred(request.headers())?;
     let (Submit { flow, input, reference, order_key, not_before, expires_at }, received) =
-        read(&state, &caller, request).await?;
+        read(&mut state, &caller, request).await?;
     let idempotency =
         key.map(|key| (state.engine.ids().idempotency_hash(&flow, &key), key)).map(|(hash, key)| (key, hash));
     let submission = Submission {
@@ -59,7 +59,11 @@ pub async fn submit(
         tracestate,
     };
     let Received { uploader, files } = received;
-    let work = NewWork { idempotency, files: files.clone(), ..new_work(&state, submission, input.as_str(), &files)? };
+    let work = match new_work(&state, submission.clone(), input.as_str(), &files) {
+        Err(refusal) => new_work(&state.newer().await.ok_or(refusal)?, submission, input.as_str(), &files)?,
+        Ok(work) => work,
+    };
+    let work = NewWork { idempotency, files: files.clone(), ..work };
     match state.engine.submit(work).await? {
         Submitted::Stored { process, blocked_by, is_new: true } => {
             uploader.into_iter().for_each(|uploader| uploader.accepted());
@@ -91,6 +95,9 @@ pub async fn submit(
                 "This Idempotency-Key was used for a different request in this flow. Use a new key for new work.";
             Err(ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, "key_reused", detail))
         }
+        Submitted::FlowGone => {
+            Err(ApiError::invalid("`flow` has just been taken out of the config. Nothing was stored."))
+        }
         Submitted::QueueFull => {
             let detail = "The flow's queue is full, and nothing was stored. Send the request again shortly.";
             Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail).retry_after(1))
@@ -111,8 +118,10 @@ fn untimely(why: Untimely) -> ApiError {
     }
 }
 
-async fn read(state: &AppState, caller: &Caller, request: Request) -> Result<(Submit, Received)> {
-    let check = |Submit { flow, .. }: &Submit| match known_flow(state, flow).map(|()| caller.may_use_flow(flow))? {
+async fn read(state: &mut AppState, caller: &Caller, request: Request) -> Result<(Submit, Received)> {
+    let check = |state: &AppState, Submit { flow, .. }: &Submit| match known_flow(state, flow)
+        .map(|()| caller.may_use_flow(flow))?
+    {
         true => Ok(()),
         false => Err(ApiError::forbidden(format!("The key {} may not use the flow {flow}.", caller.name))),
     };
@@ -122,10 +131,17 @@ async fn read(state: &AppState, caller: &Caller, request: Request) -> Result<(Su
     };
     match media_type.filter(is_multipart).map(str::to_owned) {
         // Boxed, so that a submission without files does not carry this larger future.
-        Some(media_type) => Box::pin(upload::read(&state.engine, &media_type, request.into_body(), check)).await,
+        Some(media_type) => {
+            *state = state.newer().await.unwrap_or_else(|| state.clone());
+            Box::pin(upload::read(&state.engine, &media_type, request.into_body(), |submit| check(state, submit))).await
+        }
         None => {
             let Body(submit) = Body::from_request(request, state).await?;
-            check(&submit).map(|()| (submit, Received::default()))
+            if let Err(refusal) = check(state, &submit) {
+                *state = state.newer().await.ok_or(refusal)?;
+                check(state, &submit)?;
+            }
+            Ok((submit, Received::default()))
         }
     }
 }

@@ -23,22 +23,26 @@ const MAX_FIELD_BYTES: usize = 200;
 const PAYLOADS_PER_READ: usize = 16;
 const MAX_REMEMBERED: usize = 2_000;
 
-/// The `show` fields of rows, by process and version. An open list is read again at every change anywhere, and would
+/// The `show` fields of rows, by config, process and version. An open list is read again at every change anywhere, and would
 /// otherwise parse all its inputs each time.
 #[derive(Default)]
-pub struct ShownFields(Mutex<HashMap<(ProcessId, u32), Vec<Shown>>>);
+pub struct ShownFields(Mutex<HashMap<(i64, ProcessId, u32), Vec<Shown>>>);
 
 impl ShownFields {
-    fn get(&self, process: &process::Process) -> Option<Vec<Shown>> {
-        self.0.lock().expect("nothing panics under this lock").get(&(process.id, process.version)).cloned()
+    fn get(&self, config: &Config, process: &process::Process) -> Option<Vec<Shown>> {
+        self.0
+            .lock()
+            .expect("nothing panics under this lock")
+            .get(&(config.number, process.id, process.version))
+            .cloned()
     }
 
-    fn keep(&self, process: &process::Process, fields: Vec<Shown>) {
+    fn keep(&self, config: &Config, process: &process::Process, fields: Vec<Shown>) {
         let mut remembered = self.0.lock().expect("nothing panics under this lock");
         if remembered.len() >= MAX_REMEMBERED {
             remembered.clear();
         }
-        remembered.insert((process.id, process.version), fields);
+        remembered.insert((config.number, process.id, process.version), fields);
     }
 }
 
@@ -77,7 +81,7 @@ async fn shown(
     let (mut shown, mut unread) = (HashMap::new(), Vec::new());
     for process in found.iter().filter(|process| process.erased.is_none()) {
         let Some(flow) = state.config.flows.get(&process.flow).filter(|flow| flow.desk.has_shown()) else { continue };
-        match state.shown_fields.get(process) {
+        match state.shown_fields.get(&state.config, process) {
             Some(fields) => drop(shown.insert(process.id, fields)),
             None => unread.push((process, &flow.desk)),
         }
@@ -90,7 +94,7 @@ async fn shown(
             let [input, result] = [&inputs, &results].map(|texts| Input::parse(texts.get(&process.id)?).ok());
             let Some(input) = input else { continue };
             let fields = fit_to_show(&state.config, desk.render(process, &input, result.as_ref()).0, MAX_FIELD_BYTES);
-            state.shown_fields.keep(process, fields.clone());
+            state.shown_fields.keep(&state.config, process, fields.clone());
             shown.insert(process.id, fields);
         }
     }

@@ -49,7 +49,7 @@ impl Wait {
     /// because too many callers do.
     pub async fn for_outcome(self, state: &AppState, id: ProcessId) -> Option<Self> {
         let (_place, settled) = state.waiters.join(id)?;
-        state.shutdown.run_until_cancelled(timeout(Duration::from_secs(self.seconds), settled)).await;
+        state.engine.draining().run_until_cancelled(timeout(Duration::from_secs(self.seconds), settled)).await;
         Some(self)
     }
 }

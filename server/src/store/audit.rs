@@ -11,6 +11,7 @@ use seawall_policy::{Ms, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use super::{Row, Rows, Sql, Tx, fold, to_json};
+use crate::config::changes::Change;
 use crate::ids::{bulk_id, process_id};
 
 /// Who makes a change, and why.
@@ -41,6 +42,8 @@ pub enum Target {
     Key(String),
     Row(String),
     Alerts,
+    /// By its number.
+    Config(i64),
 }
 
 /// How the target stood before, and after.
@@ -64,6 +67,8 @@ pub enum Fact {
     Damaged(String),
     Dismissed,
     Test { was_delivered: bool },
+    Config(Vec<Change>),
+    RescuedUntil(Ms),
 }
 
 impl By {
@@ -122,6 +127,7 @@ pub async fn record(tx: &mut Tx, at: Ms, entries: &[Audited]) -> sqlx::Result<()
                 name.clone()
             }
             Target::Alerts => "webhook".to_owned(),
+            Target::Config(number) => format!("config {number}"),
         };
         let (action, kind, reference) =
             (<&str>::from(action), <&str>::from(target), entry.process().and_then(|id| references.get(&id)));

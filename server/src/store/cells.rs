@@ -15,6 +15,10 @@ impl Cell {
         if let Self::Int(number) = self { *number } else { None }
     }
 
+    pub fn bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { text.as_deref() } else { None }
     }
@@ -26,6 +30,12 @@ pub trait Cells {
     const NULL: Cell = Cell::Text(None);
 
     fn append_to(&self, cells: &mut Vec<Cell>);
+}
+
+impl Cells for Cell {
+    fn append_to(&self, cells: &mut Vec<Cell>) {
+        cells.push(self.clone());
+    }
 }
 
 impl Cells for str {

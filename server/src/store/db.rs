@@ -17,7 +17,7 @@ const LOCK_TRIES: u32 = 12;
 const SQLITE_BUSY: &str = "5";
 
 /// Where the data lives, as the config names it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Database {
     Sqlite(PathBuf),
     /// The URL may hold a password, so it is never shown.

@@ -1,13 +1,14 @@
 //! Reads what the judgement of health needs. Tallies are read only for the few flows and vendors that may be in trouble.
 
-use seawall_policy::health::{BURN_WINDOWS, Facts, SIZING_WINDOW};
+use seawall_policy::Ms;
+use seawall_policy::health::{BURN_WINDOWS, Facts, Nodes, SIZING_WINDOW};
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{STEP, span_start};
 
 use super::damage::{Damage, register};
 use super::reports::history;
 use super::rollups::{self, Of};
-use super::{Tx, processes, shared, waiting};
+use super::{Tx, nodes, processes, shared, waiting};
 
 /// As many as are read at a glance. The log and `seawall recount` name them all.
 const MAX_NAMED_DAMAGE: i64 = 10;
@@ -22,7 +23,7 @@ pub struct Situation {
 pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
     let (shared, now) = (shared::load(tx).await?, tx.now().await?);
     let (damaged_rows, first_damaged) = register::open(tx, MAX_NAMED_DAMAGE).await?;
-    let mut facts = Facts { now, damaged_rows, ..Facts::default() };
+    let mut facts = Facts { now, damaged_rows, nodes: troubled_nodes(tx, now).await?, ..Facts::default() };
 
     let (pending, minute) = (&shared.global.tallies, span_start(now - SIZING_WINDOW, STEP)..i64::MAX);
     let oldest = waiting::oldest_queued(tx, &shared).await?;
@@ -41,4 +42,14 @@ pub async fn read(tx: &mut Tx) -> sqlx::Result<Situation> {
         facts.verdicts.insert(name.clone(), sums.try_into().expect("one sum for each range"));
     }
     Ok(Situation { shared, facts, first_damaged })
+}
+
+async fn troubled_nodes(tx: &mut Tx, now: Ms) -> sqlx::Result<Nodes> {
+    let serving = Vec::from_iter(nodes::all(tx, now).await?.into_iter().filter(nodes::Seen::is_serving));
+    let named = |is_so: fn(&nodes::Report) -> bool| {
+        Vec::from_iter(serving.iter().filter(|node| is_so(&node.report)).map(|node| node.name.clone()))
+    };
+    let lack_secrets = named(|report| !report.lacks.is_empty());
+    let is_none_sending = !serving.is_empty() && lack_secrets.len() == serving.len();
+    Ok(Nodes { lack_secrets, is_none_sending, refused_config: named(|report| report.refusal.is_some()) })
 }

@@ -7,6 +7,7 @@ use seawall_policy::counts::SCHEDULED;
 use seawall_policy::entry::Reason;
 use seawall_policy::process::first_id_at;
 use seawall_policy::shared::Shared;
+use seawall_policy::shared::outdated::Outdated;
 
 use super::lineage::{IS_LATEST_STEP, NEXT_STEP};
 use super::search::Search;
@@ -62,6 +63,23 @@ pub async fn ids(tx: &mut Tx, shared: &Shared, list_query: &ListQuery<'_>) -> sq
         }
         None => ids_in(tx, list_query.ranges(shared), list_query).await,
     }
+}
+
+/// The first of the flow's work that has yet to follow a new config.
+pub async fn outdated(
+    tx: &mut Tx,
+    shared: &Shared,
+    flow: &str,
+    outdated: &Outdated,
+    limit: usize,
+) -> sqlx::Result<Vec<ProcessId>> {
+    let query = ProcessQuery { order: Some(Order::Oldest), ..ProcessQuery::default() };
+    let states = shared.flow(flow).counts.processes.iter().filter(|(state, _)| outdated.concerns(**state));
+    let kinds = states
+        .flat_map(|(state, vendors)| vendors.keys().map(|vendor| IndexRange::Kind { flow, state: *state, vendor }));
+    let ids = ids_in(tx, kinds.collect(), &ListQuery { after: Some(outdated.after), ..ListQuery::new(&query, limit) })
+        .await?;
+    Ok(ids.into_iter().filter(|id| outdated.covers(*id)).collect())
 }
 
 /// For people to look at, with these terms standing for `q`. A case is one row, unless a filter asks about its steps.

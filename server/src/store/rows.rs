@@ -35,6 +35,7 @@ impl Rows {
             let column = self.cells.iter().skip(index).step_by(kinds.len());
             match *kind {
                 "TEXT" => query.bind(column.map(Cell::text).collect::<Vec<_>>()),
+                "BYTEA" => query.bind(column.map(Cell::bytes).collect::<Vec<_>>()),
                 _ => query.bind(column.map(Cell::integer).collect::<Vec<_>>()),
             }
         })

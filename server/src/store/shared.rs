@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use seawall_policy::shared::{GlobalState, Shared};
 
 use super::damage::{Damage, WANT_RECORD};
+use super::format::{FORMAT, Outgrown};
 use super::{Rows, Sql, Tx, to_json};
 
 /// Writes `$2` to the one row of the kind `$1`, such as the format's number.
@@ -28,6 +29,10 @@ pub(super) async fn read(tx: &mut Tx) -> sqlx::Result<Read> {
             "vendor" => row.json(2).map(|state| drop(shared.vendors.insert(name.clone(), state))),
             "flow" => row.json(2).map(|state| drop(shared.flows.insert(name.clone(), state))),
             "ledger" => row.json(2).map(|global| shared.global = global),
+            "format" => match row.json(2) {
+                Ok(format) if format > FORMAT => return Err(sqlx::Error::Decode(Outgrown(format).into())),
+                _ => Ok(()),
+            },
             _ => Ok(()),
         };
         if let Err(error) = read {

@@ -34,6 +34,9 @@ pub fn ending(judged: Judged, kind: AlertKind, name: &str, spells: u32) -> Strin
     let how = match kind {
         AlertKind::Shortage => "Seawall has not run short again.".to_owned(),
         AlertKind::Damaged => "every damaged row has been repaired or dismissed.".to_owned(),
+        AlertKind::SecretMissing => "every node that is serving can read its secrets.".to_owned(),
+        AlertKind::ConfigRefused => "no node that is serving has a refused file.".to_owned(),
+        AlertKind::DatabaseDown => database_back(name),
         AlertKind::Test => "the test is over.".to_owned(),
         AlertKind::BreakerOpen
         | AlertKind::VendorFailing
@@ -109,4 +112,12 @@ pub fn news(alert: &Alert) -> String {
 
 pub fn test(sender: &str) -> String {
     format!("This is a test that {sender} sent. Alerts will arrive here.")
+}
+
+pub fn database_down(node: &str) -> String {
+    format!("{node} cannot write to Seawall's database, so it accepts and sends nothing.")
+}
+
+pub fn database_back(node: &str) -> String {
+    format!("{node} can write to the database again.")
 }

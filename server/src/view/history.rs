@@ -6,7 +6,7 @@ use seawall_policy::effects::Marked;
 use seawall_policy::lifecycle::Position;
 use seawall_policy::overrides::{Changed, Revision, Setting};
 
-use super::counted;
+use super::{counted, system};
 use crate::ids::process_id;
 use crate::store::audit::{Fact, Facts};
 use crate::store::marks::Stored;
@@ -86,6 +86,8 @@ fn fact(fact: Fact) -> String {
         Fact::AppFor(flows) => format!("app for {}", flows.join(", ")),
         Fact::Revoked => "revoked".to_owned(),
         Fact::Damaged(why) => format!("damaged: {why}"),
+        Fact::Config(changes) => system::changes(&changes).join("; "),
+        Fact::RescuedUntil(at) => format!("may use their password until {}", Time(at)),
         Fact::Dismissed => "dismissed".to_owned(),
         Fact::Test { was_delivered: true } => "delivered".to_owned(),
         Fact::Test { was_delivered: false } => "failed".to_owned(),

@@ -15,6 +15,7 @@ mod process;
 pub mod reports;
 mod shares;
 mod story;
+pub mod system;
 mod timeline;
 mod vendor;
 

@@ -1,7 +1,6 @@
 //! Users and API keys, for admins.
 
 use leptos::prelude::*;
-use seawall_api::Role;
 use seawall_api::desk::{Account, NewKey};
 
 use crate::components::button::Button;
@@ -34,9 +33,10 @@ const USERS: &[Column<Account>] = &[
         width: "rest row-actions",
         cell: |user| {
             let switch = user.pick(|user| if user.active { "Disable" } else { "Enable" }.to_owned());
-            let is_other = !session::is_named(&user.read_untracked().name);
+            let is_local = !user.read_untracked().single_sign_on;
+            let is_other = is_local && !session::is_named(&user.read_untracked().name);
             let buttons = [
-                Some(button(user, "Change role".into(), accounts::change_role)),
+                is_local.then(|| button(user, "Change role".into(), accounts::change_role)),
                 Some(button(user, switch, accounts::enable_or_disable)),
                 is_other.then(|| button(user, "Set password".into(), accounts::reset_password)),
             ];
@@ -60,7 +60,11 @@ const KEYS: &[Column<Account>] = &[
 ];
 
 fn role(account: &Account) -> String {
-    account.flows.as_ref().map_or(format::role(account.role).into(), |flows| format!("App for {}", flows.join(", ")))
+    match &account.flows {
+        Some(flows) => format!("App for {}", flows.join(", ")),
+        None if account.single_sign_on => format!("{}, by single sign-on", format::role(account.role)),
+        None => format::role(account.role).into(),
+    }
 }
 
 fn status(account: &Account, ended: &'static str) -> Status {
@@ -83,7 +87,7 @@ fn list(path: &str, columns: &'static [Column<Account>]) -> AnyView {
 
 pub fn page() -> AnyView {
     let head = view! { <PageHead title="Admin" about="Who and what may sign in. A change takes effect at once." /> };
-    if untrack(session::identity).is_none_or(|identity| identity.role != Role::Admin) {
+    if !untrack(session::is_admin) {
         let barred =
             view! { <Empty icon=Icon::LOCK title="For admins only" text="Ask an admin to make the change." /> };
         return vec![head.into_any(), barred.into_any()].into_any();
@@ -97,7 +101,7 @@ pub fn page() -> AnyView {
     let add_key = view! { <Button label="Add key" press=move || accounts::add_key(show_key) /> }.into_any();
     view! {
         {head.into_any()}
-        <Panel class="panel flush" title="Users" about="People, who sign in with a password." aside=add_user>
+        <Panel class="panel flush" title="Users" about="People, who sign in to this dashboard." aside=add_user>
             {list("/users", USERS)}
         </Panel>
         <Panel class="panel flush" title="API keys" about="Programs, which send a key." aside=add_key>

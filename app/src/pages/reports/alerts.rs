@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use seawall_api::reports::{Alert, AlertKind, Alerts};
-use seawall_api::{Flow, Overview, Role};
+use seawall_api::{Flow, Overview};
 
 use super::parts::{self, Cell, Row, column};
 use crate::components::button::Button;
@@ -62,13 +62,12 @@ fn webhook(alerts: Live<Alerts>) -> AnyView {
         failure.set(String::new());
         spawn_local(async move {
             match ApiCall::new(Method::POST, "/alerts/test".into()).send().await {
-                Ok(_) => toast("The webhook took the test.".into()),
+                Ok(_) => toast("The test was delivered.".into()),
                 Err(problem) => _ = failure.try_set(problem.detail),
             }
         });
     };
-    let may_test =
-        memo(move || alerts.read().has_webhook && session::identity().is_some_and(|me| me.role == Role::Admin));
+    let may_test = memo(move || alerts.read().has_webhook && session::is_admin());
     let button =
         view! { <Show when=move || may_test.get()><Button label="Send a test" press=send /></Show> }.into_any();
     view! {
@@ -97,7 +96,7 @@ fn webhook_status(alerts: &Alerts) -> (Status, String) {
         ),
         None => (
             Status::new(Tone::Calm, Icon::CHECK, "Set up"),
-            "Alerts go to the webhook in the config. An admin can send it a test.".into(),
+            "Alerts go to each webhook in the config. An admin can send a test.".into(),
         ),
     }
 }
@@ -120,6 +119,9 @@ fn status(alert: &Alert) -> Status {
         AlertKind::CallbacksLost => (Tone::Warn, Icon::IN, "Callbacks lost"),
         AlertKind::Shortage => (Tone::Bad, Icon::WARNING, "Short of resources"),
         AlertKind::Damaged => (Tone::Warn, Icon::WARNING, "Damaged rows"),
+        AlertKind::SecretMissing => (Tone::Bad, Icon::LOCK, "Secret missing"),
+        AlertKind::ConfigRefused => (Tone::Warn, Icon::FILE, "Config refused"),
+        AlertKind::DatabaseDown => (Tone::Bad, Icon::STOP, "Database down"),
         AlertKind::Test => (Tone::Calm, Icon::FLASK, "Test"),
     };
     Status::new(tone.only_if(alert.ended_at.is_none()), icon, word)

@@ -5,7 +5,7 @@ pub mod comparison;
 pub mod former_vendor;
 pub mod history;
 mod history_rows;
-mod parts;
+pub mod parts;
 pub mod range;
 mod sla;
 pub mod spot_checks;

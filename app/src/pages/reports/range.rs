@@ -6,7 +6,7 @@ use seawall_api::reports::Step;
 use crate::components::fields::{Options, Select};
 use crate::components::filters::TimeFilter;
 use crate::components::icon::{Glyph, Icon};
-use crate::data::client::API;
+use crate::data::base;
 use crate::data::query::Query;
 use crate::data::{links, snapshot};
 use crate::format;
@@ -79,7 +79,7 @@ pub fn RangeFilter(query: Query) -> AnyView {
 /// Downloads a CSV file. `path` is the API's, with a query.
 #[component]
 pub fn Export(label: &'static str, path: Live<String>) -> AnyView {
-    let to = path.pick(|path| format!("{API}{path}"));
+    let to = path.pick(|path| base::api(path));
     view! { <a class="button" href=to download=""><Glyph icon=Icon::DOWNLOAD /><span>{label}</span></a> }.into_any()
 }
 

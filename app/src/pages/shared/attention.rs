@@ -9,7 +9,7 @@ use crate::components::icon::{Glyph, Icon};
 use crate::components::layout::Panel;
 use crate::components::status::Status;
 use crate::components::text::{Link, Text};
-use crate::data::{links, snapshot};
+use crate::data::{base, links, session, snapshot};
 use crate::dialogs::{open_for_flow, open_for_vendor, pause, pool, priority};
 use crate::reactive::{Live, each, each_held, memo};
 
@@ -38,7 +38,7 @@ fn row(item: Live<Attention>) -> AnyView {
     let page = item.pick(page);
     view! {
         <li class=item.pick(|item| Status::of_level(item.level).tone.class(""))>
-            <a class="trouble-title" href=page.pick(|page| page.1.clone())>
+            <a class="trouble-title" href=page.pick(|page| base::href(&page.1))>
                 <Glyph icon=item.pick(icon) />
                 {item.pick(|item| item.title.clone())}
             </a>
@@ -81,8 +81,9 @@ fn page(item: &Attention) -> (&'static str, String) {
         NoVendor | ReceiverDown | Failing | Retrying | PoolFull | BacklogGrowing => ("Open flow", links::flow(flow)),
         BreakerOpen | VendorFailing | WrongResults | VendorDegraded | VendorUntested | CallbacksLost
         | CallbacksRefused | Paused => ("Open vendor", links::vendor(vendor)),
+        SecretMissing | ConfigRefused if session::is_admin() => ("See why", "/system".into()),
         // Only whoever runs the server can help, and the text says how.
-        DatabaseDown | Damaged => ("", "/".into()),
+        DatabaseDown | Damaged | SecretMissing | ConfigRefused => ("", "/".into()),
     }
 }
 

@@ -87,6 +87,14 @@ impl Bench {
         done
     }
 
+    /// Changes the flow and the vendor `a`.
+    pub fn reload(&mut self, change: impl FnOnce(&mut FlowSettings, &mut VendorSettings)) -> Done {
+        let old = self.settings.clone();
+        change(self.settings.flows.get_mut("f").unwrap(), self.settings.vendors.get_mut("a").unwrap());
+        self.store.follow_settings(&old, &self.settings);
+        self.batch(&[])
+    }
+
     pub fn pass(&mut self, time: Ms) {
         let end = self.now + time;
         while self.wake_at.is_some_and(|at| at <= end) {

@@ -20,6 +20,7 @@ mod pool;
 mod prepare;
 mod provisional;
 mod publication;
+mod reload;
 mod retries;
 mod rounds;
 mod schedule;

@@ -8,6 +8,7 @@ mod files;
 mod network;
 mod people;
 mod preparation;
+mod reload;
 mod scenario;
 mod trace;
 mod vendor;
@@ -22,7 +23,7 @@ use world::World;
 const QUICK_RUNS: u64 = 90;
 
 /// Kinds of trouble without which a pass would prove little.
-const MUST_HAPPEN: [&str; 72] = [
+const MUST_HAPPEN: [&str; 76] = [
     "crashes before commit",
     "crashes after commit",
     "commits that seemed to fail",
@@ -85,6 +86,10 @@ const MUST_HAPPEN: [&str; 72] = [
     "shares failed over",
     "less urgent work passed over",
     "turns of less urgent work",
+    "new deadlines",
+    "new polls",
+    "new limits for answers",
+    "vendors added",
     "flows seen failing",
     "flows seen held up",
     "receivers seen down",

@@ -41,6 +41,7 @@ pub enum Happening {
     SpotCheck,
     Command,
     ChangeOfMood,
+    Reload,
     Outage,
     LongOutage,
     Calm,
@@ -90,7 +91,8 @@ impl World {
     pub fn new(seed: u64, is_traced: bool) -> Self {
         let mut dice = Dice(fastrand::Rng::with_seed(seed));
         let mut settings = scenario::settings(&mut dice);
-        let possible_moods = dice.pick(&[&MOODS[..], &MOODS, &MOODS, &OUTAGES, &[Mood::Slow], &REFUSALS]);
+        let possible_moods =
+            dice.pick(&[&MOODS[..], &MOODS, &MOODS, &OUTAGES, &[Mood::Slow], &[Mood::Silent], &REFUSALS]);
         if possible_moods == OUTAGES {
             settings.flows.values_mut().for_each(|flow| (flow.deadline, flow.retry.attempts) = (LONG_DEADLINE, None));
         }
@@ -190,7 +192,7 @@ impl World {
             let at = START + self.dice.up_to(rush);
             self.schedule(at, Happening::Submission);
         }
-        let troubles: [(fn() -> Happening, u32); 7] = [
+        let troubles: [(fn() -> Happening, u32); 8] = [
             (|| Happening::Intervention, 50),
             (|| Happening::Erasure, 10),
             (|| Happening::Withdrawal, 10),
@@ -198,6 +200,7 @@ impl World {
             (|| Happening::Command, 8),
             (|| Happening::ChangeOfMood, 12),
             (|| Happening::Outage, 3),
+            (|| Happening::Reload, 8),
         ];
         for (happening, most) in troubles {
             for _ in 0..self.dice.0.u32(..most) {
@@ -267,6 +270,10 @@ impl World {
                 let vendor = self.any_vendor();
                 self.moods.insert(vendor, self.dice.pick(self.possible_moods));
                 return self.receiver_failure_percent = self.dice.pick(&[0, 30, 100]);
+            }
+            Happening::Reload => {
+                self.reload();
+                return self.wake_at = Some(self.now);
             }
             Happening::Outage => return self.go_down("database outages", 15_000),
             Happening::LongOutage => {

@@ -15,6 +15,7 @@ use seawall_policy::erasure::{self, Unfinished};
 use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
 use seawall_policy::overrides::{Changed, Command, Conflict};
 use seawall_policy::preparation::Preparation;
+use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
 use seawall_policy::upload::FilesInFlight;
 use seawall_policy::{Ms, ProcessId};
@@ -225,6 +226,12 @@ impl Host for Node<'_> {
             })),
             None => {}
         }
+        let outdated = query.outdated.iter().flat_map(|(flow, outdated, limit)| {
+            let is_outdated = |it: &&Process| it.flow == *flow && outdated.covers(it.id) && outdated.concerns(it.state);
+            store.processes.values().filter(is_outdated).take(*limit).map(|process| process.id).collect::<Vec<_>>()
+        });
+        let outdated = Vec::from_iter(outdated);
+        ids.extend(&outdated);
         ids.extend(
             refs.iter()
                 .filter(|(vendor, name, _)| query.refs.iter().any(|asked| (&asked.0, &asked.1) == (vendor, name)))
@@ -239,6 +246,7 @@ impl Host for Node<'_> {
             processes: ids.iter().filter_map(|id| store.processes.get(id)).cloned().collect(),
             timers,
             wall_timers,
+            outdated,
             lines: query.lines.iter().map(|(key, length)| (key.clone(), line(key, *length))).collect(),
             early: early
                 .extract_if(.., |each| query.early.contains(&(each.vendor.clone(), each.vendor_ref.clone())))

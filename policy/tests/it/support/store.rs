@@ -72,6 +72,10 @@ impl Store {
         &self.shared
     }
 
+    pub fn follow_settings(&mut self, old: &Settings, new: &Settings) {
+        self.shared.follow_settings(old, new);
+    }
+
     pub fn commit(&mut self, transaction: Transaction) {
         let Transaction { changed, results, bodies, confirmed, erased, mut shared, indexes } = transaction;
         for Loaded { process, stored, index_entry, entries, .. } in changed {

@@ -67,7 +67,7 @@ fn merge_prepares<'a>(mut requests: DeArray<'a>, user: &DeArray<'a>) -> DeArray<
 }
 
 /// Whether the keys under this one are the user's or the vendor's own, so that `false` is a value like any other.
-fn is_data(name: &str) -> bool {
+pub fn is_data(name: &str) -> bool {
     matches!(name, "vars" | "query") || BODY_KEYS.contains(&name)
 }
 

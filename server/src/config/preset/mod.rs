@@ -16,6 +16,7 @@ use super::source::Mistake;
 use crate::vendor::Vendor;
 pub use catalogue::{PLACEHOLDER, PRESETS, Preset};
 pub use flows::flows_for;
+pub(super) use merge::is_data;
 
 /// The vendor's table with its preset merged in, if it names one.
 pub(super) fn apply<'a>(vendor: &Node<'a>) -> Result<DeValue<'a>, Mistake> {
@@ -66,9 +67,9 @@ fn unread(vendor: &Node, section: &str, preset: &DeValue) -> Result<Vec<String>,
         vendor.child("auth"),
         vendor.child("tls"),
     ];
-    let named = Vec::from_iter(
-        naming.iter().flatten().flat_map(Node::entries).flatten().filter_map(|(_, node)| node.value.as_str()),
-    );
+    let names =
+        naming.iter().flatten().flat_map(Node::entries).flatten().flat_map(|(_, node)| node.rotating()).flatten();
+    let named = Vec::from_iter(names.filter_map(|node| node.value.as_str()));
     let mut unread = Vec::new();
     for (name, node) in values.entries()? {
         let is_named = section == "secrets" && named.contains(&name);

@@ -41,6 +41,10 @@ impl Writer<'_> {
                 self.acknowledge(submitter.ack, Submitted::Untimely(why));
                 continue;
             }
+            if !self.config.flows.contains_key(&work.submission.flow) {
+                self.acknowledge(submitter.ack, Submitted::FlowGone);
+                continue;
+            }
             let would_jump_the_line =
                 submitter.held_until.is_none() && self.waiting_room.has_line(&work.submission.flow);
             match (!would_jump_the_line).then(|| self.batch.accept(work.submission.clone())).flatten() {

@@ -14,7 +14,7 @@ use super::{Declined, Writer};
 use crate::store::audit::{self, Audited};
 use crate::store::damage::examine;
 use crate::store::reports::outages;
-use crate::store::{call_bodies, early, lines, marks, payloads, processes, refs, terms, waiting};
+use crate::store::{call_bodies, early, lines, list, marks, payloads, processes, refs, terms, waiting};
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{Input, Notice};
 
@@ -56,11 +56,16 @@ impl Host for Writer<'_> {
             None => {}
         }
         let wall_timers = due.len() - timers;
+        let outdated = match &query.outdated {
+            Some((flow, outdated, limit)) => list::outdated(self.tx, self.batch.shared, flow, outdated, *limit).await?,
+            None => Vec::new(),
+        };
+        ids.extend(&outdated);
         due.retain(|process| !self.damaged.processes.contains_key(&process.id));
         due.extend(self.fetch(ids).await?);
         let lines = self.fronts(query.lines).await?;
         let early = early::take(self.tx, query.early.iter().collect()).await?;
-        Ok(Found { processes: due, timers, wall_timers, lines, early })
+        Ok(Found { processes: due, timers, wall_timers, outdated, lines, early })
     }
 
     async fn hold_callbacks(&mut self, callbacks: &[Callback<Notice>]) -> sqlx::Result<()> {
@@ -83,7 +88,7 @@ impl Host for Writer<'_> {
                 self.hold_for_input(each);
                 return None;
             };
-            let (config, process) = (&self.context.config, self.batch.get(call.process)?);
+            let (config, process) = (self.config, self.batch.get(call.process)?);
             let answer = config.vendors.get(&process.calls[call.call].vendor)?.judge(notice, &input);
             Some(ReviewRule::apply(config.review_rule(&process.flow).map(AsRef::as_ref), answer, &input))
         };

@@ -6,6 +6,8 @@ use seawall_policy::overrides::Command;
 use seawall_policy::{Ms, ProcessId};
 
 use super::{Declined, Writer};
+use crate::store::access::provided::{self, Person};
+use crate::store::access::users::User;
 use crate::store::access::{AccessChange, AccessError};
 use crate::store::audit::{self, Audited, By, Fact, Target};
 use crate::store::receipts::Receipt;
@@ -84,6 +86,13 @@ impl Writer<'_> {
         let entry = Audited::new(&By { actor: actor.clone(), reason: reason.clone() }, action, Target::Process(id));
         self.audited.push(entry.forced(forced).change(Fact::Process(before), Fact::Process(after)));
         Ok(())
+    }
+
+    /// Their user, unless they are in no group.
+    pub async fn follow_provider(&mut self, person: Person) -> Result<Option<User>, Declined> {
+        let (user, entry) = provided::follow(self.tx, &person).await?;
+        self.audited.extend(entry);
+        Ok(user)
     }
 
     pub async fn change_access(&mut self, name: String, change: AccessChange, by: By) -> Result<(), Declined> {

@@ -36,6 +36,7 @@ use super::context::Context;
 use super::outgoing::{Outgoing, Returned};
 use super::submission::{NewWork, Submitter};
 use super::waiting_room::WaitingRoom;
+use crate::config::Config;
 use crate::store::Tx;
 use crate::store::audit::Audited;
 use crate::store::payloads::Earlier;
@@ -62,6 +63,7 @@ pub enum CallbackOutcome {
 
 pub struct Writer<'a> {
     context: &'a Context,
+    config: &'a Config,
     tx: &'a mut Tx,
     batch: Batch<'a>,
     cache: &'a mut Cache,
@@ -112,6 +114,7 @@ impl Message {
 impl<'a> Writer<'a> {
     pub(super) fn new(
         context: &'a Context,
+        config: &'a Config,
         tx: &'a mut Tx,
         batch: Batch<'a>,
         cache: &'a mut Cache,
@@ -120,6 +123,7 @@ impl<'a> Writer<'a> {
         Self {
             submitters: waiting_room.call_next(batch.shared, batch.settings),
             context,
+            config,
             tx,
             batch,
             cache,

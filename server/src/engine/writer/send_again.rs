@@ -41,7 +41,7 @@ impl Writer<'_> {
     /// The copies of those of these loaded processes whose input and files fit today's config.
     pub(super) async fn copies(&mut self, ids: Vec<ProcessId>) -> sqlx::Result<BTreeMap<ProcessId, NewWork>> {
         let files = self.stand_ins_of(&ids).await?;
-        let (inputs, config) = (payloads::inputs(self.tx, ids).await?, &self.context.config);
+        let (inputs, config) = (payloads::inputs(self.tx, ids).await?, self.config);
         let copy = |process: &Process, json: &str| {
             let input = Input::parse(json).ok().filter(|_| config.flows.contains_key(&process.flow))?;
             config.check_input(&process.flow, &input, &files[&process.id]).ok()?;

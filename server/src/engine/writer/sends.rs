@@ -74,7 +74,7 @@ impl Writer<'_> {
                 expires_in: expiry.map(|at| Duration::from_millis((at - self.batch.now).max(0) as u64)),
                 prepared: body(BodyKind::Prepared),
                 answer: body(BodyKind::Answer),
-                review_when: self.context.config.review_rule(&process(ticket.process).flow).cloned(),
+                review_when: self.config.review_rule(&process(ticket.process).flow).cloned(),
             }
         };
         let outgoing = sends.into_iter().map(|send| match send {

@@ -22,7 +22,7 @@ impl Writer<'_> {
         let results = self.new_results(&succeeded).await?;
         let files = self.stand_ins_of(&succeeded).await?;
 
-        let (config, mut steps) = (&self.context.config, Vec::new());
+        let (config, mut steps) = (self.config, Vec::new());
         for previous in succeeded {
             let process = &self.batch.processes[&previous].process;
             let input = inputs.get(&previous).and_then(|json| Input::parse(json).ok());

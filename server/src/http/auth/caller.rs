@@ -17,6 +17,7 @@ pub struct Caller {
     /// The flows that an `app` key is limited to.
     pub flows: Option<Arc<[String]>>,
     pub is_session: bool,
+    pub has_password: bool,
     proof: Proof,
 }
 
@@ -38,13 +39,20 @@ impl Caller {
 
     pub(super) fn of_key(key: Key) -> Self {
         let Key { name, role, flows, digest, .. } = key;
-        Self { name: name.into(), role, flows: flows.map(Arc::from), is_session: false, proof: Proof::Key(digest) }
+        Self {
+            name: name.into(),
+            role,
+            flows: flows.map(Arc::from),
+            is_session: false,
+            has_password: false,
+            proof: Proof::Key(digest),
+        }
     }
 
     pub(in crate::http) async fn identify(headers: &HeaderMap, state: &AppState) -> Result<Self> {
         let (proof, refusal) = if let Some(key) = bearer_key(headers) {
             (Proof::Key(keys::digest(key)), "This API key is unknown or has been revoked.")
-        } else if let Some(token) = state.auth.cookie.read(headers) {
+        } else if let Some(token) = state.current().cookie().read(headers) {
             (Proof::Session(token.session_id()), "Your session has ended. Sign in again.")
         } else {
             return Err(ApiError::unauthenticated("Sign in, or send an API key as `Authorization: Bearer KEY`."));
@@ -67,8 +75,9 @@ async fn session_holder(state: &AppState, id: Id) -> Result<Option<Caller>> {
     let Some(owner) = state.auth.sessions.owner(id).await? else {
         return Ok(None);
     };
-    let user = users::find(&mut state.db.read().await?, &owner.name).await?;
-    Ok(user.filter(|user| user.epoch == owner.epoch && !user.disabled).map(|user| Caller {
+    let user = users::admitted(&mut state.db.read().await?, &state.current().config, &owner.name).await?;
+    Ok(user.filter(|user| user.epoch == owner.epoch).map(|user| Caller {
+        has_password: user.subject.is_none(),
         name: user.name.into(),
         role: user.role,
         flows: None,

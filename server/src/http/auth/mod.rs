@@ -4,6 +4,7 @@ mod caller;
 mod cookie;
 mod keyring;
 mod password_gate;
+pub(super) mod provider;
 mod roles;
 mod throttle;
 
@@ -13,28 +14,34 @@ pub(super) use password_gate::PasswordGate;
 pub use roles::{Admin, App, AppOrOperator, AppOrViewer, Operator, Viewer};
 pub(super) use throttle::SignInSource;
 
+use super::AppState;
 use crate::store::Db;
 use crate::store::access::sessions::{self, Sessions};
 use keyring::Keyring;
+use provider::Provider;
 
 pub struct Auth {
     pub sessions: Sessions,
-    pub(super) cookie: SessionCookie,
+    installation: String,
     pub(super) passwords: PasswordGate,
-    /// `public_url` as a browser writes it in `Origin`.
-    pub(super) public_origin: String,
+    pub(super) provider: Provider,
     keyring: Keyring,
 }
 
 impl Auth {
-    pub async fn open(db: &Db, public_url: &str) -> anyhow::Result<Self> {
-        let public_url = url::Url::parse(public_url)?;
+    pub async fn open(db: &Db) -> anyhow::Result<Self> {
         Ok(Self {
             sessions: Sessions::open(db).await?,
-            cookie: SessionCookie::new(&sessions::installation_id(db).await?, public_url.scheme() == "https"),
+            installation: sessions::installation_id(db).await?,
             passwords: PasswordGate::new(),
-            public_origin: public_url.origin().ascii_serialization(),
+            provider: Provider::new()?,
             keyring: Keyring::load(db).await?,
         })
+    }
+}
+
+impl AppState {
+    pub(super) fn cookie(&self) -> SessionCookie {
+        SessionCookie::new(&self.auth.installation, &self.config)
     }
 }

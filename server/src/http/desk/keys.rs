@@ -11,7 +11,14 @@ use crate::store::access::AccessChange;
 use crate::store::access::keys::{self, Key};
 
 fn account(key: Key) -> Account {
-    Account { name: key.name, role: key.role, active: !key.revoked, flows: key.flows, created_at: Time(key.created_at) }
+    Account {
+        name: key.name,
+        role: key.role,
+        active: !key.revoked,
+        flows: key.flows,
+        single_sign_on: false,
+        created_at: Time(key.created_at),
+    }
 }
 
 /// List API keys

@@ -17,7 +17,14 @@ use crate::store::audit::By;
 use crate::store::fold;
 
 fn account(user: User) -> Account {
-    Account { name: user.name, role: user.role, active: !user.disabled, flows: None, created_at: Time(user.created_at) }
+    Account {
+        single_sign_on: user.subject.is_some(),
+        name: user.name,
+        role: user.role,
+        active: !user.disabled,
+        flows: None,
+        created_at: Time(user.created_at),
+    }
 }
 
 /// Returns the user afterwards.
@@ -94,6 +101,8 @@ pub async fn change_password(
 ) -> Result<impl IntoResponse> {
     if !caller.is_session {
         return Err(ApiError::forbidden("An API key has no password."));
+    } else if !caller.has_password {
+        return Err(ApiError::forbidden("Your password is with your identity provider. Change it there."));
     }
     let (auth, current) = (&state.auth, text::written("current password", current, MAX_CREDENTIAL_BYTES)?);
     let was = users::existing(&mut state.db.read().await?, &caller.name).await?;
@@ -106,5 +115,5 @@ pub async fn change_password(
     let token = SessionToken::issue(&user);
     // In the epoch that this change made, so that an admin's change in between ends the new session too.
     auth.sessions.begin(token.session_id(), &User { epoch: was.epoch + 1, ..user }).await?;
-    Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, auth.cookie.setting(&token))]))
+    Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, state.cookie().setting(&token))]))
 }

@@ -3,6 +3,7 @@
 pub mod keys;
 mod name;
 pub mod password;
+pub mod provided;
 pub mod sessions;
 pub mod users;
 
@@ -36,6 +37,7 @@ pub enum AccessChange {
     },
     SetRole(Role),
     SetDisabled(bool),
+    Rescue,
     /// With no `flows` it may use them all.
     AddKey {
         role: Role,
@@ -57,6 +59,7 @@ impl AccessChange {
             Self::SetRole(role) => users::change(tx, by, name, ChangeRole, |user| user.role = role).await,
             Self::SetDisabled(true) => users::change(tx, by, name, DisableUser, |user| user.disabled = true).await,
             Self::SetDisabled(false) => users::change(tx, by, name, EnableUser, |user| user.disabled = false).await,
+            Self::Rescue => users::rescue(tx, by, name).await.map(Some),
             Self::AddKey { role, flows, digest } => keys::add(tx, by, name, role, flows, digest).await.map(Some),
             Self::RevokeKey => keys::revoke(tx, by, name).await,
         }

@@ -12,14 +12,25 @@ const MAX_NAME_CHARS: usize = 64;
 
 pub(super) fn checked(name: &str) -> Result<String, AccessError> {
     let name: String = name.trim().nfc().collect();
-    let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "._-@+".contains(c);
-    if name.starts_with(char::is_alphanumeric) && name.chars().all(allowed) && name.chars().count() <= MAX_NAME_CHARS {
+    if name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.chars().count() <= MAX_NAME_CHARS
+    {
         return Ok(name);
     }
     Err(AccessError::Invalid(format!(
         "{name:?} cannot be a name: use up to {MAX_NAME_CHARS} letters, digits and . _ - @ +, \
          beginning with a letter or digit"
     )))
+}
+
+fn is_allowed(c: char) -> bool {
+    c.is_alphanumeric() || is_combining_mark(c) || "._-@+".contains(c)
+}
+
+/// The nearest to this text that `checked` takes, with room for a suffix.
+pub(super) fn fitted(text: &str) -> String {
+    let chars = text.trim().nfc().skip_while(|c| !c.is_alphanumeric()).take(MAX_NAME_CHARS - 10);
+    let name: String = chars.map(|c| if is_allowed(c) { c } else { '_' }).collect();
+    if name.is_empty() { "user".to_owned() } else { name }
 }
 
 /// Also in wide letters, or with a dot after it, which a reader of the audit log would not notice.

@@ -15,6 +15,8 @@ use crate::store::{Db, Sql};
 
 /// A working week, so that signing in again seldom interrupts a call.
 const SESSION_LIFETIME: Duration = Duration::days(7);
+/// A shift. Only a sign-in shows that the provider has taken someone out of a group.
+const SINGLE_SIGN_ON_LIFETIME: Duration = Duration::hours(12);
 
 pub enum Sessions {
     Sqlite { read: SqliteStore, write: SqliteStore },
@@ -41,7 +43,8 @@ impl Sessions {
 
     pub async fn begin(&self, id: Id, user: &User) -> Result<()> {
         let data = HashMap::from([("name".to_owned(), json!(user.name)), ("epoch".to_owned(), json!(user.epoch))]);
-        let record = Record { id, data, expiry_date: OffsetDateTime::now_utc() + SESSION_LIFETIME };
+        let lifetime = if user.subject.is_some() { SINGLE_SIGN_ON_LIFETIME } else { SESSION_LIFETIME };
+        let record = Record { id, data, expiry_date: OffsetDateTime::now_utc() + lifetime };
         match self {
             Self::Sqlite { write, .. } => in_time(write.save(&record)).await,
             Self::Postgres(rows) => rows.save(&record).await.map_err(backend),

@@ -4,10 +4,14 @@ use seawall_api::{AuditAction, Role};
 use seawall_policy::Ms;
 
 use super::{AccessError, name, role_in};
+use crate::config::Config;
 use crate::store::audit::{Audited, By, Fact, Target};
 use crate::store::{Row, Sql, Tx, damage, fold};
 
-const SELECT: &str = "SELECT name, password_hash, epoch, created_at, role, disabled FROM users";
+pub(super) const SELECT: &str =
+    "SELECT name, password_hash, epoch, created_at, role, disabled, subject, rescued_until FROM users";
+/// Time to see to an incident, or to mend the provider's settings.
+const RESCUE_FOR: Ms = 3_600_000;
 
 #[derive(Clone, PartialEq)]
 pub struct User {
@@ -18,15 +22,29 @@ pub struct User {
     /// A session begun in an earlier epoch is over.
     pub epoch: i64,
     pub created_at: Ms,
+    /// For someone who comes through single sign-on: the provider, a space, and its id for them.
+    pub subject: Option<String>,
+    /// Until then their password works even while passwords are turned off.
+    pub rescued_until: Option<Ms>,
 }
 
 impl User {
     fn from_row(row: &Row) -> sqlx::Result<Self> {
         let (name, password_hash, epoch, created_at) = row.columns()?;
-        Ok(Self { name, password_hash, epoch, created_at, role: role_in(row, 4)?, disabled: row.get::<i64>(5)? != 0 })
+        let (role, disabled) = (role_in(row, 4)?, row.get::<i64>(5)? != 0);
+        Ok(Self {
+            name,
+            password_hash,
+            epoch,
+            created_at,
+            role,
+            disabled,
+            subject: row.get(6)?,
+            rescued_until: row.get(7)?,
+        })
     }
 
-    fn readable(row: &Row) -> Option<Self> {
+    pub(super) fn readable(row: &Row) -> Option<Self> {
         damage::readable(row, "users", &[0], Self::from_row)
     }
 
@@ -34,7 +52,7 @@ impl User {
         self.role == Role::Admin && !self.disabled
     }
 
-    fn fact(&self) -> Fact {
+    pub(super) fn fact(&self) -> Fact {
         Fact::Account { role: self.role, is_disabled: self.disabled }
     }
 }
@@ -49,6 +67,36 @@ pub async fn find(tx: &mut Tx, name: &str) -> sqlx::Result<Option<User>> {
     };
     let row = tx.fetch_optional(Sql::new(format!("{SELECT} WHERE folded = $1")).bind(fold(&name))).await?;
     Ok(row.as_ref().and_then(User::readable))
+}
+
+/// The user, if they are enabled and their way of signing in is on.
+pub async fn admitted(tx: &mut Tx, config: &Config, name: &str) -> sqlx::Result<Option<User>> {
+    let Some(user) = find(tx, name).await?.filter(|user| !user.disabled) else { return Ok(None) };
+    let is_on = match (&user.subject, &config.oidc) {
+        (Some(subject), oidc) => oidc.as_ref().is_some_and(|oidc| subject.starts_with(&format!("{} ", oidc.issuer))),
+        (None, _) => config.takes_passwords() || user.rescued_until > Some(tx.now().await?),
+    };
+    Ok(is_on.then_some(user))
+}
+
+pub async fn is_any_rescued(tx: &mut Tx) -> sqlx::Result<bool> {
+    let select = Sql::new("SELECT 1 FROM users WHERE rescued_until > $1").bind(tx.now().await?);
+    Ok(tx.fetch_optional(select).await?.is_some())
+}
+
+pub(super) async fn rescue(tx: &mut Tx, by: &By, name: &str) -> Result<Audited, AccessError> {
+    let user = existing(tx, name).await?;
+    if user.subject.is_some() || !user.is_enabled_admin() {
+        let why = format!(
+            "{} is not an enabled admin with a password; add one with `seawall user add NAME --role admin`",
+            user.name
+        );
+        return Err(AccessError::Conflict(why));
+    }
+    let until = tx.now().await? + RESCUE_FOR;
+    tx.execute(Sql::new("UPDATE users SET rescued_until = $2 WHERE folded = $1").bind((fold(&user.name), until)))
+        .await?;
+    Ok(Audited::new(by, AuditAction::Rescue, Target::User(user.name)).change(None, Fact::RescuedUntil(until)))
 }
 
 pub async fn existing(tx: &mut Tx, name: &str) -> Result<User, AccessError> {
@@ -86,6 +134,13 @@ pub(super) async fn change(
     check_role(user.role)?;
     if user == was {
         return Ok(None);
+    }
+    if was.subject.is_some() && user.disabled == was.disabled {
+        let why = format!(
+            "{} comes through single sign-on, so the provider has their password and their groups decide their role",
+            was.name
+        );
+        return Err(AccessError::Conflict(why));
     }
     if was.is_enabled_admin() && !user.is_enabled_admin() {
         let admins = list(tx).await?.into_iter().filter(User::is_enabled_admin).count();

@@ -4,6 +4,7 @@
 use seawall_policy::ProcessId;
 use seawall_policy::effects::OutageEdge;
 use seawall_policy::overrides::Overridden;
+use seawall_policy::settings::Settings;
 use seawall_policy::shared::{GlobalState, Shared, VendorState};
 
 use super::{Damage, WANT_RECORD, register};
@@ -58,6 +59,12 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
     Ok(shared)
 }
 
+/// The same, for a config whose vendors and flows should all have rows.
+pub async fn load_for(tx: &mut Tx, settings: &Settings) -> sqlx::Result<Shared> {
+    let (vendors, flows) = (settings.vendors.keys().map(String::as_str), settings.flows.keys().map(String::as_str));
+    load_or_replace(tx, &Vec::from_iter(vendors), &Vec::from_iter(flows)).await
+}
+
 /// Tells a row that has gone missing from one that was never written.
 async fn has_history(tx: &mut Tx, shared: &Shared, kind: &str, name: &str) -> sqlx::Result<bool> {
     let tallies = &shared.global.tallies;
@@ -88,6 +95,7 @@ async fn new_global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
     let clock_steps = store::processes::get_many(tx, [last_id]).await?.pop().map_or(0, |newest| newest.clock_steps);
     Ok(GlobalState {
         revision: tx.now().await? * REVISIONS_PER_MS,
+        config: store::configs::number_in_force(tx).await?.unwrap_or(0),
         last_id,
         clock_steps,
         wake_at: Some(0),

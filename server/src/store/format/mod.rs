@@ -21,6 +21,13 @@ pub const FORMAT: u32 = 2;
 
 pub(super) const SELECT: &str = "SELECT data FROM shared WHERE kind = 'format'";
 
+/// A newer release has upgraded the store under a node that is running.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "a newer release has upgraded the database to format {0}, and this one reads formats up to {FORMAT}. Start the newer release"
+)]
+pub struct Outgrown(pub u32);
+
 /// The store's format, unless it is one that this release does not know.
 pub async fn stored(tx: &mut Tx) -> anyhow::Result<u32> {
     known(tx.fetch_optional(Sql::new(SELECT)).await?.map(|row| row.get(0)).transpose()?)
@@ -72,7 +79,20 @@ async fn run(mut tx: Tx) -> anyhow::Result<()> {
         audit_to_2::run(&mut tx).await?;
         outages_to_2::run(&mut tx).await?;
         copies_to_2::run(&mut tx).await?;
+        if let Tx::Postgres(_) = tx {
+            fence_out_format_1(&mut tx).await?;
+        }
     }
+    // A node that is still running then reads the shared rows again, and finds the new format among them.
+    shared::advance_revision(&mut tx).await?;
     tx.execute(Sql::new(shared::PUT).bind(("format", FORMAT.to_string()))).await?;
     Ok(tx.commit().await?)
+}
+
+/// A node of format 1 never looks at the format again. It does write the global state in every batch, without the field
+/// `config`. So from now on each of its batches fails, and the constraint's name is in its log.
+pub(super) async fn fence_out_format_1(tx: &mut Tx) -> sqlx::Result<()> {
+    let alter = r#"ALTER TABLE shared ADD CONSTRAINT "a newer release has upgraded the database: stop this node"
+                   CHECK (kind <> 'ledger' OR data NOT LIKE '{"revision":%"lanes":%' OR data LIKE '%"config":%') NOT VALID"#;
+    tx.execute(Sql::new(alter)).await.map(drop)
 }

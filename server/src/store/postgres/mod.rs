@@ -97,6 +97,14 @@ impl Postgres {
     }
 }
 
+/// Those in the schema that Seawall would use. It changes nothing.
+pub(super) async fn tables(url: &str) -> anyhow::Result<Vec<String>> {
+    let mut connection = Hosts::new(Address::parse(url)?).connect().await?;
+    let select = sqlx::query_scalar("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()");
+    let tables = promptly(select.fetch_all(&mut connection)).await?;
+    Ok(connection.close().await.map(|()| tables)?)
+}
+
 /// Migrates in one transaction, so that of nodes that start together one does it all.
 async fn set_up(hosts: &Hosts) -> anyhow::Result<()> {
     let mut connection = hosts.connect().await?;

@@ -33,20 +33,35 @@ pub async fn save_watch(tx: &mut Tx, (kind, subject): &Watched, watch: &Watch) -
     tx.execute(Sql::new(upsert).bind((to_json(kind), subject, to_json(watch)))).await.map(drop)
 }
 
-pub async fn begin(tx: &mut Tx, (kind, subject): &Watched, text: &str, path: &str, now: Ms) -> sqlx::Result<Alert> {
+/// `channels` are those that are told of it.
+pub async fn begin(
+    tx: &mut Tx,
+    (kind, subject): &Watched,
+    text: &str,
+    path: &str,
+    channels: &[String],
+    now: Ms,
+) -> sqlx::Result<Alert> {
     let insert = format!(
-        "INSERT INTO alerts (kind, subject, text, path, began_at) VALUES ($1, $2, $3, $4, $5) RETURNING {COLUMNS}"
+        "INSERT INTO alerts (kind, subject, text, path, began_at, channels) VALUES ($1, $2, $3, $4, $5, $6) RETURNING {COLUMNS}"
     );
-    let insert = Sql::new(insert).bind((to_json(kind), subject, text, path, now));
+    let insert = Sql::new(insert).bind((to_json(kind), subject, text, path, now, to_json(&channels)));
     from_row(&tx.fetch_one(insert).await?)
 }
 
-pub async fn end(tx: &mut Tx, (kind, subject): &Watched, at: Ms, ending: &str) -> sqlx::Result<Option<Alert>> {
+/// Also returns the channels that were told of its beginning.
+pub async fn end(
+    tx: &mut Tx,
+    (kind, subject): &Watched,
+    at: Ms,
+    ending: &str,
+) -> sqlx::Result<Option<(Alert, Vec<String>)>> {
     let update = format!(
         "UPDATE alerts SET ended_at = CASE WHEN began_at > $3 THEN began_at ELSE $3 END, ending = $4
-         WHERE ended_at IS NULL AND kind = $1 AND subject = $2 RETURNING {COLUMNS}"
+         WHERE ended_at IS NULL AND kind = $1 AND subject = $2 RETURNING {COLUMNS}, channels"
     );
-    Ok(fetch(tx, Sql::new(update).bind((to_json(kind), subject, at, ending))).await?.pop())
+    let row = tx.fetch(Sql::new(update).bind((to_json(kind), subject, at, ending))).await?.pop();
+    Ok(row.and_then(|row| damage::readable(&row, "alerts", &[0], |row| Ok((from_row(row)?, row.json(8)?)))))
 }
 
 /// Newest first.

@@ -1,7 +1,8 @@
-//! Alert messages that the webhook has not taken yet. Only the oldest is ever sent, so an end cannot pass its beginning.
+//! Alert messages that a webhook has not taken yet. Only each one's oldest is ever sent, so an end cannot pass its
+//! beginning.
 
-use seawall_api::reports::AlertMessage;
 use seawall_policy::Ms;
+use serde_json::Value;
 
 use crate::store::{Sql, Tx, to_json};
 
@@ -15,14 +16,35 @@ pub struct Owed {
     pub error: Option<String>,
 }
 
-pub async fn push(tx: &mut Tx, message: &AlertMessage, now: Ms) -> sqlx::Result<()> {
-    let insert = "INSERT INTO alert_outbox (at, body, next_at, failures) VALUES ($1, $2, $1, 0)";
-    tx.execute(Sql::new(insert).bind((now, to_json(message)))).await.map(drop)
+pub async fn push(tx: &mut Tx, channel: &str, body: &Value, now: Ms) -> sqlx::Result<()> {
+    let insert = "INSERT INTO alert_outbox (at, body, next_at, failures, channel) VALUES ($1, $2, $1, 0, $3)";
+    tx.execute(Sql::new(insert).bind((now, to_json(body), channel))).await.map(drop)
 }
 
-pub async fn oldest(tx: &mut Tx) -> sqlx::Result<Option<Owed>> {
-    let select = "SELECT id, at, body, next_at, failures, error FROM alert_outbox ORDER BY id LIMIT 1";
-    let Some(row) = tx.fetch_optional(Sql::new(select)).await? else { return Ok(None) };
+/// Drops the messages of every other channel.
+pub async fn keep_only(tx: &mut Tx, channels: impl Iterator<Item = &String>) -> sqlx::Result<()> {
+    let mut delete = Sql::new("DELETE FROM alert_outbox WHERE NOT coalesce(");
+    delete.push_any("channel", "?", channels);
+    delete.push_text(", false)");
+    tx.execute(delete).await.map(drop)
+}
+
+/// The channels whose oldest message may be sent.
+pub async fn due(tx: &mut Tx, now: Ms) -> sqlx::Result<Vec<String>> {
+    let select = "SELECT channel FROM alert_outbox WHERE id IN (SELECT min(id) FROM alert_outbox GROUP BY channel) AND next_at <= $1";
+    tx.fetch_as(Sql::new(select).bind(now), |row| row.get(0)).await
+}
+
+/// The channel and the error of the oldest message that has failed.
+pub async fn failure(tx: &mut Tx) -> sqlx::Result<Option<(String, String)>> {
+    let select = Sql::new("SELECT channel, error FROM alert_outbox WHERE error IS NOT NULL ORDER BY id LIMIT 1");
+    Ok(tx.fetch_optional(select).await?.map(|row| (row.lossy_text(0), row.lossy_text(1))))
+}
+
+pub async fn oldest(tx: &mut Tx, channel: &str) -> sqlx::Result<Option<Owed>> {
+    let select =
+        "SELECT id, at, body, next_at, failures, error FROM alert_outbox WHERE channel = $1 ORDER BY id LIMIT 1";
+    let Some(row) = tx.fetch_optional(Sql::new(select).bind(channel)).await? else { return Ok(None) };
     let failures = row.get::<i64>(4)? as u32;
     Ok(Some(Owed {
         id: row.get(0)?,

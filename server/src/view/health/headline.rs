@@ -40,6 +40,15 @@ impl Judged<'_> {
             Trouble::DatabaseDown => "Work has stopped: Seawall cannot write to its database.".to_owned(),
             Trouble::Shortage(_) => "Work is held up on Seawall's own machine.".to_owned(),
             Trouble::Damaged => "Some stored rows are damaged, and the rest of the work goes on.".to_owned(),
+            Trouble::SecretMissing { is_none_sending: true, .. } => {
+                "Work has stopped: Seawall cannot read a secret.".to_owned()
+            }
+            Trouble::SecretMissing { nodes, .. } => {
+                format!("Nothing is sent from {}, for want of a secret.", listed(nodes))
+            }
+            Trouble::ConfigRefused { .. } => {
+                "A new config was refused, and the one before is still in force.".to_owned()
+            }
             Trouble::NoVendor { .. } => format!("Work in {name} has stopped: no vendor can take it."),
             Trouble::ReceiverDown { .. } => format!("Your application is not hearing the results of {name}."),
             Trouble::Failing { .. } => format!("Work in {name} is failing."),

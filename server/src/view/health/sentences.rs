@@ -16,6 +16,8 @@ impl Judged<'_> {
             Trouble::DatabaseDown => "Database down",
             Trouble::Shortage(_) => "Short of resources",
             Trouble::Damaged => "Damaged rows",
+            Trouble::SecretMissing { .. } => "Secret missing",
+            Trouble::ConfigRefused { .. } => "Config refused",
             Trouble::NoVendor { .. } => "No vendor",
             Trouble::ReceiverDown { .. } => "Receiver down",
             Trouble::Failing { .. } => "Failing",
@@ -47,6 +49,15 @@ impl Judged<'_> {
                 format!("Work waits because Seawall is short of {}. {}", shortage::name(*lack), shortage::remedy(*lack))
             }
             Trouble::Damaged => damage::sentence(self.damaged.0, self.damaged.1),
+            Trouble::SecretMissing { is_none_sending: true, .. } => {
+                "Nothing is sent, because no node can read all the secrets of the config in force. Submissions are still taken.".to_owned()
+            }
+            Trouble::SecretMissing { nodes, .. } => {
+                format!("Nothing is sent from {}, for want of a secret. The work goes out from elsewhere.", listed(nodes))
+            }
+            Trouble::ConfigRefused { nodes } => {
+                format!("The config file on {} was refused, and changed nothing. An admin can see why.", listed(nodes))
+            }
             Trouble::NoVendor { .. } => {
                 format!("{name} has no vendor to send to: {}.", self.why_unusable(&self.settings.flow(name).vendors))
             }

@@ -9,7 +9,10 @@ async fn a_key_works_as_soon_as_it_is_printed_and_stops_as_soon_as_it_is_revoked
     let printed = app.cli(&["key", "add", "shop", "--role", "app"]).await.ok();
     let key = printed.strip_suffix('\n').unwrap();
     let shop = app.anonymous().with_key(key);
-    assert_eq!(shop.get("/session").await.expect(200).body, json!({"name": "shop", "role": "app"}));
+    assert_eq!(
+        shop.get("/session").await.expect(200).body,
+        json!({"name": "shop", "role": "app", "has_password": false})
+    );
 
     // Steady use keeps the server's copy of the keys as fresh as it can be.
     let steady_use = async {

@@ -9,13 +9,15 @@ use crate::harness::{Answer, Client, Mock, Reply, TestApp};
 /// Any role not listed for a route must be refused.
 fn admitted(method: &Method, path: &str) -> &'static [&'static str] {
     match (method.as_str(), path) {
-        ("POST" | "DELETE", "/session") => &["nobody", "app", "viewer", "operator", "admin"],
+        ("POST" | "DELETE", "/session") | ("GET", "/session/methods" | "/session/oidc" | "/session/oidc/callback") => {
+            &["nobody", "app", "viewer", "operator", "admin"]
+        }
         ("GET", "/session" | "/processes" | "/processes/{id}") => &["app", "viewer", "operator", "admin"],
         ("POST", "/processes/{id}/cancel") => &["app", "operator", "admin"],
         ("GET", "/processes/{id}/files/{name}") => &["operator", "admin"],
         ("PUT", "/session/password") => &["viewer", "operator", "admin"],
         ("POST", "/processes") => &["app"],
-        ("POST", "/alerts/test") => &["admin"],
+        ("POST", "/alerts/test") | ("GET", "/system") => &["admin"],
         _ if path.starts_with("/users") || path.starts_with("/keys") => &["admin"],
         ("GET", _) if !path.starts_with("/bulk") => &["viewer", "operator", "admin"],
         _ => &["operator", "admin"],

@@ -10,7 +10,10 @@ async fn a_session_lasts_from_sign_in_to_sign_out_and_across_a_crash() {
     app.anonymous().get("/session").await.assert_problem(401, "Sign in");
     let kim = app.user("kim", "operator").await;
     app.restart().await;
-    assert_eq!(kim.get("/session").await.expect(200).body, json!({"name": "kim", "role": "operator"}));
+    assert_eq!(
+        kim.get("/session").await.expect(200).body,
+        json!({"name": "kim", "role": "operator", "has_password": true})
+    );
 
     let signed_out = kim.delete("/session", json!({})).await.expect(204);
     assert!(signed_out.header("set-cookie").contains("Max-Age=0"));

@@ -1,7 +1,7 @@
 //! Databases that fail, and nodes that share one. What is under `postgres` runs on PostgreSQL whatever the suite runs on.
 
 mod chaos;
-mod failing;
+pub mod failing;
 mod outage;
 mod postgres;
-mod server;
+pub mod server;

@@ -93,6 +93,15 @@ fn merge(table: &mut toml::Table, changes: toml::Table) {
 }
 
 impl World {
+    pub fn config(&self, setup: Setup) -> String {
+        setup.config(&self.a, &self.b, &self.receiver)
+    }
+
+    /// The kinds of the items on the attention list.
+    pub async fn attention(&self) -> Vec<Value> {
+        self.overview().await["attention"].as_array().unwrap().iter().map(|item| item["kind"].clone()).collect()
+    }
+
     pub async fn submit(&self, n: usize) -> String {
         self.app.submit("work", json!({"n": n})).await
     }

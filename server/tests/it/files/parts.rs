@@ -71,6 +71,10 @@ async fn a_wrong_form_is_told_what_is_wrong_and_nothing_is_kept() {
     ] {
         world.app.app.upload(form).await.assert_problem(status, naming);
     }
+    let cut_short = world.app.app.upload(Form::default().file("../front", noise(3 * MIB))).await.expect(422);
+    assert_eq!(cut_short.headers["connection"], "close");
+    let read_whole = world.app.app.post("/processes", process("wrok")).await.expect(422);
+    assert!(!read_whole.headers.contains_key("connection"));
     let mut unfinished = form("work").file("front", noise(PIECE + 100)).body();
     unfinished.truncate(unfinished.len() - 60);
     post(&world, &Form::media_type(), unfinished).await.assert_problem(400, "without its last boundary");

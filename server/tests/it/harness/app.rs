@@ -75,6 +75,20 @@ impl TestApp {
         self.restart().await;
     }
 
+    /// SIGHUP. Returns whether the file was taken.
+    pub async fn reload(&self) -> bool {
+        let counts =
+            || ["reloaded the config", "the config file was refused"].map(|words| self.logs().matches(words).count());
+        let before = counts();
+        self.signal(Signal::HUP);
+        eventually("the reload", async || Some(counts()).filter(|after| *after != before)).await[0] > before[0]
+    }
+
+    pub async fn reload_with(&self, config: &str) {
+        self.write_config(config);
+        assert!(self.reload().await, "the file was refused");
+    }
+
     /// SIGKILL.
     pub fn kill(&mut self) {
         if let Some(mut server) = self.server.take() {

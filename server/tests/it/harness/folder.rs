@@ -71,8 +71,12 @@ impl Folder {
 
     /// Another node's folder: the same database, config and variables, and a port of its own.
     pub fn sibling(&self) -> Self {
+        self.sibling_on(self.database.clone())
+    }
+
+    pub fn sibling_on(&self, database: impl Into<Arc<TestDatabase>>) -> Self {
         let text = std::fs::read_to_string(self.path("seawall.toml")).unwrap();
-        Self { env: self.env.clone(), ..Self::on(self.database.clone(), text.splitn(3, '\n').last().unwrap()) }
+        Self { env: self.env.clone(), ..Self::on(database, text.splitn(3, '\n').last().unwrap()) }
     }
 
     /// Sets a variable for every command, `serve` included.

@@ -39,8 +39,8 @@ impl Watched {
         let flow = format!("deadline = '30d'\n{}", setup.flow);
         let config = Setup { flow: &flow, top: &top, ..setup }.config(&a, &b, &receiver);
         let stage = Stage::start(&config, at("2026-12-24T00:00:00Z")).await;
-        let config = stage.service.state().config.clone();
-        seawall::alerts::start(stage.folder.db().await, config, CancellationToken::new()).unwrap();
+        let node = stage.service.state().node.clone();
+        seawall::alerts::start(stage.folder.db().await, node, CancellationToken::new()).await.unwrap();
         Self { stage, a, b, receiver, chat }
     }
 

@@ -3,6 +3,7 @@
 mod alerts;
 mod attempts;
 mod audit;
+mod channels;
 mod day;
 mod exports;
 mod failures;

@@ -16,7 +16,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor};
 use crate::harness::{Client, Folder, Mock, Reply, TestApp, TestDatabase, administer};
 
 /// The formats that have a store in `server/tests/stores/`.
-const RELEASED: [u32; 1] = [1];
+pub const RELEASED: [u32; 1] = [1];
 
 fn frozen(format: u32, file: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/stores/format-{format}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -1,8 +1,10 @@
 //! Each format's `types.json` has examples of every stored type, with every field and variant among them.
 
 use seawall::store::audit::Fact;
+use seawall::store::configs::Origin;
 use seawall::store::damage::held::Held;
 use seawall::store::format::{FORMAT, process_of_format_1};
+use seawall::store::nodes::Report;
 use seawall::store::uploads::StoredFile;
 use seawall::vendor::Notice;
 use seawall_api::desk::{BulkAction, BulkState};
@@ -97,6 +99,7 @@ fn every_stored_field_and_variant_has_an_example_that_reads_back_whole() {
     }
     check::<GlobalState>("Ledger", &names);
     check!(Process, Entry, VendorState, FlowState, Tally, Watch, Job, Notice, Held, Fact, Marked, StoredFile);
+    check!(Origin, Report);
     check!(State, Cause, Outcome, Action, MarkKind, AlertKind, BulkAction, BulkState, FileFormat, Role);
     assert_eq!(names.unmet(), NEVER_WRITTEN, "the others need an example in tests/stores/format-{FORMAT}/types.json");
 }

@@ -103,7 +103,7 @@ async fn a_receiver_is_judged_by_its_status_alone() {
         (Reply::disconnect(), Retry),
     ] {
         receiver.always(reply);
-        let answer = CLIENT.post_json(&receiver.url(), b"{\"text\": \"hi\"}".to_vec()).await;
+        let answer = CLIENT.post_json(&receiver.url().parse().unwrap(), b"{\"text\": \"hi\"}".to_vec()).await;
         assert_eq!((answer.outcome, answer.reason.is_none()), (outcome, outcome == Succeeded));
     }
     assert_eq!(receiver.requests()[0].json(), json!({"text": "hi"}));

@@ -58,6 +58,8 @@ pub struct Record {
     pub has_expired: bool,
     pub share: Option<String>,
     pub deadline_at: Ms,
+    /// It had ended when `stuck_after` changed, so its flag follows only at its next step. This is how it stood.
+    pub ended_before_reload: Option<Process>,
     /// A vendor said that it cannot do the work, or cannot tell.
     pub met_more_than_outages: bool,
     pub last_polled_at: Ms,

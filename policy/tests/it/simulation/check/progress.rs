@@ -2,7 +2,7 @@
 
 use seawall_api::State;
 use seawall_policy::breaker::Phase;
-use seawall_policy::call::Poll;
+use seawall_policy::call::{Call, Poll};
 use seawall_policy::entry::{Entry, Happened};
 use seawall_policy::gate::Gate;
 use seawall_policy::process::Process;
@@ -23,6 +23,10 @@ pub fn nothing_is_overdue(world: &World) {
         let is_in_time = now < record.deadline_at || awaits_last_poll;
         assert!(!process.is_running() || is_in_time, "promise 1: {id} is {:?} past its deadline", process.state);
 
+        let is_unasked = |call: &&Call| call.poll == Poll::None && call.fits_poll(world.settings.vendor(&call.vendor));
+        let is_forgotten = process.state == State::Waiting && process.latest_call().filter(is_unasked).is_some();
+        assert!(!is_forgotten, "promise 1: {id} waits, and its vendor's poll is not planned");
+
         let stuck_after = world.settings.flow(&record.flow).stuck_after;
         let granted_at = record.deadline_at - world.settings.flow(&record.flow).deadline;
         let is_stuck = process.state == State::Review
@@ -31,7 +35,8 @@ pub fn nothing_is_overdue(world: &World) {
                 let is_owed = |number| process.publications.iter().any(|other| other.number == number);
                 (owed.number..=process.published).all(is_owed) && now >= process.steady(owed.at) + stuck_after
             });
-        assert!(process.stuck.is_some() == is_stuck, "promise 6: {id} is flagged {:?}", process.stuck);
+        let may_lag = record.ended_before_reload.as_ref() == Some(process);
+        assert!(process.stuck.is_some() == is_stuck || may_lag, "promise 6: {id} is flagged {:?}", process.stuck);
     }
 }
 

@@ -10,6 +10,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use seawall::store::Sql;
 use seawall::store::access::keys;
 use seawall_api::Role;
 
@@ -63,5 +64,16 @@ async fn nothing_is_lost_repeated_or_out_of_order() {
         }
     };
     println!("{processes} processes on {} nodes in {:.0?}\nfaults: {faults:?}", operators.len(), began.elapsed());
+    let configs = db
+        .read()
+        .await
+        .unwrap()
+        .fetch_one(Sql::new("SELECT count(*) FROM configs"))
+        .await
+        .unwrap()
+        .get::<i64>(0)
+        .unwrap();
+    println!("configs in force, one after another: {configs}");
+    assert!(configs > 1);
     verdict::judge(&load.ids(), &outside, &operators[0], &db).await;
 }

@@ -33,6 +33,21 @@ impl Node {
         self.await_listening().await;
     }
 
+    pub fn reload_with(&self, config: &str) {
+        self.folder.write_config(config);
+        kill_process(Pid::from_child(&self.process), Signal::HUP).unwrap();
+    }
+
+    pub async fn restart_with(&mut self, config: &str) {
+        kill_process(Pid::from_child(&self.process), Signal::TERM).unwrap();
+        while self.process.try_wait().unwrap().is_none() {
+            sleep(Duration::from_millis(50)).await;
+        }
+        self.folder.write_config(config);
+        self.process = spawn(&self.folder);
+        self.await_listening().await;
+    }
+
     pub async fn freeze_and_thaw(&self) {
         kill_process(Pid::from_child(&self.process), Signal::STOP).unwrap();
         sleep(FREEZE).await;

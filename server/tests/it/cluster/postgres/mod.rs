@@ -1,7 +1,9 @@
 //! What only PostgreSQL has.
 
 mod clients;
+mod configs;
 mod connecting;
+mod copying;
 mod files;
 mod hosts;
 mod plans;
@@ -10,6 +12,7 @@ mod restoring;
 mod sharing;
 mod takeover;
 mod tls;
+mod upgrading;
 
 use super::server::Server;
 use crate::engine::{Setup, World};

@@ -171,7 +171,7 @@ async fn no_statement_reads_a_whole_table_however_wrong_the_statistics_are() {
     let read = "SELECT relname::text, seq_tup_read FROM pg_stat_user_tables
                 UNION ALL SELECT indexrelname::text, idx_tup_read FROM pg_stat_user_indexes";
     let mut read: Vec<(String, i64)> = sqlx::query_as(read).fetch_all(&mut admin).await.unwrap();
-    assert!(read.iter().any(|(index, rows)| index == "lanes_pkey" && *rows > 0), "{read:?}");
+    assert!(read.iter().any(|(index, rows)| index == "lanes_by_place_pkey" && *rows > 0), "{read:?}");
     read.retain(|(_, rows)| *rows >= GROWTH / 2);
     assert_eq!(read, []);
 }

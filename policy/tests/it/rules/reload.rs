@@ -1,0 +1,48 @@
+//! Open work follows a new config.
+
+use seawall_api::{Outcome, State};
+use seawall_policy::settings::PollSettings;
+
+use super::bench::*;
+
+#[test]
+fn a_new_poll_rescues_all_that_waits_a_few_at_a_time() {
+    let mut bench = Bench::new(SAFE, |_, a| a.callback = CALLBACK);
+    bench.max_timers = 2;
+    bench.submit_many(5, None).into_iter().for_each(|id| bench.reply(id, Outcome::Pending));
+    bench.pass(700_000);
+    bench.reload(|_, a| a.poll = POLL);
+    assert_eq!(bench.polls().len(), 2);
+    bench.pass(0);
+    assert_eq!(bench.polls().len(), 5);
+}
+
+#[test]
+fn a_shorter_interval_brings_the_next_poll_forward() {
+    let mut bench = Bench::new(SAFE, |_, a| a.poll = POLL);
+    let id = bench.submit();
+    bench.reply(id, Outcome::Pending);
+    bench.reload(|_, a| a.poll = Some(PollSettings { after: 1_000, every: 1_000, needs_ref: false }));
+    bench.pass(1_000);
+    assert_eq!(bench.polls().len(), 1);
+}
+
+#[test]
+fn a_new_deadline_counts_from_when_the_work_began() {
+    for deadline in [30_000, 90_000] {
+        let mut bench = Bench::new(SAFE, |flow, _| (flow.deadline, flow.vendors) = (60_000, vec!["a".into()]));
+        bench.pause("a", HOUR);
+        let id = bench.submit();
+        bench.pass(10_000);
+        bench.reload(|flow, _| flow.deadline = deadline);
+        assert_eq!(bench.wait_for(id, State::Review), deadline - 10_000);
+    }
+}
+
+#[test]
+fn a_change_that_moves_none_of_its_timers_leaves_a_backlog_unread() {
+    let mut bench = Bench::new(SAFE, |flow, _| flow.vendors = vec!["a".into()]);
+    bench.pause("a", HOUR);
+    bench.submit_many(20, None);
+    assert_eq!(bench.reload(|flow, a| (flow.queue, a.gate.pool.max, a.poll) = (50, 512, POLL)).rows_read, 0);
+}
