@@ -17,8 +17,8 @@ use crate::reactive::{Live, when_some};
 const REFRESH_MS: i64 = 1000;
 
 const NODES: &[Column<Row>] = &[
-    column::<0>("Node", "w-xl wrap name strong"),
-    column::<1>("State", "w-l bare"),
+    column::<0>("Node", "w-ml wrap name strong"),
+    column::<1>("State", "w-ml bare"),
     column::<2>("Version", "w-s"),
     column::<3>("Config", "w-s"),
     column::<4>("Started", "w-m wrap"),
@@ -27,7 +27,7 @@ const NODES: &[Column<Row>] = &[
 
 const CONFIGS: &[Column<Row>] = &[
     column::<0>("Config", "w-s name strong"),
-    column::<1>("State", "w-l bare"),
+    column::<1>("State", "w-ml bare"),
     column::<2>("From", "w-m wrap"),
     column::<3>("How", "w-xl wrap bare"),
     column::<4>("What changed", "rest wrap bare lines"),
@@ -52,7 +52,7 @@ pub fn page() -> AnyView {
 fn found(system: Live<System>) -> AnyView {
     let nodes = system.pick(|system| system.nodes.iter().map(node).collect());
     let configs = system.pick(|system| system.configs.iter().enumerate().map(config).collect());
-    let how = "To change it, edit the file on one node and send that node SIGHUP.";
+    let how = "To change the config, edit the file on one node and send that node SIGHUP.";
     vec![
         parts::listing(
             "Nodes",

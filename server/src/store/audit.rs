@@ -127,7 +127,7 @@ pub async fn record(tx: &mut Tx, at: Ms, entries: &[Audited]) -> sqlx::Result<()
                 name.clone()
             }
             Target::Alerts => "webhook".to_owned(),
-            Target::Config(number) => format!("config {number}"),
+            Target::Config(number) => number.to_string(),
         };
         let (action, kind, reference) =
             (<&str>::from(action), <&str>::from(target), entry.process().and_then(|id| references.get(&id)));

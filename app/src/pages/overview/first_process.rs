@@ -20,7 +20,7 @@ pub fn FirstProcess() -> AnyView {
     view! {
         <Panel
             title="Submit your first process"
-            about="ReviewRun this beside seawall.toml, with the fields that your vendor's request uses in “input”."
+            about="Run this beside seawall.toml, with the fields that your vendor's request uses in “input”."
         >
             <pre>{commands}</pre>
         </Panel>
