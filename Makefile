@@ -53,8 +53,10 @@ package: build ## Pack that binary and the docs into an archive
 	@scripts/package "$(TARGET)/release/seawall" "$(TARGET)/package"
 
 bench: tools ## Measure the release binary; ARGS name scenarios and options
+	@scripts/install bench
 	SEAWALL_POSTGRES_FSYNC=on scripts/postgres with \
-	sh -c 'cargo bench --locked --bench throughput -- --postgres "$$SEAWALL_TEST_POSTGRES" $(ARGS)'
+	sh -c 'cargo bench --locked --bench throughput -- --postgres "$$SEAWALL_TEST_POSTGRES" \
+	--node "$$(scripts/find-peer-node)" $(ARGS)'
 
 dashboard: tools ## Build the dashboard into dist/, where a debug server reads it
 	scripts/build-dashboard

@@ -4,7 +4,7 @@ use crate::vendor::{Behaviour, Vendor};
 
 const HOOK_SECRET: &str = "whsec_YmVuY2htYXJrLXNlY3JldC0wMTIzNDU2Nzg5";
 
-/// Durability, authentication and every limit but the pools are as they are by default.
+/// Durability, authentication and every limit are as they are by default, unless `behaviour` sets a pool.
 pub fn config(top: &str, vendor: &Vendor, behaviour: Behaviour) -> String {
     let url = format!("http://{}", vendor.address);
     let pool = behaviour.pool;

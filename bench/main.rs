@@ -1,12 +1,18 @@
 //! Drives the release binary over HTTP and prints the tables of docs/operate/performance.md.
 
+mod backlogs;
+mod bench;
 mod config;
+mod distance;
+mod large;
 mod load;
+mod rates;
 mod readers;
 mod relay;
 mod report;
-mod scenarios;
+mod rig;
 mod server;
+mod size;
 mod uploads;
 mod urgent;
 mod vendor;
@@ -18,17 +24,20 @@ use std::time::Duration;
 
 use clap::Parser;
 
-use scenarios::{Bench, Scenario};
+use bench::{Bench, Scenario};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 pub struct Options {
-    /// What to measure; by default all of it. The relay always runs.
+    /// What to measure; by default all of it
     scenarios: Vec<Scenario>,
-    /// How long each rate is sustained
-    #[arg(long, default_value_t = 60)]
+    /// How often each of two that are compared is measured
+    #[arg(long, default_value_t = 5)]
+    turns: u32,
+    /// How long each turn is measured
+    #[arg(long, default_value_t = 4)]
     seconds: u64,
     /// Finished processes in the database for `stored`
     #[arg(long, default_value_t = 2_000_000)]
@@ -36,12 +45,15 @@ pub struct Options {
     /// Processes that wait in `stopped`, `blocked`, `scheduled` and `urgent`
     #[arg(long, default_value_t = 500_000)]
     backlog: usize,
-    /// An empty PostgreSQL database for `postgres`, which is left out without one
+    /// A PostgreSQL server on which this role may create databases. Without one, its scenarios are left out
     #[arg(long)]
     postgres: Option<String>,
-    /// Run `uploads` on that database in place of SQLite
+    /// Run `uploads` on PostgreSQL in place of SQLite
     #[arg(long)]
     uploads_on_postgres: bool,
+    /// What runs graphile-worker
+    #[arg(long, default_value = "node")]
+    node: PathBuf,
     #[arg(long, default_value = env!("CARGO_BIN_EXE_seawall"))]
     binary: PathBuf,
     /// Where databases go; it must be on the disk that you mean to measure
@@ -56,8 +68,13 @@ pub struct Options {
 }
 
 impl Options {
-    fn duration(&self) -> Duration {
+    fn turn(&self) -> Duration {
         Duration::from_secs(self.seconds)
+    }
+
+    /// Of a measurement that takes no turns.
+    fn duration(&self) -> Duration {
+        self.turn() * self.turns
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::rig::Comparison;
+
 pub fn header() {
     println!("| Measure | Result | Target | |\n|---|---|---|---|");
 }
@@ -14,9 +16,9 @@ fn row(measure: &str, result: &str, target: &str, is_met: bool) {
     println!("| {measure} | {result} | {target} | {} |", if is_met { "met" } else { "**missed**" });
 }
 
-pub fn rate(measure: &str, rate: f64, (yardstick, name): (f64, &str), target: f64) {
-    let share = rate / yardstick;
-    row(measure, &format!("{rate:.0} a second, {share:.2} of {name}"), &target.to_string(), share >= target);
+pub fn rate(measure: &str, Comparison { figure, yardstick, ratio }: &Comparison, name: &str, target: f64) {
+    let result = format!("{figure:.0} a second, {ratio:.2} of {name}'s {yardstick:.0}");
+    row(measure, &result, &target.to_string(), *ratio >= target);
 }
 
 pub fn latency(measure: &str, mut waits: Vec<Duration>, target_ms: f64) {
@@ -30,11 +32,7 @@ pub fn latency(measure: &str, mut waits: Vec<Duration>, target_ms: f64) {
     );
 }
 
-pub fn memory(megabytes: f64, scenario: &str, target: f64) {
-    row(
-        "Most memory resident",
-        &format!("{megabytes:.0} MB, in `{scenario}`"),
-        &format!("under {target} MB"),
-        megabytes < target,
-    );
+pub fn at_most(measure: &str, figure: f64, target: f64, unit: &str) {
+    let decimals = if figure < 10.0 && figure.fract() != 0.0 { 2 } else { 0 };
+    row(measure, &format!("{figure:.decimals$} {unit}"), &format!("at most {target} {unit}"), figure <= target);
 }

@@ -3,9 +3,11 @@
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use seawall_api::{Overview, State};
+use rustix::process::{Pid, Signal, kill_process};
+use seawall_api::{Flow, Overview, State, Time};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
@@ -22,6 +24,19 @@ impl Running {
         let line = BufReader::new(child.stdout.take().context("no output")?).lines().next_line().await?;
         let address = line.context("the server did not start")?.trim_start_matches("listening on http://").parse()?;
         Ok(Self { address, child })
+    }
+
+    pub fn signal(&self, signal: Signal) -> anyhow::Result<()> {
+        let id = self.child.id().and_then(|id| Pid::from_raw(id as i32));
+        Ok(kill_process(id.context("the server has ended")?, signal)?)
+    }
+
+    /// In the program and in the kernel, where the system tells.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        /// Linux gives these times in hundredths of a second.
+        const TICK: Duration = Duration::from_millis(10);
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id()?)).ok()?;
+        stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).map(|ticks| Some(TICK * ticks.parse().ok()?)).sum()
     }
 
     /// The most that it has had resident, where the system tells.
@@ -58,8 +73,17 @@ impl Seawall {
     pub async fn restart(&mut self, config: &str) -> anyhow::Result<()> {
         self.running.child.kill().await?;
         std::fs::write(self.folder.path().join("seawall.toml"), config)?;
-        self.running = Running::start(Command::new(&self.binary).current_dir(&self.folder).arg("serve")).await?;
+        self.running = self.another_node().await?;
         Ok(())
+    }
+
+    pub async fn another_node(&self) -> anyhow::Result<Running> {
+        Running::start(Command::new(&self.binary).current_dir(&self.folder).arg("serve")).await
+    }
+
+    pub async fn flow(&self, name: &str) -> anyhow::Result<(Time, Flow)> {
+        let Overview { at, flows, .. } = serde_json::from_slice(&self.ask("GET", "/overview", "").await?)?;
+        Ok((at, flows.into_iter().find(|flow| flow.name == name).context("no such flow")?))
     }
 
     pub async fn ask(&self, method: &str, path: &str, body: &str) -> anyhow::Result<Vec<u8>> {
@@ -68,11 +92,10 @@ impl Seawall {
     }
 
     pub async fn progress(&self) -> anyhow::Result<Progress> {
-        let overview: Overview = serde_json::from_slice(&self.ask("GET", "/overview", "").await?)?;
-        let flow = overview.flows.iter().find(|flow| flow.name == "notice").context("no flow")?;
+        let (at, flow) = self.flow("notice").await?;
         let undelivered = flow.receiver.as_ref().map_or(0, |receiver| receiver.undelivered);
         Ok(Progress {
-            at_ms: overview.at.0,
+            at_ms: at.0,
             finished: flow.chart.iter().map(|point| point.finished).sum::<u64>() - undelivered,
             unfinished: flow.counts.iter().filter(|(state, _)| !state.is_final()).map(|(_, count)| count).sum::<u64>()
                 + undelivered,

@@ -24,7 +24,7 @@ const READING_TAKES: Duration = Duration::from_millis(200);
 const LONGEST_ROUND: Duration = Duration::from_secs(120);
 
 /// Moving this much on the thread that times the other flow would count as Seawall's delay.
-static APART: LazyLock<Runtime> =
+pub static APART: LazyLock<Runtime> =
     LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("a thread can start"));
 
 /// A vendor that reads documents. It counts those that arrive unchanged.

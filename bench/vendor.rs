@@ -25,6 +25,8 @@ pub struct Behaviour {
     pub pool: &'static str,
 }
 
+pub const INSTANT: Behaviour = Behaviour { latency: Duration::ZERO, publishes: false, window: 2048, pool: "" };
+
 pub struct Vendor {
     pub address: SocketAddr,
     pub window: Semaphore,

@@ -11,6 +11,8 @@ binaryen_version=132
 conda_rust_version=1.96.0
 localstripe_version=1.15.10
 java_version=17
+# graphile-worker needs a later Node.js than the rest.
+peer_node_version=24
 # The command and the library in the dashboard must be of exactly one version.
 bindgen_version=$(sed -n '/^name = "wasm-bindgen"/{n;s/^version = "\([^"]*\)".*/\1/p;}' Cargo.lock)
 
@@ -22,6 +24,7 @@ localstripe_home="$cache/localstripe-$localstripe_version"
 java_home="$cache/java-$java_version"
 firefox_home="$cache/firefox"
 nginx_home="$cache/nginx"
+peer_node_home="$cache/node-$peer_node_version"
 
 PATH="$trunk_home/bin:$bindgen_home/bin:$binaryen_home/node_modules/.bin:$PATH"
 

@@ -8,7 +8,7 @@ use crate::{
     Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, Share, Split, State, Time, Urgency, Vendor,
 };
 
-/// The answer of `GET /overview`, and the data of each event of `GET /live`.
+/// The answer of `GET /overview`, and the data of the first event of `GET /live`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Overview {
     /// The server's clock, for countdowns.
@@ -119,6 +119,7 @@ pub struct Backlog {
 
 /// The time that one point of an overview chart covers.
 pub const CHART_STEP_MS: i64 = 15_000;
+pub const CHART_RANGE_MS: i64 = 15 * 60_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FlowPoint {

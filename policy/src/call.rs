@@ -10,7 +10,7 @@ use crate::settings::VendorSettings;
 use crate::{Ms, ProcessId, is_default};
 
 /// Names one call: a process, and an index into its `calls`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CallName {
     pub process: ProcessId,
     pub call: usize,

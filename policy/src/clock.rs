@@ -49,6 +49,7 @@ impl Shared {
         if step == 0 {
             return;
         }
+        self.round_at = 0;
         let global = &mut self.global;
         global.clock_steps += step;
         let shortage = global.shortage.iter_mut().map(|(at, _)| at);

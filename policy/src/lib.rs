@@ -29,6 +29,7 @@ pub mod histogram;
 pub mod index;
 pub mod lane;
 pub mod lifecycle;
+pub mod memory;
 pub mod outlook;
 pub mod overrides;
 pub mod pool;

@@ -7,6 +7,7 @@ use crate::call::{Call, Eligibility, Poll, Prepared};
 use crate::entry::Reason;
 use crate::flag::Flagged;
 use crate::gate::Lease;
+use crate::memory::{Sizes, receiver_of};
 use crate::publication::Publication;
 use crate::settings::{FlowSettings, VendorSettings};
 use crate::spot_check::SpotCheck;
@@ -41,6 +42,7 @@ pub struct Process {
     pub reference: Option<String>,
     pub order_key: Option<String>,
     pub upload: Option<Upload>,
+    pub sizes: Sizes,
     pub follows: Option<Box<Follows>>,
     /// The step that its success started.
     pub next: Option<ProcessId>,
@@ -148,7 +150,7 @@ pub enum KeyHold {
 }
 
 /// Where a process stands in a lane, among the holders of an order key, or in the review queue.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rank {
     /// A time, in the form of an id. Work that is scheduled for one moment shares it.
     pub place: i64,
@@ -236,6 +238,17 @@ impl Process {
     /// The bytes of files that a request to this vendor carries, at most.
     pub fn file_bytes_for(&self, vendor: &VendorSettings) -> u64 {
         self.upload.filter(|_| vendor.takes_files).map_or(0, |upload| upload.bytes)
+    }
+
+    /// Whom a request of this call goes to, and the bytes that it holds besides files. None if they are few.
+    pub fn load_for_vendor(&self, call: usize) -> Option<(String, u64)> {
+        let bytes = self.sizes.input + self.sizes.reply;
+        (bytes > 0).then(|| (self.calls[call].vendor.clone(), bytes))
+    }
+
+    /// The same, for a publication.
+    pub fn load_for_receiver(&self) -> Option<(String, u64)> {
+        (self.sizes.reply > 0).then(|| (receiver_of(&self.flow), self.sizes.reply))
     }
 
     /// Whether the vendor of this call may still fetch the process's files.

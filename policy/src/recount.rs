@@ -137,7 +137,7 @@ fn counts(shared: &Shared) -> BTreeMap<Count, u64> {
         let test = gate.breaker.generation();
         [(Count::InFlight(peer.clone()), gate.in_flight.into()), (Count::Probes(peer, test), probes.into())]
     };
-    for (name, state) in &shared.flows {
+    for (name, state) in shared.flows.iter() {
         let (Counts { processes, stuck, blocked, undelivered, spot_checks }, flow) = (&state.counts, || name.clone());
         for (state, vendors) in processes {
             let count = |vendor: &String| Count::Processes { flow: flow(), state: *state, vendor: vendor.clone() };
@@ -149,7 +149,7 @@ fn counts(shared: &Shared) -> BTreeMap<Count, u64> {
         counts.insert(Count::SpotChecks { flow: flow() }, *spot_checks);
         counts.extend(of_gate(Peer::ReceiverOf(flow()), &state.receiver));
     }
-    for (name, state) in &shared.vendors {
+    for (name, state) in shared.vendors.iter() {
         counts.insert(Count::Polls { vendor: name.clone() }, state.polls_out.into());
         counts.insert(Count::EarlyCallbacks { vendor: name.clone() }, state.early_callbacks);
         counts.extend(of_gate(Peer::Vendor(name.clone()), &state.gate));

@@ -67,6 +67,7 @@ pub fn copy(process: &Process, settings: &Settings) -> Submission {
         not_before: process.not_before,
         expires_at: process.expiry(settings.flow(&process.flow)),
         upload: process.upload,
+        input_bytes: process.sizes.input as usize,
         ..Submission::default()
     }
 }

@@ -7,6 +7,7 @@ pub mod demo;
 pub mod engine;
 pub mod http;
 pub mod ids;
+mod large;
 mod mender;
 pub mod node;
 pub mod service;

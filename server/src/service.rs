@@ -81,6 +81,7 @@ impl Service {
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(release_waiters(state.clone())));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.db.clone().upkeep()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.engine.clone().keep_purging()));
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(state.engine.clone().watch_other_nodes()));
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(mender::run(state.db.clone())));
         let http = tokio::spawn(http::connections::serve(listener, http::router(state.clone(), demo), shutdown));
         Ok(Self { state, http, engine: engine_task, alerts, hangup, terminate, interrupt, _lock: lock })

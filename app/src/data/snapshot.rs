@@ -43,8 +43,8 @@ pub fn stale_since() -> Option<Time> {
     (clock::browser_ms() - RECEIVED_MS.load(Relaxed) > STALE_AFTER_MS).then_some(at)
 }
 
-pub fn receive(json: &str) {
-    let Ok(overview) = client::parse::<Overview>(json) else { return };
+pub fn show(overview: Option<Overview>) {
+    let Some(overview) = overview else { return };
     // A fetched snapshot and a streamed one can pass each other. A longer step back is the server's clock being set.
     let behind_ms = SNAPSHOT.read_untracked().as_ref().map_or(0, |shown| shown.at.0 - overview.at.0);
     if (1..STALE_AFTER_MS).contains(&behind_ms) || !session::is_signed_in() {
@@ -59,7 +59,7 @@ pub fn receive(json: &str) {
 pub fn refresh() {
     spawn_local(async {
         if let Ok(json) = ApiCall::get("/overview").send().await {
-            receive(&json);
+            show(client::parse(&json).ok());
         }
     });
 }

@@ -1,6 +1,7 @@
 //! One live stream serves all of a browser's tabs, because HTTP/1.1 allows it six connections to a server.
 //!
-//! A visible tab that hears from no leader opens the stream and passes each snapshot on. When two leaders hear each
+//! A visible tab that hears from no leader opens the stream and passes each event on. A tab that has missed one asks
+//! the leader to open it anew, since only the first event is whole. When two leaders hear each
 //! other, the later one closes its stream. A leader that is hidden or closed resigns, and one that is frozen or killed
 //! falls silent, so nothing rests on a background tab's timers. Web Locks would be shorter, but plain HTTP has none.
 
@@ -9,11 +10,11 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use seawall_api::Identity;
+use seawall_api::{Identity, Overview};
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, EventSource, MessageEvent};
 
-use super::client::ApiCall;
+use super::client::{self, ApiCall};
 use super::session::{self, Session};
 use super::{base, clock, snapshot};
 
@@ -24,30 +25,36 @@ const LEADER_LOST_MS: i64 = 2500;
 /// A connection can die without an error, as when a laptop changes network.
 const STREAM_LOST_MS: i64 = 8000;
 
-/// Messages between tabs. Any other is a leader's rank, a line break, and a snapshot or nothing.
+/// Messages between tabs. Any other is a leader's rank, a line break, and an event or nothing.
 const RESIGNED: &str = "resigned";
 const SESSION_CHANGED: &str = "session";
+const WANTS_WHOLE: &str = "whole";
+/// The name of an event that holds only what has changed. Between tabs it stands before that event's data.
+const CHANGE: &str = "change";
 
 struct Tab {
     channel: BroadcastChannel,
-    on_snapshot: Closure<dyn Fn(MessageEvent)>,
+    on_event: Closure<dyn Fn(MessageEvent)>,
     on_error: Closure<dyn Fn()>,
     /// Set while this tab leads. The lowest rank is the earliest leader.
     rank: Option<String>,
     stream: Option<EventSource>,
     /// When the leader last spoke or, in the leader, the stream.
     heard_ms: i64,
+    /// The rank of a leader, and where all the events of its stream have led.
+    streamed: Option<(String, Overview)>,
 }
 
 thread_local! {
     static TAB: RefCell<Tab> = RefCell::new(Tab {
         // Two installations may share an origin.
         channel: BroadcastChannel::new(&["seawall", base::path()].concat()).unwrap_throw(),
-        on_snapshot: Closure::new(|event: MessageEvent| from_server(&text_of(&event))),
+        on_event: Closure::new(|event: MessageEvent| from_server(&event)),
         on_error: Closure::new(stream_failed),
         rank: None,
         stream: None,
         heard_ms: 0,
+        streamed: None,
     });
 }
 
@@ -97,12 +104,14 @@ fn beat() {
     TAB.with_borrow_mut(Tab::take_part);
 }
 
-fn from_server(snapshot: &str) {
-    TAB.with_borrow_mut(|tab| {
+fn from_server(event: &MessageEvent) {
+    let event = if event.type_() == CHANGE { CHANGE } else { "" }.to_owned() + &text_of(event);
+    let overview = TAB.with_borrow_mut(|tab| {
         tab.heard_ms = clock::browser_ms();
-        tab.speak(snapshot);
+        tab.speak(&event);
+        tab.follow(&tab.rank.clone()?, &event)
     });
-    snapshot::receive(snapshot);
+    snapshot::show(overview);
 }
 
 /// A stream does not say why it ended, so every tab asks whether the session did.
@@ -114,12 +123,11 @@ fn stream_failed() {
 
 fn from_tab(message: &str) {
     match message.split_once('\n') {
-        Some((rank, snapshot)) => {
-            TAB.with_borrow_mut(|tab| tab.hear_leader(rank));
-            if !snapshot.is_empty() && is_watching() {
-                snapshot::receive(snapshot);
-            }
-        }
+        Some((rank, event)) => snapshot::show(TAB.with_borrow_mut(|tab| {
+            tab.hear_leader(rank);
+            tab.follow(rank, Some(event).filter(|event| !event.is_empty() && tab.rank.is_none())?)
+        })),
+        None if message == WANTS_WHOLE => TAB.with_borrow_mut(Tab::start_over),
         None if message == RESIGNED => TAB.with_borrow_mut(Tab::succeed),
         None => check_session(),
     }
@@ -130,6 +138,30 @@ fn text_of(event: &MessageEvent) -> String {
 }
 
 impl Tab {
+    fn follow(&mut self, leader: &str, event: &str) -> Option<Overview> {
+        let streamed = self.streamed.take().filter(|(rank, _)| rank == leader);
+        let overview = match (Some(event).filter(|_| is_watching())?.strip_prefix(CHANGE), streamed) {
+            (None, _) => client::parse(event).ok()?,
+            (Some(change), Some((_, mut overview))) => {
+                overview.apply(client::parse(change).ok()?);
+                overview
+            }
+            (Some(_), None) => {
+                self.post(WANTS_WHOLE);
+                self.start_over();
+                return None;
+            }
+        };
+        self.streamed = Some((leader.to_owned(), overview.clone()));
+        Some(overview)
+    }
+
+    fn start_over(&mut self) {
+        if self.rank.is_some() {
+            self.open_stream();
+        }
+    }
+
     fn take_part(&mut self) {
         if !is_watching() {
             return self.resign();
@@ -174,7 +206,8 @@ impl Tab {
         self.heard_ms = clock::browser_ms();
         self.stream = EventSource::new(&base::api("/live")).ok();
         if let Some(stream) = &self.stream {
-            stream.set_onmessage(Some(self.on_snapshot.as_ref().unchecked_ref()));
+            stream.set_onmessage(Some(self.on_event.as_ref().unchecked_ref()));
+            _ = stream.add_event_listener_with_callback(CHANGE, self.on_event.as_ref().unchecked_ref());
             stream.set_onerror(Some(self.on_error.as_ref().unchecked_ref()));
         }
     }
@@ -185,9 +218,9 @@ impl Tab {
         }
     }
 
-    fn speak(&self, snapshot: &str) {
+    fn speak(&self, event: &str) {
         if let Some(rank) = &self.rank {
-            self.post(&format!("{rank}\n{snapshot}"));
+            self.post(&format!("{rank}\n{event}"));
         }
     }
 

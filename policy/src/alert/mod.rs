@@ -85,7 +85,8 @@ impl<'a> Watcher<'a> {
             return None;
         }
         let (mut watch, vendor) = (was.clone(), self.shared.vendor(name));
-        let has_outages = kind == AlertKind::BreakerOpen && self.settings.lists(name);
+        let has_had_any = vendor.outage.is_some() || was != Watch::default();
+        let has_outages = kind == AlertKind::BreakerOpen && has_had_any && self.settings.lists(name);
         let onsets = if has_outages { watch.new_outages(vendor.outage.map_or(0, |outage| outage.number)) } else { 0 };
         // An outage that only pings have seen has an alert of its own.
         let onsets = if vendor.pings.are_failing() && vendor.gate.breaker.phase == Phase::Closed { 0 } else { onsets };

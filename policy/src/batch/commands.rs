@@ -54,14 +54,12 @@ impl Batch<'_> {
 
     pub(super) fn expire_overrides(&mut self) {
         let has_run_out = |by: &Overridden| by.until.is_some_and(|until| until <= self.now);
-        let pauses = self.shared.vendors.iter().filter(|(_, vendor)| vendor.pause.as_ref().is_some_and(has_run_out));
-        let priorities = self
-            .shared
-            .flows
-            .iter()
-            .filter(|(_, flow)| flow.priority.as_ref().is_some_and(|priority| has_run_out(&priority.overridden)));
-        let changes: Vec<Change> = (pauses.map(|(name, _)| Change::Resume { vendor: name.clone() }))
-            .chain(priorities.map(|(name, _)| Change::EndPriority { flow: name.clone() }))
+        let pauses =
+            self.shared.vendors.touched().filter(|(.., vendor)| vendor.pause.as_ref().is_some_and(has_run_out));
+        let priorities = (self.shared.flows.touched())
+            .filter(|(.., flow)| flow.priority.as_ref().is_some_and(|priority| has_run_out(&priority.overridden)));
+        let changes: Vec<Change> = (pauses.map(|(name, ..)| Change::Resume { vendor: name.clone() }))
+            .chain(priorities.map(|(name, ..)| Change::EndPriority { flow: name.clone() }))
             .collect();
         for change in changes {
             let by = Overridden { by: AUTOMATION.to_owned(), at: self.now, reason: String::new(), until: None };

@@ -10,12 +10,10 @@ use std::collections::BTreeMap;
 
 use super::Batch;
 use crate::call::PollKind;
-use crate::effects::Send;
-use crate::lane::{Lane, SubmitLane};
+use crate::lane::Lane;
 use crate::process::{Rank, first_id_at};
 use crate::routing::{self, Route};
-use crate::shortage::{self, Shortage};
-use crate::{Ms, ProcessId};
+use crate::{ProcessId, shortage};
 
 /// The most that one lane starts in a batch, so that a large pool does not make a long transaction.
 const MAX_STARTS_PER_LANE: u64 = 1024;
@@ -163,14 +161,7 @@ impl<'a> Batch<'a> {
         }
         let sent = self.effects.sends.len();
         self.step(id, |step| step.start(lane));
-        if let Some(Send::Vendor(request, ticket)) = self.effects.sends.get(sent)
-            && let Some(process) = self.processes.get(&id).map(|loaded| &loaded.process)
-            && process.upload.is_some()
-            && request.sees_files()
-        {
-            let vendor = &process.calls[ticket.call].vendor;
-            self.files_in_flight.add(vendor, process.file_bytes_for(self.settings.vendor(vendor)));
-        }
+        self.count_bytes_from(sent);
     }
 
     /// If it is too late to send the process: the rank up to which the same is likely to hold for its flow's other work.
@@ -194,10 +185,10 @@ impl<'a> Batch<'a> {
     }
 
     /// How many requests the lane's vendor or receiver would take, and how many this node has connections for.
-    fn rooms(&self, lane: &Lane) -> (u32, u32) {
+    pub(super) fn rooms(&self, lane: &Lane) -> (u32, u32) {
         let (at_gate, held) = match lane {
             Lane::Submit(lane) => match routing::route(self.shared, self.settings, lane) {
-                Route::To { vendor, .. } if !self.files_in_flight.has_room_for(vendor) => (0, 0),
+                Route::To { vendor, .. } if !self.can_load_for(vendor) => (0, 0),
                 Route::To { vendor, .. } => {
                     let gate = &self.shared.vendor(vendor).gate;
                     (gate.room(&self.shared.limits(self.settings, vendor), self.now), gate.in_flight)
@@ -207,10 +198,11 @@ impl<'a> Batch<'a> {
             },
             Lane::Poll { vendor, .. } => {
                 let (state, limits) = (self.shared.vendor(vendor), self.shared.limits(self.settings, vendor));
-                let is_held = state.polls_held_until.is_some_and(|until| until > self.now);
+                let is_held = state.polls_held_until.is_some_and(|until| until > self.now) || !self.can_ask(vendor);
                 let room = limits.pool.max.saturating_sub(state.polls_out).min(state.gate.rate_room(&limits, self.now));
                 (if is_held { 0 } else { room }, state.polls_out)
             }
+            Lane::Publish { flow } if !self.can_publish(flow) => (0, 0),
             Lane::Publish { flow } => {
                 let gate = &self.shared.flow(flow).receiver;
                 let limits = self.settings.flow(flow).receiver;
@@ -218,62 +210,6 @@ impl<'a> Batch<'a> {
             }
         };
         (at_gate, shortage::share(self.connections.saturating_sub(self.effects.sends.len() as u32), held))
-    }
-
-    /// Ends the batch: notes where work still waits, and returns when anything but a process next needs a batch.
-    pub(super) fn close(&mut self) -> Option<Ms> {
-        let (settings, now) = (self.settings, self.now);
-        self.shared.follow_downtime(settings, now);
-        let mut waits_for: BTreeMap<&str, bool> = settings.vendors.keys().map(|name| (name.as_str(), false)).collect();
-        let (mut waits_to_publish, mut timers, mut lacks_connections) = (Vec::new(), Vec::new(), false);
-        let mut waits_to_submit = Vec::new();
-        for lane in self.shared.global.lanes.keys() {
-            lacks_connections |= matches!(self.rooms(lane), (1.., 0));
-            let vendor = match lane {
-                Lane::Submit(SubmitLane { flow, .. }) => {
-                    waits_to_submit.push(flow.to_owned());
-                    let Some(vendor) = self.submits_to(lane) else { continue };
-                    waits_for.insert(vendor, true);
-                    vendor
-                }
-                Lane::Poll { vendor, .. } => {
-                    timers.push(self.shared.vendor(vendor).polls_held_until.filter(|until| *until > now));
-                    vendor
-                }
-                Lane::Publish { flow } => {
-                    waits_to_publish.push(flow.to_owned());
-                    continue;
-                }
-            };
-            timers.push(self.shared.vendor(vendor).gate.rate_free_at(&settings.vendor(vendor).gate, now));
-        }
-        let global = &mut self.shared.global;
-        global.cursors.retain(|lane, _| global.lanes.contains_key(lane));
-        if lacks_connections {
-            global.note_shortage(Shortage::OpenFiles, now);
-        }
-        for (name, waits) in waits_for {
-            let vendor = self.shared.vendor_mut(name);
-            vendor.gate.note_waiting(waits, now);
-            // A turn outlasts an outage, or a vendor that keeps stopping would never get to it.
-            let is_queued = |urgency| waits_to_submit.iter().any(|flow| settings.flow(flow).urgency == urgency);
-            vendor.passed_over.retain(|urgency, _| is_queued(*urgency));
-            // Another node may be the one that is full, so only an empty queue ends it.
-            vendor.is_full_of_files = waits && (vendor.is_full_of_files || !self.files_in_flight.has_room_for(name));
-            timers.extend([vendor.gate.breaker.next_test_at(), vendor.pause.as_ref().and_then(|pause| pause.until)]);
-        }
-        for name in settings.flows.keys() {
-            let flow = self.shared.flow_mut(name);
-            flow.receiver.note_waiting(waits_to_publish.contains(name), now);
-            flow.evidence.queued_since =
-                waits_to_submit.contains(name).then(|| flow.evidence.queued_since.unwrap_or(now));
-            timers.extend([
-                flow.receiver.breaker.next_test_at(),
-                flow.priority.as_ref().and_then(|set| set.overridden.until),
-            ]);
-        }
-        timers.extend([self.next_ping_at(), self.end_untested_outages()]);
-        timers.into_iter().flatten().min()
     }
 }
 

@@ -8,7 +8,9 @@ mod callbacks;
 mod commands;
 mod dispatch;
 mod events;
+mod gates;
 mod host;
+mod memory;
 mod order;
 mod outages;
 mod pings;
@@ -17,7 +19,7 @@ mod run;
 mod steps;
 mod urgency;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub use dispatch::{End, Opening};
 pub use events::{Addressed, Callback, Completion, Early, Events, Target};
@@ -32,15 +34,17 @@ use crate::entry::Entry;
 use crate::index::IndexEntry;
 use crate::lane::Lane;
 use crate::lifecycle::{self, Step, Submission};
+use crate::memory::{FilesInFlight, PayloadsInFlight, PayloadsToRead};
 use crate::process::{Process, Rank, first_id_at};
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::step::Follows;
-use crate::upload::FilesInFlight;
 use crate::{Ms, ProcessId};
 
 /// Timers fired in one batch, so that a mass of deadlines does not hold up live traffic.
 const MAX_TIMERS: usize = 512;
+
+pub type OfVendor<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 pub struct Batch<'a> {
     pub now: Ms,
@@ -52,8 +56,12 @@ pub struct Batch<'a> {
     pub connections: u32,
     /// This node's, and those that the batch has added.
     pub files_in_flight: FilesInFlight,
-    /// The vendors for which this node must get a token before it can submit.
-    pub lacks_token: BTreeSet<&'a str>,
+    pub payloads_in_flight: PayloadsInFlight,
+    payloads_to_read: PayloadsToRead,
+    /// Whether this node must get a token before it can submit to the vendor.
+    pub lacks_token: OfVendor<'a>,
+    /// Whether the vendor's large replies come faster than this node takes them in.
+    pub has_replies_waiting: OfVendor<'a>,
     pub max_timers: usize,
     /// False on a node that is stopping, which still records what it is told.
     pub may_send: bool,
@@ -83,25 +91,16 @@ impl<'a> Batch<'a> {
             processes: BTreeMap::new(),
             connections: u32::MAX,
             files_in_flight: FilesInFlight::default(),
-            lacks_token: BTreeSet::new(),
+            payloads_in_flight: PayloadsInFlight::default(),
+            payloads_to_read: PayloadsToRead::default(),
+            lacks_token: &|_| false,
+            has_replies_waiting: &|_| false,
             max_timers: MAX_TIMERS,
             may_send: true,
             live_after: BTreeMap::new(),
             random: fastrand::Rng::with_seed(seed),
         };
-        for (name, vendor) in &settings.vendors {
-            let limits = batch.shared.limits(settings, name);
-            let state = batch.shared.vendor_mut(name);
-            state.polls_held_until.take_if(|until| *until <= now);
-            limits.rate.into_iter().for_each(|rate| state.gate.follow_rate(rate, vendor.prepares.max(1), now));
-            if state.gate.tick(&limits, now) {
-                state.breaker_moved(name, &mut batch.effects, settings, now);
-            }
-        }
-        for (name, flow) in &settings.flows {
-            batch.shared.flow_mut(name).receiver.tick(&flow.receiver.unwrap_or_default(), now);
-        }
-        batch.expire_overrides();
+        batch.open();
         batch
     }
 
@@ -149,11 +148,12 @@ impl<'a> Batch<'a> {
     /// Applies one event to a loaded process, then its timers that are due. None if it is not loaded.
     pub fn step<R>(&mut self, id: ProcessId, event: impl FnOnce(&mut Step<'_>) -> R) -> Option<R> {
         let loaded = self.processes.get_mut(&id)?;
+        let (results, bodies) = (self.effects.results.len(), self.effects.bodies.len());
         let mut step = Step {
             now: self.now,
             settings: self.settings,
             flow: self.settings.flow(&loaded.process.flow),
-            lacks_token: &self.lacks_token,
+            lacks_token: self.lacks_token,
             shared: self.shared,
             effects: &mut self.effects,
             random: &mut self.random,
@@ -161,6 +161,9 @@ impl<'a> Batch<'a> {
             entries: &mut loaded.entries,
         };
         let answer = step.run(event);
+        let kept = self.effects.results.iter().skip(results).map(|(_, result)| result);
+        let kept = kept.chain(self.effects.bodies.iter().skip(bodies).map(|(.., body)| body));
+        kept.for_each(|text| loaded.process.sizes.note_reply(text.len()));
         let index_entry = IndexEntry::of(&loaded.process);
         if index_entry != loaded.index_entry {
             loaded.index_entry.take_from(self.shared, &loaded.process.flow);

@@ -9,22 +9,18 @@ use crate::shared::Shared;
 use crate::shared::outage::{Outage, patience};
 
 impl Batch<'_> {
-    /// Ends each outage that nothing is going to test. Returns when the next one could end so.
-    pub(super) fn end_untested_outages(&mut self) -> Option<Ms> {
-        let mut timers = Vec::new();
-        let open = self.shared.vendors.iter().filter(|(_, state)| state.is_in_outage());
-        for name in Vec::from_iter(open.map(|(name, _)| name.clone())) {
-            if is_being_tested(self.shared, self.settings, &name) {
-                continue;
-            }
-            let state = self.shared.vendor_mut(&name);
-            let Some(Outage { evidence_at, .. }) = state.outage else { continue };
-            match evidence_at.max(state.gate.last_sent_at) + patience(self.settings.vendor(&name)) {
-                at if at <= self.now => state.end_outage(&name, &mut self.effects, evidence_at),
-                at => timers.push(at),
-            }
+    /// Ends the vendor's outage if nothing is going to test it. Returns when it could end so, if that is later.
+    pub(super) fn end_outage_if_untested(&mut self, name: &str) -> Option<Ms> {
+        if !self.shared.vendor(name).is_in_outage() || is_being_tested(self.shared, self.settings, name) {
+            return None;
         }
-        timers.into_iter().min()
+        let state = self.shared.vendor_mut(name);
+        let Outage { evidence_at, .. } = state.outage?;
+        let at = evidence_at.max(state.gate.last_sent_at) + patience(self.settings.vendor(name));
+        if at <= self.now {
+            state.end_outage(name, &mut self.effects, evidence_at);
+        }
+        (at > self.now).then_some(at)
     }
 }
 

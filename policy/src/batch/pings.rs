@@ -20,7 +20,7 @@ const LET_WORK_TEST: Ms = 1_000;
 
 impl Batch<'_> {
     pub(super) fn start_pings(&mut self) {
-        for (name, vendor) in &self.settings.vendors {
+        for (name, vendor) in self.shared.vendors.touched_among(&self.settings.vendors) {
             let state = self.shared.vendor_mut(name);
             if vendor.ping_every.is_none() {
                 state.pings = Pings::default();
@@ -38,12 +38,7 @@ impl Batch<'_> {
         }
     }
 
-    /// One that is overdue is left out: its vendor is retired, or this node is stopping.
-    pub(super) fn next_ping_at(&self) -> Option<Ms> {
-        self.settings.vendors.keys().filter_map(|name| self.ping_due_at(name)).filter(|at| *at > self.now).min()
-    }
-
-    fn ping_due_at(&self, name: &str) -> Option<Ms> {
+    pub(super) fn ping_due_at(&self, name: &str) -> Option<Ms> {
         let vendor = self.settings.vendor(name);
         let (every, VendorState { gate, pings, pause, .. }) = (vendor.ping_every?, self.shared.vendor(name));
         let (is_busy, sent_at) = (gate.in_flight > 0 || gate.waiting_since.is_some(), pings.sent_at?);

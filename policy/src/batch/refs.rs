@@ -168,7 +168,7 @@ impl Batch<'_> {
         self.call(index).is_some_and(|(process, call)| process.is_open() && call.verdict.is_none())
     }
 
-    pub(super) fn call(&self, name: CallName) -> Option<(&Process, &Call)> {
+    pub fn call(&self, name: CallName) -> Option<(&Process, &Call)> {
         let process = self.get(name.process)?;
         Some((process, process.calls.get(name.call)?))
     }

@@ -102,6 +102,8 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     batch.shared.global.wall_wake_at = wall_wake_at;
     let timers = [
         (has_work_left || has_late_steps || has_outdated_work).then_some(now),
+        // It may have left some for want of time to read them.
+        (!batch.payloads_to_read.is_empty()).then_some(now),
         gate_timer,
         process_timer,
         wall_wake_at,

@@ -19,11 +19,18 @@ pub async fn start_steps<'a, H: HasBatch<'a>>(host: &mut H) -> Result<bool, H::E
 
 impl Batch<'_> {
     /// `previous` must be loaded. A full queue does not refuse a step, since nobody could submit it again.
-    pub fn accept_step(&mut self, previous: ProcessId, flow: &str, hindrance: Option<Hindrance>) -> ProcessId {
+    pub fn accept_step(
+        &mut self,
+        previous: ProcessId,
+        flow: &str,
+        input_bytes: usize,
+        hindrance: Option<Hindrance>,
+    ) -> ProcessId {
         let before = &self.processes[&previous].process;
         let (is_hindered, case) = (hindrance.is_some(), before.case());
         let submission = Submission {
             flow: flow.to_owned(),
+            input_bytes,
             reference: before.reference.clone(),
             upload: before.upload,
             traceparent: before.traceparent.clone(),

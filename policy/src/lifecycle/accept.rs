@@ -1,6 +1,7 @@
 //! A process begins when it is accepted, or at the time for which it is scheduled.
 
 use super::Step;
+use crate::memory::Sizes;
 use crate::process::{KeyHold, Process};
 use crate::settings::Settings;
 use crate::shared::Shared;
@@ -15,6 +16,7 @@ pub struct Submission {
     pub not_before: Option<Ms>,
     pub expires_at: Option<Ms>,
     pub upload: Option<Upload>,
+    pub input_bytes: usize,
     pub traceparent: Option<String>,
     pub tracestate: Option<String>,
 }
@@ -35,6 +37,7 @@ pub(crate) fn accept(
         reference: submission.reference,
         order_key: submission.order_key,
         upload: submission.upload,
+        sizes: Sizes::of_input(submission.input_bytes),
         traceparent: submission.traceparent,
         tracestate: submission.tracestate,
         created_at: now,

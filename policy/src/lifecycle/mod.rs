@@ -37,8 +37,6 @@ pub(crate) use accept::accept;
 pub use intervene::{ActionRequest, Intervention, Position, Refusal, needs_force, permits};
 pub use provisional::MAX_PARTS;
 
-use std::collections::BTreeSet;
-
 use seawall_api::{Outcome, State};
 
 use crate::Ms;
@@ -60,7 +58,7 @@ pub struct Step<'a> {
     pub(crate) now: Ms,
     pub(crate) settings: &'a Settings,
     pub(crate) flow: &'a FlowSettings,
-    pub(crate) lacks_token: &'a BTreeSet<&'a str>,
+    pub(crate) lacks_token: &'a (dyn Fn(&str) -> bool + Sync),
     pub(crate) shared: &'a mut Shared,
     pub(crate) effects: &'a mut Effects,
     pub(crate) random: &'a mut fastrand::Rng,

@@ -26,7 +26,7 @@ impl Step<'_> {
         let is_prepared = matches!(call.prepared, Prepared::At(_));
         if self.vendor_of(index).prepares > 0 && !is_prepared && self.process.resend_until().is_none() {
             Request::Prepare
-        } else if self.lacks_token.contains(call.vendor.as_str()) {
+        } else if (self.lacks_token)(&call.vendor) {
             Request::Token
         } else {
             Request::Submit

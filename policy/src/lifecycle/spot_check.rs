@@ -15,7 +15,7 @@ impl Step<'_> {
     /// Answers its spot check, if it has one, or corrects the answer.
     pub fn answer_spot_check(&mut self, agrees: bool, by: &str) {
         let Some((vendor, answered_at)) = answered_by(self.process) else { return };
-        let (id, findings) = (self.process.id, &mut self.shared.vendors.entry(vendor.to_owned()).or_default().findings);
+        let (id, findings) = (self.process.id, &mut self.shared.vendors.touch(vendor).findings);
         // It counts at the time of the result, so that a range's sample is drawn from that range's results.
         let tally = self.shared.global.tallies.vendor(vendor, answered_at);
         match self.process.spot_check {

@@ -43,7 +43,11 @@ impl Shared {
 
     /// For the end of each batch, since vendors change only in batches.
     pub(crate) fn follow_downtime(&mut self, settings: &Settings, now: Ms) {
-        for (name, flow) in &settings.flows {
+        let has_turned =
+            self.vendors.touched().any(|(_, was, is)| was.is_some_and(VendorState::is_down) != is.is_down());
+        let flows =
+            if has_turned { settings.flows.iter().collect() } else { self.flows.touched_among(&settings.flows) };
+        for (name, flow) in flows {
             let is_down = flow.vendors.iter().all(|vendor| self.vendor(vendor).is_down());
             if is_down != self.flow(name).downtime.since.is_some() {
                 let (ended, since) = (self.downtime(name, now), is_down.then_some(now - self.global.clock_steps));

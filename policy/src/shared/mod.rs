@@ -4,6 +4,7 @@ mod downtime;
 pub mod outage;
 pub mod outdated;
 pub mod ping;
+mod tracked;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -14,6 +15,7 @@ use outdated::Outdated;
 use ping::Pings;
 use seawall_api::{Split, State, Urgency};
 use serde::{Deserialize, Serialize};
+pub use tracked::Tracked;
 
 use crate::counts::Counts;
 use crate::evidence::{FlowEvidence, VendorEvidence};
@@ -24,16 +26,18 @@ use crate::settings::{GateSettings, PoolSettings, Settings};
 use crate::shortage::Shortage;
 use crate::spot_check::Findings;
 use crate::tally::Tallies;
-use crate::{Ms, ProcessId, is_default, named};
+use crate::{Ms, ProcessId, is_default};
 
 /// A shortage is reported for this long after it last held a request back.
 const REPORT_SHORTAGE_FOR: Ms = 30_000;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Shared {
     pub global: GlobalState,
-    pub vendors: BTreeMap<String, VendorState>,
-    pub flows: BTreeMap<String, FlowState>,
+    pub vendors: Tracked<VendorState>,
+    pub flows: Tracked<FlowState>,
+    /// When a batch next looks at every vendor and flow. It is not stored, so the first batch after a read does.
+    pub(crate) round_at: Ms,
 }
 
 /// What belongs to no one vendor or flow. Nearly every batch changes it. Its row has the kind `ledger`.
@@ -92,7 +96,7 @@ pub struct VendorState {
     pub passed_over: BTreeMap<Urgency, BTreeMap<Urgency, u32>>,
     /// Callbacks that are stored because they match no call yet.
     pub early_callbacks: u64,
-    /// Work waits because a node is sending it as many files as fit in memory.
+    /// Work waits because a node has as many of its files, inputs or replies as fit in memory.
     pub is_full_of_files: bool,
     pub evidence: VendorEvidence,
     pub findings: Findings,
@@ -152,11 +156,17 @@ impl Shared {
     }
 
     pub fn vendor_mut(&mut self, name: &str) -> &mut VendorState {
-        named(&mut self.vendors, name)
+        self.vendors.touch(name)
     }
 
     pub fn flow_mut(&mut self, name: &str) -> &mut FlowState {
-        named(&mut self.flows, name)
+        self.flows.touch(name)
+    }
+
+    /// Comes once their rows are written.
+    pub fn mark_stored(&mut self) {
+        self.vendors.mark_stored();
+        self.flows.mark_stored();
     }
 
     /// The vendor's limits from the config, with a person's pool in place of the config's.

@@ -33,13 +33,14 @@ impl Outdated {
 impl Shared {
     /// Comes in the transaction that puts `new` in force.
     pub fn follow_settings(&mut self, old: &Settings, new: &Settings) {
+        self.round_at = 0;
         let of_flow = |flow: &FlowSettings| {
             (flow.deadline, flow.expires_after, flow.stuck_after, flow.sla.within, flow.order_until)
         };
         let of_vendor = |vendor: &VendorSettings| (vendor.poll, vendor.fetch, vendor.answer_within);
         let has_changed = |vendor: &String| of_vendor(old.vendor(vendor)) != of_vendor(new.vendor(vendor));
         let has_any_changed = new.vendors.keys().any(has_changed);
-        for (name, flow) in &self.flows {
+        for (name, flow) in self.flows.iter() {
             let is_only_at_vendors = old.flows.contains_key(name)
                 && of_flow(old.flow(name)) == of_flow(new.flow(name))
                 && self.global.outdated.get(name).is_none_or(|earlier| earlier.is_only_at_vendors);

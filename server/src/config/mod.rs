@@ -195,6 +195,17 @@ impl Config {
         self.settings.flow(flow).vendors.iter().try_for_each(|vendor| self.vendors[vendor].check_input(input, files))
     }
 
+    /// Whether taking in a callback from this vendor can mean reading its process's input.
+    pub fn callbacks_may_need_input(&self, vendor: &str) -> bool {
+        let mut flows = self.settings.flows.iter().filter(|(_, flow)| flow.vendors.iter().any(|own| own == vendor));
+        self.vendors.get(vendor).is_some_and(|vendor| vendor.judges_callbacks_by_input())
+            || flows.any(|(name, flow)| !flow.next.is_empty() || self.reviews_by_input(name))
+    }
+
+    pub fn reviews_by_input(&self, flow: &str) -> bool {
+        self.review_rule(flow).is_some_and(|rule| rule.0.reads("input"))
+    }
+
     /// The text with every configured secret hidden.
     pub fn blank(&self, text: &str) -> String {
         self.blanker.text(text).into_owned()

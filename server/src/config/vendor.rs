@@ -78,6 +78,7 @@ pub fn read(node: &Node) -> Result<(Vendor, VendorSettings), Mistake> {
         fetch,
         ping,
         blanker: Arc::default(),
+        replies: crate::vendor::budget_for_replies(),
     };
     let uses_https = vendor.requests().any(|request| request.base_url.starts_with("https:"));
     vendor.routes = table.read("tls", |node| tls::read(node, &constants.secrets, uses_https))?;

@@ -1,12 +1,15 @@
-//! Processes and lines that this node has just written and will soon need again, exactly as they are stored.
+//! Processes, lines and lanes that this node has just written and will soon need again, exactly as they are stored.
 //! It is thrown away whenever another node has written, or a batch has failed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Bound::{Excluded, Unbounded};
 
 use seawall_policy::ProcessId;
-use seawall_policy::batch::Loaded;
+use seawall_policy::batch::{End, Loaded, Opening};
+use seawall_policy::lane::Lane;
 use seawall_policy::process::{Process, Rank};
 
+use crate::store::lines::Places;
 use crate::vendor::Input;
 
 /// About 2 kB each. The oldest go first: they are the backlog, not the work in hand.
@@ -22,6 +25,8 @@ pub(super) struct Cache {
     inputs: BTreeMap<ProcessId, Input>,
     /// Every holder of these order keys, in order.
     pub lines: HashMap<String, Vec<Rank>>,
+    /// Every member of these lanes.
+    lanes: HashMap<String, BTreeSet<Rank>>,
 }
 
 impl Cache {
@@ -53,6 +58,27 @@ impl Cache {
         }
         let is_full = self.lines.len() > MAX_PROCESSES;
         self.lines.retain(|_, line| !is_full && (1..=MAX_LINE).contains(&line.len()));
+    }
+
+    /// `lengths` are those of all lanes afterwards. They show which ones are known whole.
+    pub fn follow_lanes(&mut self, left: Places, joined: Places, lengths: &BTreeMap<Lane, u64>) {
+        for (lane, rank) in left {
+            self.lanes.get_mut(&lane).into_iter().for_each(|members| _ = members.remove(&rank));
+        }
+        for (lane, rank) in joined {
+            self.lanes.entry(lane).or_default().insert(rank);
+        }
+        let short = lengths.iter().filter(|(_, length)| **length <= MAX_PROCESSES as u64);
+        let lengths = HashMap::<_, _>::from_iter(short.map(|(lane, length)| (lane.to_string(), *length as usize)));
+        self.lanes.retain(|lane, members| lengths.get(lane) == Some(&members.len()));
+    }
+
+    pub fn front_of_lane(&self, opening: &Opening, limit: usize) -> Option<BTreeSet<ProcessId>> {
+        let members = self.lanes.get(&opening.lane.to_string())?;
+        Some(match opening.from {
+            End::After(after) => members.range((Excluded(after), Unbounded)).take(limit).map(|at| at.process).collect(),
+            End::Newest => members.iter().rev().take(limit).map(|at| at.process).collect(),
+        })
     }
 
     /// Takes all that a batch had loaded, so that no older copy is left behind.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-use tokio::sync::{Mutex, Semaphore, watch};
+use tokio::sync::{Mutex, Notify, Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::ids::Ids;
@@ -15,6 +15,7 @@ pub(super) struct Context {
     pub node: Arc<Node>,
     pub ids: Ids,
     pub revision: watch::Sender<i64>,
+    pub others_have_written: Notify,
     /// When this node next looks at the bulk jobs.
     pub bulk_due_at: AtomicI64,
     pub is_committing: AtomicBool,

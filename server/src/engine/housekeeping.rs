@@ -19,6 +19,9 @@ pub(super) struct Housekeeping {
     sweeper: Sweeper,
     expire_history_at: Ms,
     expire_callbacks_at: Ms,
+    due_at: Ms,
+    /// Since the chores were last done.
+    accepted: usize,
 }
 
 impl Housekeeping {
@@ -31,7 +34,12 @@ impl Housekeeping {
         now: Ms,
         accepted: usize,
     ) -> sqlx::Result<Ms> {
-        let global = &mut shared.global;
+        // Submitters wait for this batch, so the chores go with the next.
+        if accepted > 0 && self.accepted == 0 {
+            self.accepted = accepted;
+            return Ok(self.due_at);
+        }
+        let (accepted, global) = (accepted + std::mem::take(&mut self.accepted), &mut shared.global);
         if !global.tallies.is_empty() && (now - global.rolled_up_at).abs() >= ROLL_UP_EVERY {
             rollups::add(tx, &std::mem::take(&mut global.tallies), now).await?;
             global.rolled_up_at = now;
@@ -53,6 +61,7 @@ impl Housekeeping {
                 shared.vendor_mut(&vendor).forget_early_callback();
             }
         }
-        Ok(sweep_at.min(self.expire_history_at).min(self.expire_callbacks_at))
+        self.due_at = sweep_at.min(self.expire_history_at).min(self.expire_callbacks_at);
+        Ok(self.due_at)
     }
 }

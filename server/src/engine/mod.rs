@@ -10,6 +10,7 @@ mod cache;
 mod context;
 mod housekeeping;
 mod inbox;
+mod other_nodes;
 mod outgoing;
 mod purge;
 mod run;
@@ -30,7 +31,7 @@ use futures_util::future::BoxFuture;
 use seawall_policy::batch::Callback;
 use submission::Submitter;
 pub use submission::{NewWork, Submitted};
-use tokio::sync::{Mutex, Semaphore, mpsc, oneshot, watch};
+use tokio::sync::{Mutex, Notify, Semaphore, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 pub use upload::{PIECE_TIMEOUT, Uploader};
@@ -59,6 +60,7 @@ impl Engine {
             node,
             ids,
             revision: watch::Sender::new(0),
+            others_have_written: Notify::new(),
             bulk_due_at: AtomicI64::new(0),
             is_committing: AtomicBool::new(true),
             purging: Mutex::default(),
@@ -67,7 +69,7 @@ impl Engine {
             drained: CancellationToken::new(),
             stopping: CancellationToken::new(),
         });
-        let (messages, returned, inbox) = inbox::channels();
+        let (messages, returned, inbox) = inbox::channels(!context.db.has_other_nodes());
         let sender = sender::Sender::new(context.clone(), returned, messages.clone())?;
         let task = tokio::spawn(run::Loop::new(context.clone(), inbox, sender).run_on_own_thread());
         Ok((Self { context, messages }, task))

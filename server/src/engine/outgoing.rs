@@ -9,7 +9,9 @@ use seawall_policy::process::Process;
 use seawall_policy::publication::Publication;
 use seawall_policy::{Ms, ProcessId};
 use serde::de::IgnoredAny;
+use tokio::sync::OwnedSemaphorePermit;
 
+use crate::large::Share;
 use crate::store::uploads::{StoredFile, UploadId};
 use crate::vendor::Input;
 use crate::vendor::review::ReviewRule;
@@ -31,6 +33,8 @@ pub(super) struct ToVendor {
     pub upload: Option<(UploadId, Vec<StoredFile>)>,
     /// Of the files that it carries. With none, their content is not read.
     pub file_bytes: u64,
+    /// Its vendor, and the bytes that it holds besides those, if they are many.
+    pub load: Option<(String, u64)>,
     /// From the time of its batch.
     pub expires_in: Option<Duration>,
     pub prepared: Option<String>,
@@ -53,45 +57,53 @@ impl Outgoing {
         }
     }
 
-    /// Returns what to tell the loop in place of sending, if what is stored is damaged.
-    pub fn parse_stored(&mut self) -> Option<Returned> {
+    /// Whom it goes to, and the bytes that it holds besides files, if they are many.
+    pub fn load(&self) -> Option<(String, u64)> {
+        match self {
+            Self::Vendor(to) => to.load.clone(),
+            Self::Publication { process, .. } => process.load_for_receiver(),
+        }
+    }
+
+    pub fn parse_stored(&mut self) -> Result<(), Unreadable> {
         let (attempt, request) = match self {
             Self::Vendor(to) => (to.request.is_attempt().then_some(to.ticket), to),
             Self::Publication { process, result, .. } => {
                 let is_damaged = result.as_ref().is_some_and(|json| serde_json::from_str::<IgnoredAny>(json).is_err());
-                return is_damaged.then_some(Returned::BadResult { process: process.id });
+                return if is_damaged { Err(Unreadable::Result { process: process.id }) } else { Ok(()) };
             }
         };
         if let InputSource::Stored(json) = &request.input {
-            let Ok(input) = Input::parse(json) else {
-                return Some(Returned::BadInput { process: request.ticket.process, attempt });
-            };
-            request.input = InputSource::Fresh(input);
+            let unreadable = Unreadable::Input { process: request.ticket.process, attempt };
+            request.input = InputSource::Fresh(Input::parse(json).map_err(|_| unreadable)?);
         }
-        None
+        Ok(())
     }
 }
 
 /// These are kept until they are committed.
-#[allow(clippy::large_enum_variant, reason = "the large variant is nearly the only one")]
-pub(super) enum Returned {
-    Completed(Completion),
-    /// Nothing was sent, since what is stored cannot be read. `attempt` is None for a poll.
-    BadInput {
+pub(super) struct Returned {
+    pub outcome: Result<Completion, Unreadable>,
+    /// Roughly what its batch has to read and write for it.
+    pub bytes: usize,
+    pub _share: Option<Share>,
+    pub _room: Option<OwnedSemaphorePermit>,
+}
+
+/// Nothing was sent, since what is stored cannot be read.
+pub(super) enum Unreadable {
+    /// `attempt` is None for a poll.
+    Input {
         process: ProcessId,
         attempt: Option<Ticket>,
     },
-    BadResult {
+    Result {
         process: ProcessId,
     },
 }
 
 impl Returned {
     pub fn completion(&self) -> Option<&Completion> {
-        if let Self::Completed(completion) = self { Some(completion) } else { None }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.completion().map_or(0, Completion::bytes)
+        self.outcome.as_ref().ok()
     }
 }

@@ -1,5 +1,6 @@
 //! Sends what a committed batch decided. Every request ends in exactly one answer to the loop.
 
+use std::borrow::Cow;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -12,12 +13,14 @@ use seawall_policy::answer::Answer;
 use seawall_policy::batch::Completion;
 use seawall_policy::call::CallName;
 use seawall_policy::effects::{PingTicket, Request};
+use seawall_policy::memory::{FilesInFlight, PayloadsInFlight};
 use seawall_policy::process::Process;
 use seawall_policy::publication::Publication;
 use seawall_policy::settings::LEASE_MARGIN;
-use seawall_policy::upload::{FilesInFlight, time_to_load};
+use seawall_policy::upload::time_to_load;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, UnboundedSender};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
 
 use super::attachments;
@@ -26,6 +29,7 @@ use super::outgoing::{InputSource, Outgoing, Returned, ToVendor};
 use super::writer::Message;
 use crate::config::Config;
 use crate::ids::process_id;
+use crate::large::{self, LARGE};
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{CallContext, Client, Files};
 use crate::view;
@@ -37,15 +41,23 @@ const WAIT_OUT_SHORTAGE: Duration = Duration::from_millis(500);
 
 /// Encoding this many bytes would hold up the requests that share its thread.
 const LARGE_FILES: u64 = 1 << 20;
+const LARGE_IN_INBOX: usize = 2 << 20;
 
-#[derive(Clone)]
 pub(super) struct Sender {
     context: Arc<Context>,
     client: Client,
     returned: UnboundedSender<Returned>,
     messages: mpsc::Sender<Message>,
-    files_in_flight: Arc<Mutex<FilesInFlight>>,
+    in_flight: Mutex<InFlight>,
+    room_in_inbox: Arc<Semaphore>,
     large: UnboundedSender<BoxFuture<'static, ()>>,
+}
+
+/// The loop adds to it as soon as a batch is committed, and a request is taken off before its answer is returned.
+#[derive(Clone, Default)]
+pub(super) struct InFlight {
+    pub files: FilesInFlight,
+    pub payloads: PayloadsInFlight,
 }
 
 /// Requests with large files share one thread. So only one is encoded at a time, which takes several times its size.
@@ -66,52 +78,75 @@ impl Sender {
         context: Arc<Context>,
         returned: UnboundedSender<Returned>,
         messages: mpsc::Sender<Message>,
-    ) -> anyhow::Result<Self> {
-        let large = start_thread_for_large_files(returned.clone())?;
-        Ok(Self { context, client: Client::new()?, returned, messages, files_in_flight: Arc::default(), large })
+    ) -> anyhow::Result<Arc<Self>> {
+        let (client, large) = (Client::new()?, start_thread_for_large_files(returned.clone())?);
+        let (in_flight, room_in_inbox) = (Mutex::default(), Arc::new(Semaphore::new(LARGE_IN_INBOX)));
+        Ok(Arc::new(Self { context, client, returned, messages, in_flight, room_in_inbox, large }))
     }
 
-    /// The loop adds to it as soon as a batch is committed, and a request is taken off before its answer is returned.
-    pub fn files_in_flight(&self) -> MutexGuard<'_, FilesInFlight> {
-        self.files_in_flight.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn in_flight(&self) -> MutexGuard<'_, InFlight> {
+        self.in_flight.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn count(&self, outgoing: &[Outgoing]) {
+        let InFlight { files, payloads } = &mut *self.in_flight();
+        outgoing.iter().filter_map(Outgoing::files).for_each(|(vendor, bytes)| files.add(vendor, bytes));
+        outgoing.iter().filter_map(Outgoing::load).for_each(|(to, bytes)| payloads.add(&to, bytes));
     }
 
     /// A node that is stopping does not wait for its pings.
-    pub fn ping(&self, ticket: PingTicket, config: Arc<Config>) {
-        let sender = self.clone();
+    pub fn ping(self: Arc<Self>, ticket: PingTicket, config: Arc<Config>) {
         tokio::spawn(async move {
             let vendor = config.vendors.get(&ticket.vendor)?;
-            let answer = vendor.ping(&sender.client).await?;
-            sender.messages.send(Message::Pinged(ticket, Box::new(answer))).await.ok()
+            let answer = vendor.ping(&self.client).await?;
+            self.messages.send(Message::Pinged(ticket, Box::new(answer))).await.ok()
         });
     }
 
     /// `leased` is no later than the moment from which the lease runs. `config` is the one that decided on it.
-    pub fn send(&self, mut outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
-        let (traceparent, tracestate) = match &outgoing {
-            Outgoing::Vendor(request) => (&request.traceparent, &request.tracestate),
-            Outgoing::Publication { process, .. } => (&process.traceparent, &process.tracestate),
+    pub fn send(self: &Arc<Self>, outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
+        let (file_bytes, load) = (outgoing.files().map_or(0, |(_, bytes)| bytes), outgoing.load());
+        let task = Box::pin(self.clone().see_through(outgoing, config, leased));
+        match load {
+            _ if file_bytes >= LARGE_FILES => drop(self.large.send(task)),
+            Some((_, bytes)) => drop(tokio::spawn(large::begin_on(bytes as usize, task))),
+            None => drop(tokio::spawn(task)),
+        }
+    }
+
+    async fn see_through(self: Arc<Self>, mut outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
+        let (files, load) = (outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes)), outgoing.load());
+        let vendor = if let Outgoing::Vendor(to) = &outgoing { config.vendors.get(&to.vendor) } else { None };
+        let outcome = match outgoing.parse_stored() {
+            Ok(()) => Ok(self.exchange(&config, outgoing, leased).await),
+            Err(unreadable) => Err(unreadable),
         };
-        let sender =
-            Self { client: self.client.clone().traced(traceparent.as_deref(), tracestate.as_deref()), ..self.clone() };
-        let files = outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes));
-        let is_large = files.as_ref().is_some_and(|(_, bytes)| *bytes >= LARGE_FILES);
-        let task = async move {
-            let returned = match outgoing.parse_stored() {
-                Some(damaged) => damaged,
-                None => Returned::Completed(sender.exchange(&config, outgoing, leased).await),
-            };
-            files.into_iter().for_each(|(vendor, bytes)| sender.files_in_flight().remove(&vendor, bytes));
-            if returned.completion().and_then(Completion::answer).is_some_and(|answer| answer.shortage.is_some()) {
-                tokio::time::sleep(WAIT_OUT_SHORTAGE).await;
-            }
-            // The loop outlives every request, unless the service is being torn down.
-            let _ = sender.returned.send(returned);
-        };
-        if is_large {
-            let _ = self.large.send(Box::pin(task));
-        } else {
-            tokio::spawn(task);
+        let bytes = outcome.as_ref().map_or(0, Completion::bytes);
+        let _share = vendor.filter(|_| bytes >= LARGE).map(|vendor| vendor.replies.charge(bytes));
+        files.into_iter().for_each(|(vendor, bytes)| self.in_flight().files.remove(&vendor, bytes));
+        load.iter().for_each(|(to, bytes)| self.in_flight().payloads.remove(to, *bytes));
+        // A step that follows reads the input again.
+        let bytes = bytes + load.map_or(0, |(_, bytes)| bytes as usize);
+        let _room = if bytes >= LARGE { Box::pin(self.wait_for_room(bytes)).await } else { None };
+        let returned = Returned { outcome, bytes, _share, _room };
+        if returned.completion().and_then(Completion::answer).is_some_and(|answer| answer.shortage.is_some()) {
+            tokio::time::sleep(WAIT_OUT_SHORTAGE).await;
+        }
+        // The loop outlives every request, unless the service is being torn down.
+        let _ = self.returned.send(returned);
+    }
+
+    /// Large answers enter the inbox a few at a time, so that small ones and submitters get batches between them.
+    async fn wait_for_room(&self, bytes: usize) -> Option<OwnedSemaphorePermit> {
+        let room = self.room_in_inbox.clone().acquire_many_owned(bytes.min(LARGE_IN_INBOX) as u32).await.ok();
+        self.context.db.wait_out_checkpoint().await;
+        room
+    }
+
+    fn traced(&self, traceparent: &Option<String>, tracestate: &Option<String>) -> Cow<'_, Client> {
+        match traceparent {
+            Some(parent) => Cow::Owned(self.client.clone().traced(Some(parent), tracestate.as_deref())),
+            None => Cow::Borrowed(&self.client),
         }
     }
 
@@ -120,8 +155,7 @@ impl Sender {
             Outgoing::Vendor(to) => self.send_to_vendor(config, &to, leased).await,
             Outgoing::Publication { process, publication, result, lease_until } => {
                 let started = Instant::now();
-                let answer = self
-                    .deliver(config, &process, &publication, result)
+                let answer = Box::pin(self.deliver(config, &process, &publication, result))
                     .await
                     .unwrap_or_else(|| unsendable(Outcome::Retry));
                 Completion::Delivery {
@@ -177,7 +211,7 @@ impl Sender {
 
     async fn ask_vendor(&self, config: &Config, to: &ToVendor, files: &Files) -> Option<Completion> {
         let started = Instant::now();
-        let (ids, client, ticket) = (&self.context.ids, &self.client, to.ticket);
+        let (ids, client, ticket) = (&self.context.ids, &*self.traced(&to.traceparent, &to.tracestate), to.ticket);
         let vendor = config.vendors.get(&to.vendor)?;
         let InputSource::Fresh(input) = &to.input else { return None };
         let name = CallName { process: ticket.process, call: ticket.call };
@@ -215,7 +249,8 @@ impl Sender {
         let ids = &self.context.ids;
         let receiver = config.flows.get(&process.flow)?.publish.as_ref()?;
         let body = view::publication_body(&config.settings, process, publication, result);
-        Some(receiver.deliver(&self.client, &ids.webhook_id(process.id, publication.number), body).await)
+        let client = self.traced(&process.traceparent, &process.tracestate);
+        Some(receiver.deliver(&client, &ids.webhook_id(process.id, publication.number), body).await)
     }
 }
 

@@ -21,18 +21,18 @@ pub(super) async fn prepare(db: &Db, settings: &Settings) -> anyhow::Result<Ids>
     if let Some(at) = backup::take_mark(&mut tx).await? {
         tracing::warn!("this database is a restored copy, so every vendor is paused until a person resumes it");
         let reason = format!("this is a restored copy, marked {}. Its open work may have been done since", Time(at));
-        pause_all(&mut tx, settings, &shared, reason).await?;
+        pause_all(&mut tx, settings, shared, reason).await?;
     } else if secret.replaces_lost {
         let reason = "the installation's secret was lost, so open work would be sent under new call ids";
         tracing::warn!("every vendor is paused until a person resumes it: {reason}");
-        pause_all(&mut tx, settings, &shared, reason.to_owned()).await?;
+        pause_all(&mut tx, settings, shared, reason.to_owned()).await?;
     }
     tx.commit().await?;
     Ok(Ids::new(&secret.text))
 }
 
-async fn pause_all(tx: &mut Tx, settings: &Settings, stored: &Shared, reason: String) -> sqlx::Result<()> {
-    let (now, mut shared) = (tx.now().await?, stored.clone());
+async fn pause_all(tx: &mut Tx, settings: &Settings, mut shared: Shared, reason: String) -> sqlx::Result<()> {
+    let now = tx.now().await?;
     // A pause that was set to run out would otherwise end by itself.
     shared.vendors.values_mut().for_each(|vendor| vendor.pause = None);
     let mut batch = Batch::begin(now, settings, &mut shared, 0);
@@ -50,5 +50,5 @@ async fn pause_all(tx: &mut Tx, settings: &Settings, stored: &Shared, reason: St
     marks::save(tx, now, &batch.effects.marks).await?;
     audit::record(tx, now, &audited).await?;
     shared.global.revision += 1;
-    store::shared::save(tx, &shared, stored).await
+    store::shared::save(tx, &mut shared).await
 }

@@ -37,6 +37,7 @@ impl NewWork {
         search_values.truncate(terms::MAX_SEARCH_VALUES);
         let names = submission.reference.iter().chain(&submission.order_key).map(String::as_str);
         let terms = terms::of_values(names, &search_values);
+        let submission = Submission { input_bytes: input.json().len(), ..submission };
         Self { submission, input, files: Vec::new(), idempotency: None, search_values, values_left_out, terms }
     }
 }

@@ -1,5 +1,6 @@
 //! Request bodies, bounded in size, time and depth.
 
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::body::HttpBody;
@@ -8,13 +9,20 @@ use axum::http::StatusCode;
 use bytes::Bytes;
 use futures_util::StreamExt;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use tokio::time::{Instant, timeout_at};
 
 use super::{ApiError, Result};
+use crate::large::{Budget, Share};
 use crate::vendor::MAX_JSON_DEPTH;
 
 pub const MAX_BODY_BYTES: usize = 1 << 20;
 /// Enough for the largest body at 1 Mbit/s.
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Each is held a few times over until it is answered.
+pub(super) static SUBMISSIONS: LazyLock<Arc<Budget>> = LazyLock::new(|| Budget::new(16 << 20));
+/// Apart from those, since anyone can send one.
+static OTHER_BODIES: LazyLock<Arc<Budget>> = LazyLock::new(|| Budget::new(32 << 20));
 
 /// The body's bytes as they were sent.
 pub struct RawBody(pub Bytes);
@@ -27,11 +35,7 @@ impl<S: Sync> FromRequest<S> for RawBody {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let body = request.into_body();
-        if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
-            return Err(too_large());
-        }
-        tokio::time::timeout(BODY_TIMEOUT, collect(body)).await.map_err(|_| too_slow())?.map(Self)
+        read(request, &OTHER_BODIES).await.map(Self)
     }
 }
 
@@ -44,17 +48,39 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     }
 }
 
-async fn collect(body: axum::body::Body) -> Result<Bytes> {
-    let mut bytes = Vec::new();
-    let mut chunks = body.into_data_stream();
-    while let Some(chunk) = chunks.next().await {
+/// A large body holds its share of `budget` until its bytes are dropped.
+pub(super) async fn read(request: Request, budget: &Arc<Budget>) -> Result<Bytes> {
+    let length = request.body().size_hint();
+    if length.lower() > MAX_BODY_BYTES as u64 {
+        return Err(too_large());
+    }
+    let (mut claim, mut deadline) = (budget.claim(length.exact(), MAX_BODY_BYTES), Instant::now() + BODY_TIMEOUT);
+    let (mut chunks, mut bytes) = (request.into_body().into_data_stream(), Vec::new());
+    loop {
+        deadline += claim.make_room(bytes.len()).await;
+        let Some(chunk) = timeout_at(deadline, chunks.next()).await.map_err(|_| too_slow())? else { break };
         let chunk = chunk.map_err(|_| ApiError::malformed("The body broke off before its end."))?;
         if bytes.len() + chunk.len() > MAX_BODY_BYTES {
             return Err(too_large());
         }
+        bytes.reserve_exact((length.lower() as usize).saturating_sub(bytes.len()));
         bytes.extend_from_slice(&chunk);
     }
-    Ok(bytes.into())
+    Ok(match claim.share {
+        Some(share) => Bytes::from_owner(Counted { bytes, _share: share }),
+        None => bytes.into(),
+    })
+}
+
+struct Counted {
+    bytes: Vec<u8>,
+    _share: Share,
+}
+
+impl AsRef<[u8]> for Counted {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

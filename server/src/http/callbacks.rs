@@ -11,8 +11,13 @@ use super::{ApiError, AppState, RawBody, Result};
 use crate::config::Config;
 use crate::engine::CallbackOutcome;
 use crate::ids::CallbackToken;
+use crate::large;
 use crate::store::{damage, processes};
 use crate::vendor::{CallbackError, CallbackRequest, Notice};
+
+const ITEMS_AT_ONCE: usize = 256;
+/// Each may have a megabyte.
+const ITEMS_WITH_INPUTS: usize = 32;
 
 /// The end of an account's address.
 #[derive(serde::Deserialize)]
@@ -101,7 +106,7 @@ async fn read(
     body: &[u8],
     address: Address<'_>,
 ) -> Result<(Vec<Notice>, Response)> {
-    let mut outcome = read_by_config(&state.config, vendor, parts, body, address);
+    let mut outcome = large::work_on(body.len(), || read_by_config(&state.config, vendor, parts, body, address)).await;
     if outcome.is_err()
         && let Some(newer) = state.newer().await
     {
@@ -158,14 +163,23 @@ fn refuse(state: &AppState, vendor: &str, error: &CallbackError) -> ApiError {
     refusal
 }
 
+/// A long list goes in parts, so that other work has its turn between them.
 async fn store(state: &AppState, vendor: String, items: Vec<Addressed<Notice>>) -> Result<()> {
-    match state.engine.callback(Callback { vendor, items }).await? {
-        CallbackOutcome::Stored => Ok(()),
-        CallbackOutcome::TooManyUnmatched => {
-            let detail = "Too many of this vendor's callbacks match no call. Send this one again later.";
-            Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_unmatched", detail).retry_after(60))
+    let is_light = items.len() <= ITEMS_WITH_INPUTS || !state.config.callbacks_may_need_input(&vendor);
+    let (at_once, mut items) = (if is_light { ITEMS_AT_ONCE } else { ITEMS_WITH_INPUTS }, items.into_iter());
+    let mut is_stored = true;
+    loop {
+        let part = Callback { vendor: vendor.clone(), items: items.by_ref().take(at_once).collect() };
+        is_stored &= state.engine.callback(part).await? == CallbackOutcome::Stored;
+        if items.len() == 0 {
+            break;
         }
     }
+    if !is_stored {
+        let detail = "Too many of this vendor's callbacks match no call. Send this one again later.";
+        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "too_many_unmatched", detail).retry_after(60));
+    }
+    Ok(())
 }
 
 /// Only the process says whose callback this is, so it can be neither verified nor held.

@@ -1,6 +1,7 @@
 //! The snapshot, once or as a stream.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -13,6 +14,7 @@ use seawall_api::Overview;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, interval_at};
 
+use super::snapshots::Snapshot;
 use super::{ApiError, AppState, Caller, Result, Viewer, snapshots};
 
 /// A browser holds one stream for all its tabs, so this is a great many people.
@@ -26,12 +28,12 @@ pub async fn get(state: AppState, _: Viewer) -> Result<Response> {
 }
 
 pub(super) async fn respond(state: &AppState) -> Result<Response> {
-    Ok(([(CONTENT_TYPE, "application/json")], snapshots::current(state).await?.json.clone()).into_response())
+    Ok(([(CONTENT_TYPE, "application/json")], snapshots::current(state).await?.json().clone()).into_response())
 }
 
 /// The overview as server-sent events, until the session or the key ends
 #[utoipa::path(get, path = "/live", tag = "overview",
-    responses((status = 200, description = "Each event's data is an Overview", content_type = "text/event-stream", body = String)))]
+    responses((status = 200, description = "An event's data is an Overview, or an OverviewChange if it is named `change`", content_type = "text/event-stream", body = String)))]
 pub async fn live(state: AppState, Viewer(caller): Viewer) -> Result<Response> {
     if state.snapshots.live.receiver_count() >= MAX_LIVE_STREAMS {
         let detail = format!("{MAX_LIVE_STREAMS} live streams are open already.");
@@ -39,9 +41,9 @@ pub async fn live(state: AppState, Viewer(caller): Viewer) -> Result<Response> {
     }
     let first = snapshots::current(&state).await?;
     let (events, mut receiver) = mpsc::channel(1);
-    let _ = events.try_send(first.event.clone());
+    let _ = events.try_send(first.event(None));
     let shutdown = state.shutdown.clone();
-    tokio::spawn(shutdown.run_until_cancelled_owned(follow(state, caller, first.overview.revision, events)));
+    tokio::spawn(shutdown.run_until_cancelled_owned(follow(state, caller, first, events)));
     let body =
         Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<Bytes, Infallible>));
     // nginx would otherwise hold events back until its buffer is full.
@@ -50,7 +52,7 @@ pub async fn live(state: AppState, Viewer(caller): Viewer) -> Result<Response> {
 }
 
 /// A reader that falls behind misses snapshots; it never holds up others or piles them up.
-async fn follow(state: AppState, caller: Caller, first_revision: i64, events: mpsc::Sender<Bytes>) {
+async fn follow(state: AppState, caller: Caller, mut sent: Arc<Snapshot>, events: mpsc::Sender<Bytes>) {
     let mut snapshots = state.snapshots.live.subscribe();
     let mut access_checks = interval_at(Instant::now() + CHECK_ACCESS_EVERY, CHECK_ACCESS_EVERY);
     loop {
@@ -58,8 +60,10 @@ async fn follow(state: AppState, caller: Caller, first_revision: i64, events: mp
             () = events.closed() => return,
             _ = access_checks.tick() => if !caller.still_valid(&state).await { return },
             Ok(()) = snapshots.changed() => {
-                if let Some(snapshot) = snapshots.borrow_and_update().as_ref().filter(|snapshot| snapshot.overview.revision >= first_revision) {
-                    let _ = events.try_send(snapshot.event.clone());
+                let newer = snapshots.borrow_and_update().clone().filter(|snapshot| snapshot.is_newer_than(&sent));
+                if let Some((snapshot, room)) = newer.zip(events.try_reserve().ok()) {
+                    room.send(snapshot.event(Some(&sent)));
+                    sent = snapshot;
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! Taking work in. Everything that could go wrong with a submission is found here, before the batch loop sees it.
 
 use axum::Json;
-use axum::extract::{FromRequest, Request};
+use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
+use bytes::Bytes;
 use seawall_api::{Process, Submit};
 use seawall_policy::lifecycle::Submission;
 use seawall_policy::schedule::{MAX_SCHEDULE, Untimely};
@@ -13,12 +14,12 @@ use super::processes::{read_after, read_as};
 use super::text::{MAX_NAME_BYTES, bounded};
 use super::upload::{self, Received};
 use super::wait::Wait;
-use super::{ApiError, App, AppState, Body, Caller, Result, trace};
+use super::{ApiError, App, AppState, Caller, Result, body, trace};
 use crate::engine::{Declined, NewWork, Submitted, stand_ins};
 use crate::store::rollups::DAY;
 use crate::store::uploads::StoredFile;
 use crate::vendor::Input;
-use crate::view;
+use crate::{large, view};
 
 const MULTIPART: &str = "multipart/form-data";
 
@@ -44,7 +45,7 @@ pub async fn submit(
 ) -> Result<(StatusCode, Option<Wait>, Json<Process>)> {
     let (key, (traceparent, tracestate)) = (idempotency_key(request.headers())?, trace::context(request.headers()));
     let wait = Wait::preferred(request.headers())?;
-    let (Submit { flow, input, reference, order_key, not_before, expires_at }, received) =
+    let (Submit { flow, input, reference, order_key, not_before, expires_at }, received, body) =
         read(&mut state, &caller, request).await?;
     let idempotency =
         key.map(|key| (state.engine.ids().idempotency_hash(&flow, &key), key)).map(|(hash, key)| (key, hash));
@@ -55,11 +56,13 @@ pub async fn submit(
         not_before: not_before.map(|at| at.0),
         expires_at: expires_at.map(|at| at.0),
         upload: received.upload(),
+        input_bytes: input.as_str().len(),
         traceparent,
         tracestate,
     };
     let Received { uploader, files } = received;
-    let work = match new_work(&state, submission.clone(), input.as_str(), &files) {
+    let checked = large::work_on(input.as_str().len(), || new_work(&state, submission.clone(), input.as_str(), &files));
+    let work = match checked.await {
         Err(refusal) => new_work(&state.newer().await.ok_or(refusal)?, submission, input.as_str(), &files)?,
         Ok(work) => work,
     };
@@ -70,7 +73,7 @@ pub async fn submit(
             let summary = view::summary(&state.config.settings, &process, blocked_by);
             if let Some(wait) = wait {
                 // An input may be a megabyte, and is read again afterwards.
-                drop(input);
+                drop((input, body));
                 // It is stored, so its submitter hears that even if it cannot be read now.
                 let waited = Box::pin(read_after(&state, &caller, process.id, wait)).await;
                 let (waited, read) = waited.unwrap_or((None, Json(summary)));
@@ -81,6 +84,7 @@ pub async fn submit(
         }
         // It may have finished since it was first sent, and then the caller wants its result.
         Submitted::Stored { process, .. } => {
+            drop((input, body));
             let (waited, read) = match wait.filter(|_| process.is_running()) {
                 Some(wait) => Box::pin(read_after(&state, &caller, process.id, wait)).await?,
                 None => (wait, read_as(&state, &caller, process.id).await?),
@@ -118,7 +122,8 @@ fn untimely(why: Untimely) -> ApiError {
     }
 }
 
-async fn read(state: &mut AppState, caller: &Caller, request: Request) -> Result<(Submit, Received)> {
+/// The bytes stand for the memory that the submission takes, for as long as they are kept.
+async fn read(state: &mut AppState, caller: &Caller, request: Request) -> Result<(Submit, Received, Bytes)> {
     let check = |state: &AppState, Submit { flow, .. }: &Submit| match known_flow(state, flow)
         .map(|()| caller.may_use_flow(flow))?
     {
@@ -133,15 +138,17 @@ async fn read(state: &mut AppState, caller: &Caller, request: Request) -> Result
         // Boxed, so that a submission without files does not carry this larger future.
         Some(media_type) => {
             *state = state.newer().await.unwrap_or_else(|| state.clone());
-            Box::pin(upload::read(&state.engine, &media_type, request.into_body(), |submit| check(state, submit))).await
+            let read = upload::read(&state.engine, &media_type, request.into_body(), |submit| check(state, submit));
+            Box::pin(read).await.map(|(submit, received)| (submit, received, Bytes::new()))
         }
         None => {
-            let Body(submit) = Body::from_request(request, state).await?;
+            let bytes = body::read(request, &body::SUBMISSIONS).await?;
+            let submit = large::work_on(bytes.len(), || body::parse(&bytes)).await?;
             if let Err(refusal) = check(state, &submit) {
                 *state = state.newer().await.ok_or(refusal)?;
                 check(state, &submit)?;
             }
-            Ok((submit, Received::default()))
+            Ok((submit, Received::default(), bytes))
         }
     }
 }

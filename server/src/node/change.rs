@@ -22,9 +22,9 @@ pub(super) async fn put_in_force(
     origin: Origin,
     new_secrets: Vec<Change>,
 ) -> anyhow::Result<()> {
-    let stored = store::damage::shared::load_for(tx, &own.settings).await?;
-    refuse_orphans(&stored, &own.settings)?;
-    let (earlier, at, mut shared) = (configs::in_force(tx).await?, tx.now().await?, stored.clone());
+    let mut shared = store::damage::shared::load_for(tx, &own.settings).await?;
+    refuse_orphans(&shared, &own.settings)?;
+    let (earlier, at) = (configs::in_force(tx).await?, tx.now().await?);
     let mut version = Version { number: 1, at, origin, changes: Vec::new() };
     if let Some(earlier) = earlier {
         version.number += earlier.number;
@@ -40,7 +40,7 @@ pub(super) async fn put_in_force(
     outbox::keep_only(tx, own.alerts.iter().map(|channel| &channel.name)).await?;
     shared.global.config = version.number;
     shared.global.revision += 1;
-    Ok(store::shared::save(tx, &shared, &stored).await?)
+    Ok(store::shared::save(tx, &mut shared).await?)
 }
 
 /// Work whose flow or vendor has left the config could never finish.

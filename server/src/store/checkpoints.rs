@@ -7,6 +7,8 @@ use std::time::Duration;
 use sqlx::{ConnectOptions, Row, SqliteConnection, SqlitePool};
 use tokio::sync::Mutex;
 
+use super::sqlite_writer::SqliteWriter;
+
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Of 4 kB each. A longer log writes a busy page fewer times, and makes each read search further.
 const LOG_PAGES: i64 = 16_000;
@@ -15,11 +17,16 @@ const LAST_PAGES: i64 = 400;
 const MAX_ROUNDS: usize = 4;
 
 /// Runs for as long as the server does. Should it fail, SQLite's own checkpoints still bound the log.
-pub async fn keep_log_short(write: SqlitePool, database: &'static File, under_way: &Mutex<()>) -> anyhow::Result<()> {
-    let mut beside = (*write.connect_options()).clone().pragma("cache_size", "-1024").connect().await?;
+pub async fn keep_log_short(
+    aside: &SqlitePool,
+    writer: &SqliteWriter,
+    database: &'static File,
+    under_way: &Mutex<()>,
+) -> anyhow::Result<()> {
+    let mut beside = (*aside.connect_options()).clone().pragma("cache_size", "-1024").connect().await?;
     loop {
         tokio::time::sleep(LOOK_EVERY).await;
-        if let Err(error) = shorten(&mut beside, database, &write, under_way).await {
+        if let Err(error) = shorten(&mut beside, database, writer, under_way).await {
             tracing::debug!(%error, "a checkpoint failed, and will be tried again");
         }
     }
@@ -28,7 +35,7 @@ pub async fn keep_log_short(write: SqlitePool, database: &'static File, under_wa
 async fn shorten(
     beside: &mut SqliteConnection,
     database: &'static File,
-    write: &SqlitePool,
+    writer: &SqliteWriter,
     under_way: &Mutex<()>,
 ) -> anyhow::Result<()> {
     let (logged, copied) = progress(beside).await?;
@@ -46,7 +53,7 @@ async fn shorten(
         }
     }
     // The log starts over only if a write begins with all of it copied, so the last round keeps the writer out.
-    let _writer = write.acquire().await?;
+    let _turn = writer.turn().await;
     Ok(copy(beside).await?)
 }
 

@@ -70,7 +70,7 @@ pub async fn to_postgres(source: &Db, url: &str) -> anyhow::Result<Copied> {
     to.execute(Sql::new(format!("DELETE FROM {INSTALLATION}"))).await?;
     let (is_repeat, now, mut processes) = (moved_at(&mut from).await?.is_some(), from.now().await?, 0);
     for table in &tables {
-        let count = copy_table(&mut from, &mut to, table)
+        let count = copy_table(&mut source.read().await?, &mut to, table)
             .await
             .with_context(|| format!("cannot copy {table}. Nothing was changed"))?;
         processes += if table == "processes" { count } else { 0 };
@@ -94,7 +94,7 @@ pub async fn to_postgres(source: &Db, url: &str) -> anyhow::Result<Copied> {
 
 /// Returns how many rows it has.
 async fn copy_table(from: &mut Tx, to: &mut Tx, table: &str) -> anyhow::Result<u64> {
-    let Tx::Sqlite(from) = from else { bail!("the source is not SQLite") };
+    let Tx::SqliteRead(from) = from else { bail!("the source is not SQLite") };
     let select = "SELECT column_name::text, upper(data_type), is_identity = 'YES' FROM information_schema.columns
                   WHERE table_schema = current_schema() AND table_name = $1";
     let columns: Vec<(String, String, bool)> = to.fetch_as(Sql::new(select).bind(table), |row| row.columns()).await?;

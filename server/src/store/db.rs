@@ -1,20 +1,20 @@
-//! The one place that knows which database is in use.
+//! The database that is in use, of either kind.
 
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
-use seawall_policy::Ms;
-use sqlx::{Sqlite, SqlitePool, Transaction};
+use sqlx::SqlitePool;
 use tokio::sync::Mutex;
 
-use super::postgres::{self, Postgres};
-use super::{Row, Rows, Sql, format, has_code, sqlite};
+use super::postgres::Postgres;
+use super::sqlite_writer::SqliteWriter;
+use super::{Row, Tx, format, sqlite};
 
-/// Each try waits out the busy timeout.
-const LOCK_TRIES: u32 = 12;
-const SQLITE_BUSY: &str = "5";
+/// For work outside a batch, which competes for SQLite's lock with a busy server.
+const LONG_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Where the data lives, as the config names it.
 #[derive(Clone, PartialEq)]
@@ -26,20 +26,16 @@ pub enum Database {
 
 #[derive(Clone)]
 pub enum Db {
-    /// `write` has one connection, so that writers of this program queue instead of meeting a lock.
     Sqlite {
         read: SqlitePool,
-        write: SqlitePool,
+        writer: SqliteWriter,
+        /// For the libraries that write through sqlx: migrations and sessions.
+        aside: SqlitePool,
         file: &'static File,
         /// Held while the log is being copied into the file.
         checkpoint: Arc<Mutex<()>>,
     },
     Postgres(Postgres),
-}
-
-pub enum Tx {
-    Sqlite(Transaction<'static, Sqlite>),
-    Postgres(postgres::Transaction),
 }
 
 impl Db {
@@ -62,34 +58,48 @@ impl Db {
     /// Begins the one write transaction that may run at a time, on any node.
     pub async fn write(&self) -> sqlx::Result<Tx> {
         match self {
-            Self::Sqlite { write, .. } => write.begin_with("BEGIN IMMEDIATE").await.map(Tx::Sqlite),
+            Self::Sqlite { writer, .. } => writer.begin(sqlite::BUSY_TIMEOUT).await.map(Tx::SqliteWrite),
             Self::Postgres(server) => server.write().await.map(Tx::Postgres),
         }
     }
 
-    /// The same, for work outside a batch, which competes for SQLite's lock with a busy server.
     pub(super) async fn write_patiently(&self) -> sqlx::Result<Tx> {
-        for _ in 1..LOCK_TRIES {
-            match self.write().await {
-                Err(error) if has_code(&error, SQLITE_BUSY) => {}
-                begun => return begun,
-            }
+        match self {
+            Self::Sqlite { writer, .. } => writer.begin(LONG_PATIENCE).await.map(Tx::SqliteWrite),
+            Self::Postgres(_) => self.write().await,
         }
-        self.write().await
     }
 
     /// Begins a read in which every statement sees the same moment. Drop it to end it.
     pub async fn read(&self) -> sqlx::Result<Tx> {
         match self {
-            Self::Sqlite { read, .. } => read.begin().await.map(Tx::Sqlite),
+            Self::Sqlite { read, .. } => read.begin().await.map(Tx::SqliteRead),
             Self::Postgres(server) => server.read().await.map(Tx::Postgres),
+        }
+    }
+
+    /// One statement by itself, which takes PostgreSQL one round trip.
+    pub(super) async fn read_once(&self, select: &'static str) -> sqlx::Result<Vec<Row>> {
+        Ok(match self {
+            Self::Sqlite { read, .. } => {
+                sqlx::query(select).fetch_all(read).await?.into_iter().map(Row::Sqlite).collect()
+            }
+            Self::Postgres(server) => server.read_once(select).await?.into_iter().map(Row::Postgres).collect(),
+        })
+    }
+
+    /// For a thread with a runtime of its own. A connection is served by the runtime that opened it.
+    pub fn with_own_writer(&self) -> Self {
+        match self {
+            Self::Sqlite { .. } => self.clone(),
+            Self::Postgres(server) => Self::Postgres(server.with_own_writer()),
         }
     }
 
     /// The upkeep that a server does for as long as it runs. PostgreSQL does its own.
     pub async fn upkeep(self) {
-        if let Self::Sqlite { write, file, checkpoint, .. } = self
-            && let Err(error) = super::checkpoints::keep_log_short(write, file, &checkpoint).await
+        if let Self::Sqlite { writer, aside, file, checkpoint, .. } = self
+            && let Err(error) = super::checkpoints::keep_log_short(&aside, &writer, file, &checkpoint).await
         {
             tracing::warn!(%error, "cannot checkpoint in the background, so some commits will be slow");
         }
@@ -107,7 +117,7 @@ impl Db {
     /// PostgreSQL gives a client no such means.
     pub async fn scrub(&self) -> anyhow::Result<bool> {
         match self {
-            Self::Sqlite { write, file, .. } => super::scrub::run(write, file).await,
+            Self::Sqlite { writer, aside, file, .. } => super::scrub::run(aside, writer, file).await,
             Self::Postgres(_) => Ok(true),
         }
     }
@@ -118,93 +128,12 @@ impl Db {
 
     pub async fn close(&self) {
         match self {
-            Self::Sqlite { read, write, .. } => {
+            Self::Sqlite { read, writer, aside, .. } => {
                 read.close().await;
-                write.close().await;
+                aside.close().await;
+                writer.close().await;
             }
             Self::Postgres(server) => server.close().await,
-        }
-    }
-}
-
-impl Tx {
-    /// The database's clock, which all nodes share.
-    pub async fn now(&mut self) -> sqlx::Result<Ms> {
-        if let Some(now) = super::clock::stopped_at() {
-            return Ok(now);
-        }
-        match self {
-            Self::Sqlite(_) => Ok(jiff::Timestamp::now().as_millisecond()),
-            Self::Postgres(_) => {
-                let clock = Sql::new("SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
-                self.fetch_one(clock).await?.get(0)
-            }
-        }
-    }
-
-    /// Returns how many rows changed.
-    pub async fn execute(&mut self, sql: Sql) -> sqlx::Result<u64> {
-        Ok(match self {
-            Self::Sqlite(tx) => sql.for_sqlite().execute(&mut **tx).await?.rows_affected(),
-            Self::Postgres(tx) => tx.execute(sql.for_postgres()).await?,
-        })
-    }
-
-    /// Deletes every row of a table, in less than a statement's time limit however many they are.
-    pub async fn empty(&mut self, table: &'static str) -> sqlx::Result<()> {
-        let verb = if matches!(self, Self::Sqlite(_)) { "DELETE FROM" } else { "TRUNCATE" };
-        self.execute(Sql::new(format!("{verb} {table}"))).await.map(drop)
-    }
-
-    pub async fn fetch(&mut self, sql: Sql) -> sqlx::Result<Vec<Row>> {
-        Ok(match self {
-            Self::Sqlite(tx) => sql.for_sqlite().fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite).collect(),
-            Self::Postgres(tx) => tx.fetch(sql.for_postgres()).await?.into_iter().map(Row::Postgres).collect(),
-        })
-    }
-
-    /// Returns what `read` makes of each row.
-    pub async fn fetch_as<T>(&mut self, sql: Sql, read: fn(&Row) -> sqlx::Result<T>) -> sqlx::Result<Vec<T>> {
-        self.fetch(sql).await?.iter().map(read).collect()
-    }
-
-    pub async fn fetch_one(&mut self, sql: Sql) -> sqlx::Result<Row> {
-        self.fetch_optional(sql).await?.ok_or(sqlx::Error::RowNotFound)
-    }
-
-    pub async fn fetch_optional(&mut self, sql: Sql) -> sqlx::Result<Option<Row>> {
-        Ok(self.fetch(sql).await?.into_iter().next())
-    }
-
-    /// Runs a statement that reads `rows` as the table `given`, unless there are none. `columns` names them and their
-    /// types, as in `"id BIGINT, flow TEXT"`.
-    /// The rows may be taken in several parts, so the statement must treat each by itself.
-    pub async fn write_rows(&mut self, columns: &str, rows: Rows, text: impl AsRef<str>) -> sqlx::Result<()> {
-        self.read_rows(columns, rows, text).await.map(drop)
-    }
-
-    /// The same, for a statement that returns rows.
-    pub async fn read_rows(&mut self, columns: &str, rows: Rows, text: impl AsRef<str>) -> sqlx::Result<Vec<Row>> {
-        let mut answer = Vec::new();
-        match self {
-            _ if rows.is_empty() => {}
-            Self::Postgres(tx) => {
-                let query = rows.into_postgres_arrays(columns, text.as_ref());
-                answer.extend(tx.fetch(query).await?.into_iter().map(Row::Postgres));
-            }
-            Self::Sqlite(tx) => {
-                for query in rows.into_sqlite_lists(columns, text.as_ref()) {
-                    answer.extend(query.fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite));
-                }
-            }
-        }
-        Ok(answer)
-    }
-
-    pub async fn commit(self) -> sqlx::Result<()> {
-        match self {
-            Self::Sqlite(tx) => tx.commit().await,
-            Self::Postgres(tx) => tx.commit().await,
         }
     }
 }

@@ -1,19 +1,20 @@
 //! Who stands in which line: the lanes of work that can run, and the holders of order keys.
 //! Heads come back as one JSON list, because each row of an answer would wake the batch loop's thread once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use seawall_policy::ProcessId;
 use seawall_policy::batch::{End, Loaded, Opening};
 use seawall_policy::lane::Lane;
 use seawall_policy::process::Rank;
 
-use super::{Rows, Sql, Tx};
+use super::{Given, Rows, Sql, Tx, from_json};
 
-const LANE: &str = "lane TEXT, place BIGINT, process BIGINT";
-const HOLDER: &str = "order_key TEXT, place BIGINT, process BIGINT";
+/// Each with the name of its lane, or its order key.
+pub type Places = Vec<(String, Rank)>;
 
-pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
+/// The places that these have left, and those that they have joined.
+pub fn lane_changes(changed: &[&Loaded]) -> (Places, Places) {
     let (mut left, mut joined) = (Vec::new(), Vec::new());
     for loaded in changed {
         let (was, is) = (loaded.stored.as_ref().map_or(&[][..], |stored| &stored.lanes), &loaded.index_entry.lanes);
@@ -21,13 +22,33 @@ pub async fn save_lanes(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
         left.extend(was.iter().filter(|lane| !is.contains(lane)).map(entry));
         joined.extend(is.iter().filter(|lane| !was.contains(lane)).map(entry));
     }
-    move_in_lanes(tx, &left, &joined).await
+    (left, joined)
 }
 
 pub async fn move_in_lanes(tx: &mut Tx, left: &[(String, Rank)], joined: &[(String, Rank)]) -> sqlx::Result<()> {
-    tx.delete_rows("lanes", LANE, rows(left)).await?;
-    let insert = "INSERT INTO lanes (lane, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows(LANE, rows(joined), insert).await
+    replace(tx, "lanes", "lane", left, joined).await
+}
+
+pub async fn move_on_keys(tx: &mut Tx, released: &[(String, Rank)], taken: &[(String, Rank)]) -> sqlx::Result<()> {
+    replace(tx, "key_holders", "order_key", released, taken).await
+}
+
+async fn replace(
+    tx: &mut Tx,
+    table: &'static str,
+    line: &str,
+    old: &[(String, Rank)],
+    new: &[(String, Rank)],
+) -> sqlx::Result<()> {
+    fn rows<'p>(places: impl Iterator<Item = &'p (String, Rank)>) -> Rows {
+        places.map(|(line, rank)| (line, rank.place, rank.process)).collect()
+    }
+    let (columns, stays) = (format!("{line} TEXT, place BIGINT, process BIGINT"), HashSet::<_>::from_iter(new));
+    let delete =
+        Given::new(&columns, rows(old.iter().filter(|old| !stays.contains(old))), tx.deletion(table, &columns));
+    let insert =
+        format!("INSERT INTO {table} ({line}, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING");
+    tx.change(table, [delete, Given::new(&columns, rows(new.iter()), insert)]).await
 }
 
 pub async fn front_of_lane(tx: &mut Tx, opening: &Opening, limit: u64) -> sqlx::Result<BTreeSet<ProcessId>> {
@@ -58,42 +79,41 @@ pub async fn count_ahead(tx: &mut Tx, lanes: Vec<&Lane>, own: Rank, limit: u64) 
     Ok(ahead)
 }
 
-fn rows(entries: &[(String, Rank)]) -> Rows {
-    entries.iter().map(|(line, rank)| (line, rank.place, rank.process)).collect()
-}
-
-pub async fn hold_keys(tx: &mut Tx, holders: &[(String, Rank)]) -> sqlx::Result<()> {
-    let insert =
-        "INSERT INTO key_holders (order_key, place, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows(HOLDER, rows(holders), insert).await
-}
-
-pub async fn release_keys(tx: &mut Tx, holders: &[(String, Rank)]) -> sqlx::Result<()> {
-    tx.delete_rows("key_holders", HOLDER, rows(holders)).await
-}
-
 /// The first holders of each of these keys that has any: `length` of them or more, unless that is all.
-pub async fn fronts(tx: &mut Tx, keys: Vec<&str>, length: usize) -> sqlx::Result<BTreeMap<String, Vec<Rank>>> {
-    // Each limit is a prepared statement of its own.
-    let select = format!(
-        "SELECT '[' || coalesce(string_agg('[' || number || ',[' || (
-             SELECT string_agg('[' || place || ',' || process || ']', ',') FROM (
-                 SELECT place, process FROM key_holders h WHERE h.order_key = given.order_key
-                 ORDER BY place, process LIMIT {}) front
-         ) || ']]', ','), '') || ']' FROM given",
-        length.next_power_of_two()
-    );
-    let mut fronts = BTreeMap::new();
-    for row in tx.read_rows("number BIGINT, order_key TEXT", keys.iter().enumerate().collect(), select).await? {
-        for (number, front) in row.json::<Vec<(usize, BTreeSet<(i64, ProcessId)>)>>(0)? {
-            let holders = front.into_iter().map(|(place, process)| Rank { place, process });
-            fronts.insert(keys[number].to_owned(), holders.collect());
-        }
+pub struct Fronts<'k> {
+    pub keys: Vec<&'k str>,
+    pub length: usize,
+}
+
+impl Fronts<'_> {
+    pub(super) fn question(&self) -> Given {
+        // Each limit is a prepared statement of its own.
+        let select = format!(
+            "SELECT '[' || coalesce(string_agg('[' || number || ',[' || (
+                 SELECT string_agg('[' || place || ',' || process || ']', ',') FROM (
+                     SELECT place, process FROM key_holders h WHERE h.order_key = given.order_key
+                     ORDER BY place, process LIMIT {}) front
+             ) || ']]', ','), '') || ']' FROM given",
+            self.length.next_power_of_two()
+        );
+        Given::new("number BIGINT, order_key TEXT", self.keys.iter().enumerate().collect(), select)
     }
-    Ok(fronts)
+
+    pub(super) fn read(&self, texts: Vec<String>) -> sqlx::Result<BTreeMap<String, Vec<Rank>>> {
+        let mut fronts = BTreeMap::new();
+        for text in texts {
+            for (number, front) in from_json::<Vec<(usize, BTreeSet<(i64, ProcessId)>)>>(&text)? {
+                let holders = front.into_iter().map(|(place, process)| Rank { place, process });
+                fronts.insert(self.keys[number].to_owned(), holders.collect());
+            }
+        }
+        Ok(fronts)
+    }
 }
 
 /// The first holder of each of these keys that has one.
 pub async fn heads(tx: &mut Tx, keys: Vec<&str>) -> sqlx::Result<BTreeMap<String, ProcessId>> {
-    Ok(fronts(tx, keys, 1).await?.into_iter().map(|(key, front)| (key, front[0].process)).collect())
+    let fronts = Fronts { keys, length: 1 };
+    let [texts] = tx.read_texts([fronts.question()]).await?;
+    Ok(fronts.read(texts)?.into_iter().map(|(key, front)| (key, front[0].process)).collect())
 }

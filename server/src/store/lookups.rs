@@ -11,7 +11,7 @@ impl Tx {
     /// The condition that `column` is among the values that `select` gives.
     pub(super) fn among(&self, column: &str, select: &str) -> String {
         match self {
-            Self::Sqlite(_) => format!("{column} IN ({select})"),
+            Self::SqliteRead(_) | Self::SqliteWrite(_) => format!("{column} IN ({select})"),
             Self::Postgres(_) => format!("{column} = ANY (ARRAY({select}))"),
         }
     }
@@ -19,7 +19,7 @@ impl Tx {
     /// Joins the rows of `table` that meet `condition` to each row of what comes before.
     pub(super) fn join(&self, table: &str, alias: &str, condition: &str) -> String {
         match self {
-            Self::Sqlite(_) => format!("CROSS JOIN {table} {alias} ON ({condition})"),
+            Self::SqliteRead(_) | Self::SqliteWrite(_) => format!("CROSS JOIN {table} {alias} ON ({condition})"),
             Self::Postgres(_) => {
                 format!("CROSS JOIN LATERAL (SELECT * FROM {table} {alias} WHERE {condition} OFFSET 0) {alias}")
             }
@@ -31,7 +31,9 @@ impl Tx {
         let names = Vec::from_iter(names_and_kinds(columns).map(|(name, _)| name));
         let (own, given) = (names.join(", "), names.join(", given."));
         match self {
-            Self::Sqlite(_) => format!("DELETE FROM {table} WHERE ({own}) IN (SELECT * FROM given)"),
+            Self::SqliteRead(_) | Self::SqliteWrite(_) => {
+                format!("DELETE FROM {table} WHERE ({own}) IN (SELECT * FROM given)")
+            }
             Self::Postgres(_) => format!(
                 "DELETE FROM {table} WHERE ctid = ANY (ARRAY(SELECT found.ctid FROM given,
                  LATERAL (SELECT ctid FROM {table} WHERE ({own}) = (given.{given}) OFFSET 0) found))"

@@ -1,5 +1,6 @@
 //! Breaker transitions and interventions, as vendors' charts show them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use seawall_api::{Mark, Time};
@@ -15,6 +16,12 @@ pub async fn save(tx: &mut Tx, at: Ms, marks: &[(String, Marked)]) -> sqlx::Resu
     let rows = marks.iter().map(|(vendor, marked)| (at, vendor, to_json(&marked.kind()), to_json(marked))).collect();
     let insert = "INSERT INTO marks (at, vendor, kind, facts, text) SELECT given.*, '' FROM given";
     tx.write_rows("at BIGINT, vendor TEXT, kind TEXT, facts TEXT", rows, insert).await
+}
+
+pub async fn vendors_since(tx: &mut Tx, from: Ms) -> sqlx::Result<BTreeSet<String>> {
+    // The empty text keeps the planner from reading every vendor's marks in order.
+    let select = Sql::new("SELECT DISTINCT vendor || '' FROM marks WHERE at >= $1").bind(from);
+    Ok(tx.fetch(select).await?.iter().map(|row| row.lossy_text(0)).collect())
 }
 
 /// The latest `limit` marks of a vendor in `range`, oldest first.

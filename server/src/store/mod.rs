@@ -4,6 +4,7 @@
 //! arguments as `Sql`, or a whole batch of them as `Rows`. Only one write transaction runs at a time, on any node.
 
 pub mod access;
+pub mod arrivals;
 pub mod audit;
 pub mod backup;
 pub mod call_bodies;
@@ -18,6 +19,7 @@ pub mod desk;
 pub mod early;
 pub mod erasure;
 pub mod format;
+mod given;
 pub mod health;
 pub mod lineage;
 pub mod lines;
@@ -43,14 +45,19 @@ pub mod shared;
 mod sql;
 mod sqlite;
 mod sqlite_file;
+mod sqlite_row;
+mod sqlite_writer;
 pub mod terms;
+mod tx;
 pub mod uploads;
 pub mod waiting;
 
-pub use db::{Database, Db, Tx};
+pub use db::{Database, Db};
+use given::Given;
 pub use rows::Rows;
 pub use sql::{Row, Sql};
 pub use sqlite_file::ServeLock;
+pub use tx::Tx;
 
 fn to_json(value: &impl serde::Serialize) -> String {
     // Room for a usual process, which would otherwise outgrow its buffer twice.
@@ -66,4 +73,8 @@ fn has_code(error: &sqlx::Error, code: &str) -> bool {
 /// The form in which names are compared, whatever their case, outer spaces and Unicode spelling.
 pub fn fold(name: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(name.trim().to_lowercase().chars()).collect()
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> sqlx::Result<T> {
+    serde_json::from_str(text).map_err(|error| sqlx::Error::Decode(error.into()))
 }

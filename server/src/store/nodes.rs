@@ -44,7 +44,7 @@ impl Seen {
 /// By name. A row that cannot be read is written anew by its node, or else forgotten.
 pub async fn all(tx: &mut Tx, now: Ms) -> sqlx::Result<Vec<Seen>> {
     // SQLite's only node is the one that asks, and reports only when something changes.
-    let is_alone = matches!(tx, Tx::Sqlite(_));
+    let is_alone = tx.is_sqlite();
     let seen = |row: &Row| {
         let is_live = is_alone || now - row.get::<Ms>(1).ok()? < SILENT_AFTER;
         Some(Seen { name: row.lossy_text(0), report: row.json(2).ok()?, is_live })
@@ -58,7 +58,7 @@ pub async fn all(tx: &mut Tx, now: Ms) -> sqlx::Result<Vec<Seen>> {
 }
 
 pub async fn report(tx: &mut Tx, name: &str, report: &Report, now: Ms) -> sqlx::Result<()> {
-    let live_from = if matches!(tx, Tx::Sqlite(_)) { Ms::MAX } else { now - FORGET_AFTER };
+    let live_from = if tx.is_sqlite() { Ms::MAX } else { now - FORGET_AFTER };
     tx.execute(Sql::new("DELETE FROM nodes WHERE name = $1 OR seen_at < $2").bind((name, live_from))).await?;
     let insert = Sql::new("INSERT INTO nodes (name, seen_at, data) VALUES ($1, $2, $3)");
     tx.execute(insert.bind((name, now, to_json(report)))).await.map(drop)

@@ -8,7 +8,7 @@ use seawall_policy::call::CallName;
 use seawall_policy::entry::Entry;
 use seawall_policy::process::Process;
 
-use super::{Row, Rows, Sql, Tx, call_bodies, damage, to_json};
+use super::{Given, Row, Rows, Sql, Tx, call_bodies, damage, to_json};
 use crate::ids::process_id;
 
 pub struct NewInput<'a> {
@@ -28,9 +28,10 @@ pub async fn save_inputs(tx: &mut Tx, inputs: &[NewInput<'_>]) -> sqlx::Result<(
         idempotency.iter().for_each(|(_, hash)| hashes.push((hash, process)));
     }
     let insert = "INSERT INTO inputs (process, idempotency_key, search_values, input) SELECT * FROM given";
-    tx.write_rows("process BIGINT, idempotency_key TEXT, search_values TEXT, input TEXT", rows, insert).await?;
-    tx.write_rows("hash BIGINT, process BIGINT", hashes, "INSERT INTO idempotency (hash, process) SELECT * FROM given")
-        .await
+    let columns = "process BIGINT, idempotency_key TEXT, search_values TEXT, input TEXT";
+    tx.change("inputs", [Given::new(columns, rows, insert)]).await?;
+    let insert = "INSERT INTO idempotency (hash, process) SELECT * FROM given";
+    tx.change("idempotency", [Given::new("hash BIGINT, process BIGINT", hashes, insert)]).await
 }
 
 /// A stored process whose idempotency key has one of the hashes that were asked for.
@@ -42,7 +43,7 @@ pub struct Earlier {
     pub input: Option<String>,
 }
 
-pub async fn earlier(tx: &mut Tx, hashes: Vec<i64>) -> sqlx::Result<Vec<Earlier>> {
+pub(super) async fn earlier(tx: &mut Tx, hashes: Vec<i64>) -> sqlx::Result<Vec<Earlier>> {
     let select = format!(
         "SELECT i.process, i.hash, (SELECT idempotency_key FROM inputs WHERE process = i.process),
              (SELECT input FROM inputs WHERE process = i.process) FROM given {}",
@@ -93,7 +94,7 @@ fn texts(rows: Vec<Row>) -> sqlx::Result<BTreeMap<ProcessId, String>> {
 
 pub async fn save_results(tx: &mut Tx, results: &[(ProcessId, String)]) -> sqlx::Result<()> {
     let insert = "INSERT INTO results (process, result) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows("process BIGINT, result TEXT", results.iter().collect(), insert).await
+    tx.change("results", [Given::new("process BIGINT, result TEXT", results.iter().collect(), insert)]).await
 }
 
 pub async fn save_entries(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
@@ -102,7 +103,7 @@ pub async fn save_entries(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> 
         .filter(|loaded| !loaded.entries.is_empty())
         .map(|loaded| (loaded.process.id, loaded.process.entries, to_json(&loaded.entries)));
     let insert = "INSERT INTO timeline (process, upto, entries) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows("process BIGINT, upto BIGINT, entries TEXT", rows.collect(), insert).await
+    tx.change("timeline", [Given::new("process BIGINT, upto BIGINT, entries TEXT", rows.collect(), insert)]).await
 }
 
 /// Oldest first, without those that cannot be read.

@@ -10,7 +10,7 @@ use seawall_policy::{Ms, ProcessId};
 
 use super::cells::Cells;
 use super::damage::{self, Damage, examine};
-use super::{Row, Rows, Sql, Tx, format, to_json};
+use super::{Given, Row, Rows, Sql, Tx, format, to_json};
 
 pub(super) const COLUMNS: &str = "id BIGINT, flow TEXT, state TEXT, vendor TEXT, order_key TEXT, stuck TEXT, missed TEXT, \
     late BIGINT, wake_at BIGINT, settled_at BIGINT, spot_check BIGINT, wall_wake_at BIGINT, place BIGINT, data TEXT";
@@ -117,5 +117,5 @@ pub async fn save(tx: &mut Tx, changed: &[&Loaded]) -> sqlx::Result<()> {
              missed = excluded.missed, late = excluded.late, wake_at = excluded.wake_at,
              settled_at = excluded.settled_at, spot_check = excluded.spot_check,
              wall_wake_at = excluded.wall_wake_at, place = excluded.place, data = excluded.data";
-    tx.write_rows(COLUMNS, rows, upsert).await
+    tx.change("processes", [Given::new(COLUMNS, rows, upsert)]).await
 }

@@ -3,7 +3,7 @@
 use seawall_policy::ProcessId;
 use seawall_policy::process::Process;
 
-use super::{Rows, Tx};
+use super::{Given, Rows, Tx};
 
 const COLUMNS: &str = "vendor TEXT, vendor_ref TEXT, process BIGINT";
 /// Processes looked at for one ref. Each look clears the finished ones away, so this bounds only a ref that a
@@ -17,7 +17,7 @@ pub fn rows_of(process: &Process) -> impl Iterator<Item = (&str, &str, ProcessId
 
 pub async fn save(tx: &mut Tx, rows: Rows) -> sqlx::Result<()> {
     let insert = "INSERT INTO refs (vendor, vendor_ref, process) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows(COLUMNS, rows, insert).await
+    tx.change("refs", [Given::new(COLUMNS, rows, insert)]).await
 }
 
 pub async fn delete(tx: &mut Tx, rows: Rows) -> sqlx::Result<()> {

@@ -7,7 +7,7 @@ use seawall_policy::Ms;
 use seawall_policy::shared::Shared;
 use seawall_policy::tally::{STEP, Series, Tallies, Tally, span_start};
 
-use super::{Row, Rows, Sql, Tx, damage, to_json};
+use super::{Given, Row, Rows, Tx, damage, to_json};
 
 pub const MINUTE: Ms = 60_000;
 /// Every time zone's days begin on a quarter of an hour.
@@ -66,21 +66,37 @@ pub async fn add(tx: &mut Tx, tallies: &Tallies, now: Ms) -> sqlx::Result<()> {
         sums.iter().map(|((kind, name, span, at), tally)| (kind, name, span, at, to_json(tally))).collect();
     let upsert = "INSERT INTO rollups (kind, name, span, at, tally) SELECT * FROM given WHERE true
                   ON CONFLICT (kind, name, span, at) DO UPDATE SET tally = excluded.tally";
-    tx.write_rows("kind TEXT, name TEXT, span BIGINT, at BIGINT, tally TEXT", rows, upsert).await
+    tx.change("rollups", [Given::new(&format!("{KEY_COLUMNS}, tally TEXT"), rows, upsert)]).await
 }
 
 /// The spans that begin in `range`, with what the global state has not rolled up yet. `pending` must come from `tx`.
 pub async fn read(tx: &mut Tx, pending: &Tallies, of: Of<'_>, span: Ms, range: Range<Ms>) -> sqlx::Result<Series> {
-    let (kind, name, pending) = of.locate(pending);
-    let select = "SELECT kind, name, span, at, tally FROM rollups
-                  WHERE kind = $1 AND name = $2 AND span = $3 AND at >= $4 AND at < $5";
-    let rows = tx.fetch(Sql::new(select).bind((kind, name, span, range.start, range.end))).await?;
-    let readable = |row| damage::readable(row, "rollups", &KEY, |row| Ok((row.get(3)?, row.json(4)?)));
-    let mut series: Series = rows.iter().filter_map(readable).collect();
-    for (at, tally) in pending.into_iter().flatten().filter(|(at, _)| range.contains(&span_start(**at, span))) {
-        series.entry(span_start(*at, span)).or_default().merge(tally);
+    Ok(read_each(tx, pending, &[of], span, range).await?.remove(0))
+}
+
+/// The same for each of several, in their order.
+pub async fn read_each(
+    tx: &mut Tx,
+    pending: &Tallies,
+    subjects: &[Of<'_>],
+    span: Ms,
+    range: Range<Ms>,
+) -> sqlx::Result<Vec<Series>> {
+    let located = Vec::from_iter(subjects.iter().map(|of| of.locate(pending)).enumerate());
+    let asked = located.iter().map(|(place, (kind, name, _))| (kind, name, span, range.start, range.end, place));
+    let found = tx.join("rollups", "r", &format!("{SAME_SERIES} AND r.at >= given.at AND r.at < given.beyond"));
+    let select = format!("SELECT r.kind, r.name, r.span, r.at, r.tally, given.place FROM given {found}");
+    let mut all = vec![Series::new(); subjects.len()];
+    for row in tx.read_rows(&format!("{KEY_COLUMNS}, beyond BIGINT, place BIGINT"), asked.collect(), select).await? {
+        let readable = damage::readable(&row, "rollups", &KEY, |row| Ok((row.get(3)?, row.json(4)?)));
+        all[row.get::<i64>(5)? as usize].extend(readable);
     }
-    Ok(series)
+    for (place, (.., pending)) in located {
+        for (at, tally) in pending.into_iter().flatten().filter(|(at, _)| range.contains(&span_start(**at, span))) {
+            all[place].entry(span_start(*at, span)).or_default().merge(tally);
+        }
+    }
+    Ok(all)
 }
 
 pub async fn expire(tx: &mut Tx, shared: &Shared, now: Ms) -> sqlx::Result<()> {

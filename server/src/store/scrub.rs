@@ -14,37 +14,46 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-use sqlx::pool::PoolConnection;
-use sqlx::{ConnectOptions, Connection, Executor, Sqlite, SqliteConnection, SqlitePool};
+use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, SqlitePool};
 
+use super::Sql;
 use super::checkpoints::{copy, progress};
+use super::sqlite_writer::{SqliteWriter, Turn};
 
 /// The writer waits too.
 const WAIT_FOR_READERS: Duration = Duration::from_millis(25);
 /// A few milliseconds of work, which is all that a live request waits for.
 const PAGES_PER_LOCK: usize = 512;
 const PAGES_PER_READ: u64 = 256;
+const FORGET_PAGES: &str = "PRAGMA shrink_memory";
 
 /// False if a reader or another program was in the way.
-pub async fn run(write: &SqlitePool, file: &'static File) -> anyhow::Result<bool> {
-    let mut beside = (*write.connect_options()).clone().busy_timeout(WAIT_FOR_READERS).connect().await?;
-    let is_done = scrub(&mut beside, write, file).await?;
+pub async fn run(aside: &SqlitePool, writer: &SqliteWriter, file: &'static File) -> anyhow::Result<bool> {
+    let mut beside = (*aside.connect_options()).clone().busy_timeout(WAIT_FOR_READERS).connect().await?;
+    let is_done = scrub(&mut beside, aside, writer, file).await?;
     beside.close().await?;
     Ok(is_done)
 }
 
-async fn scrub(beside: &mut SqliteConnection, write: &SqlitePool, file: &'static File) -> anyhow::Result<bool> {
-    if empty_log(beside, write).await?.is_none() {
+async fn scrub(
+    beside: &mut SqliteConnection,
+    aside: &SqlitePool,
+    writer: &SqliteWriter,
+    file: &'static File,
+) -> anyhow::Result<bool> {
+    if empty_log(beside, writer).await?.is_none() {
         return Ok(false);
     }
     // Only live rows move, so a page that is clean now never gets an erased row's bytes.
     let unclean = tokio::task::spawn_blocking(|| Pages::of(file)?.unclean()).await??;
     for numbers in unclean.chunks(PAGES_PER_LOCK) {
-        let Some(mut writer) = empty_log(beside, write).await? else { return Ok(false) };
-        // The writer would put a page back as it remembers it.
-        writer.execute("PRAGMA shrink_memory").await?;
+        let Some(mut turn) = empty_log(beside, writer).await? else { return Ok(false) };
+        // A connection would put a page back as it remembers it.
+        let mut other = aside.acquire().await?;
+        other.execute(FORGET_PAGES).await?;
+        turn.execute(&Sql::new(FORGET_PAGES))?;
         let lock = beside.begin_with("BEGIN IMMEDIATE").await?;
-        if progress(&mut writer).await?.0 != 0 {
+        if progress(&mut other).await?.0 != 0 {
             return Ok(false);
         }
         // Nothing is awaited here, so the lock cannot be dropped before the last write.
@@ -56,13 +65,13 @@ async fn scrub(beside: &mut SqliteConnection, write: &SqlitePool, file: &'static
     Ok(true)
 }
 
-/// Copies all of the log and cuts it to nothing. Returns the writer's connection, which keeps it so.
-async fn empty_log(beside: &mut SqliteConnection, write: &SqlitePool) -> sqlx::Result<Option<PoolConnection<Sqlite>>> {
+/// Copies all of the log and cuts it to nothing. Returns the writer's turn, which keeps it so.
+async fn empty_log(beside: &mut SqliteConnection, writer: &SqliteWriter) -> sqlx::Result<Option<Turn>> {
     copy(beside).await?;
-    let writer = write.acquire().await?;
+    let turn = writer.turn().await;
     let truncate = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
     let was_blocked = truncate.fetch_one(beside).await? != 0;
-    Ok((!was_blocked).then_some(writer))
+    Ok((!was_blocked).then_some(turn))
 }
 
 /// The database file, by the format in sqlite.org/fileformat.html.

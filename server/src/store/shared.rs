@@ -6,11 +6,14 @@ use seawall_policy::shared::{GlobalState, Shared};
 
 use super::damage::{Damage, WANT_RECORD};
 use super::format::{FORMAT, Outgrown};
-use super::{Rows, Sql, Tx, to_json};
+use super::{Db, Given, Row, Rows, Sql, Tx, to_json};
 
 /// Writes `$2` to the one row of the kind `$1`, such as the format's number.
 pub(super) const PUT: &str = "INSERT INTO shared (kind, name, data) VALUES ($1, '', $2)
     ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
+
+/// The revision is the global state's first field, so the rest is neither sent nor parsed.
+pub(super) const REVISION: &str = "SELECT substr(data, 1, 40) FROM shared WHERE kind = 'ledger' AND name = ''";
 
 pub(super) struct Read {
     /// Without the rows that are damaged.
@@ -26,8 +29,8 @@ pub(super) async fn read(tx: &mut Tx) -> sqlx::Result<Read> {
         let (kind, name) = (row.lossy_text(0), row.lossy_text(1));
         has_global |= kind == "ledger";
         let read = match kind.as_str() {
-            "vendor" => row.json(2).map(|state| drop(shared.vendors.insert(name.clone(), state))),
-            "flow" => row.json(2).map(|state| drop(shared.flows.insert(name.clone(), state))),
+            "vendor" => row.json(2).map(|state| shared.vendors.insert_stored(name.clone(), state)),
+            "flow" => row.json(2).map(|state| shared.flows.insert_stored(name.clone(), state)),
             "ledger" => row.json(2).map(|global| shared.global = global),
             "format" => match row.json(2) {
                 Ok(format) if format > FORMAT => return Err(sqlx::Error::Decode(Outgrown(format).into())),
@@ -57,31 +60,30 @@ pub async fn global(tx: &mut Tx) -> sqlx::Result<GlobalState> {
     Ok(row.and_then(|row| row.json(0).inspect_err(|_| WANT_RECORD.raise()).ok()).unwrap_or_default())
 }
 
-/// Whether the global state is still at `revision`. That is its first field, so the rest is neither sent nor parsed.
-pub async fn is_at(tx: &mut Tx, revision: i64) -> sqlx::Result<bool> {
-    let select = "SELECT 1 FROM shared WHERE kind = 'ledger' AND name = '' AND substr(data, 1, length($1)) = $1";
-    Ok(tx.fetch_optional(Sql::new(select).bind(format!(r#"{{"revision":{revision},"#))).await?.is_some())
+/// It moves with every write that a batch must know of.
+pub async fn revision(db: &Db) -> sqlx::Result<Option<i64>> {
+    Ok(db.read_once(REVISION).await?.first().and_then(revision_in))
+}
+
+pub(super) fn revision_in(row: &Row) -> Option<i64> {
+    row.lossy_text(0).strip_prefix(r#"{"revision":"#)?.split_once(',')?.0.parse().ok()
 }
 
 /// Has open pages read again, after a write outside a batch. A damaged row is left for a server to replace.
 pub async fn advance_revision(tx: &mut Tx) -> sqlx::Result<()> {
-    let Read { shared: stored, has_global, damaged } = read(tx).await?;
-    let mut shared = stored.clone();
+    let Read { mut shared, has_global, damaged } = read(tx).await?;
     shared.global.revision += 1;
-    if has_global && damaged.is_empty() { save(tx, &shared, &stored).await } else { Ok(()) }
+    if has_global && damaged.is_empty() { save(tx, &mut shared).await } else { Ok(()) }
 }
 
-/// Writes the global state, and the vendors and flows that differ from `stored`.
-pub async fn save(tx: &mut Tx, shared: &Shared, stored: &Shared) -> sqlx::Result<()> {
+/// Writes the global state, and the vendors and flows that have changed.
+pub async fn save(tx: &mut Tx, shared: &mut Shared) -> sqlx::Result<()> {
     let mut rows = Rows::default();
     rows.push(("ledger", "", to_json(&shared.global)));
-    for (name, state) in shared.vendors.iter().filter(|(name, state)| stored.vendors.get(*name) != Some(state)) {
-        rows.push(("vendor", name, to_json(state)));
-    }
-    for (name, state) in shared.flows.iter().filter(|(name, state)| stored.flows.get(*name) != Some(state)) {
-        rows.push(("flow", name, to_json(state)));
-    }
+    shared.vendors.changed().for_each(|(name, state)| rows.push(("vendor", name, to_json(state))));
+    shared.flows.changed().for_each(|(name, state)| rows.push(("flow", name, to_json(state))));
+    shared.mark_stored();
     let upsert = "INSERT INTO shared (kind, name, data) SELECT kind, name, data FROM given WHERE true
                   ON CONFLICT (kind, name) DO UPDATE SET data = excluded.data";
-    tx.write_rows("kind TEXT, name TEXT, data TEXT", rows, upsert).await
+    tx.change("shared", [Given::new("kind TEXT, name TEXT, data TEXT", rows, upsert)]).await
 }

@@ -6,14 +6,15 @@ use serde::de::DeserializeOwned;
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{AssertSqlSafe, Decode, FromRow, Postgres, Row as _, Sqlite, Type, ValueRef as _};
+use sqlx::{AssertSqlSafe, Decode, Postgres, Row as _, Sqlite, Type, ValueRef as _};
 
 use super::cells::{Cell, Cells};
+use super::sqlite_row::{FromValue, Value, Values};
 
 /// SQL with `$1`, `$2`… for its arguments. Users' text goes in arguments and never in the SQL.
 pub struct Sql {
-    text: Cow<'static, str>,
-    args: Vec<Cell>,
+    pub(super) text: Cow<'static, str>,
+    pub(super) args: Vec<Cell>,
 }
 
 impl Sql {
@@ -68,31 +69,28 @@ impl Sql {
 
 pub enum Row {
     Sqlite(SqliteRow),
+    SqliteWriter(Values),
     Postgres(PgRow),
 }
 
 impl Row {
-    pub fn get<'r, T>(&'r self, column: usize) -> sqlx::Result<T>
-    where
-        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
-    {
+    pub fn get<'r, T: Column<'r>>(&'r self, column: usize) -> sqlx::Result<T> {
         match self {
             Self::Sqlite(row) => row.try_get(column),
+            Self::SqliteWriter(row) => row.get(column),
             Self::Postgres(row) => row.try_get(column),
         }
     }
 
     /// The first few columns, as a tuple.
-    pub fn columns<'r, T: FromRow<'r, SqliteRow> + FromRow<'r, PgRow>>(&'r self) -> sqlx::Result<T> {
-        match self {
-            Self::Sqlite(row) => T::from_row(row),
-            Self::Postgres(row) => T::from_row(row),
-        }
+    pub fn columns<'r, T: Columns<'r>>(&'r self) -> sqlx::Result<T> {
+        T::of(self)
     }
 
     pub fn is_null(&self, column: usize) -> bool {
         match self {
             Self::Sqlite(row) => row.try_get_raw(column).is_ok_and(|value| value.is_null()),
+            Self::SqliteWriter(row) => matches!(row.0.get(column), Some(Value::Null)),
             Self::Postgres(row) => row.try_get_raw(column).is_ok_and(|value| value.is_null()),
         }
     }
@@ -109,6 +107,35 @@ impl Row {
 
     /// A `TEXT` column that holds JSON.
     pub fn json<T: DeserializeOwned>(&self, column: usize) -> sqlx::Result<T> {
-        serde_json::from_str(self.get(column)?).map_err(|error| sqlx::Error::Decode(error.into()))
+        super::from_json(self.get(column)?)
     }
 }
+
+pub trait Column<'r>:
+    Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres> + FromValue<'r>
+{
+}
+
+impl<'r, T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres> + FromValue<'r>> Column<'r>
+    for T
+{
+}
+
+pub trait Columns<'r>: Sized {
+    fn of(row: &'r Row) -> sqlx::Result<Self>;
+}
+
+macro_rules! tuples {
+    ($last:ident) => {};
+    ($first:ident, $($rest:ident),+) => {
+        impl<'r, $first: Column<'r>, $($rest: Column<'r>),+> Columns<'r> for ($first, $($rest),+) {
+            fn of(row: &'r Row) -> sqlx::Result<Self> {
+                let mut columns = 1..;
+                Ok((row.get(0)?, $(row.get::<$rest>(columns.next().unwrap_or_default())?),+))
+            }
+        }
+        tuples!($($rest),+);
+    };
+}
+
+tuples!(A, B, C, D, E, F, G, H, I, J, K, L, M, N);

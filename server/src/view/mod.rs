@@ -26,7 +26,7 @@ pub use case::steps;
 pub use damage::set_aside;
 pub use desk::{barred, bulk, erase_offer, send_again_offer, skip, unfinished};
 pub use history::{audit_entry, marked, marks, revision};
-pub use overview::{CHART_RANGE, Recent, VendorPast, overview};
+pub use overview::{Recent, VendorPast, overview};
 pub use process::{Detail, detail, files, publication_body, reasons_worded, staff_summary, summary};
 pub use story::QueueWait;
 

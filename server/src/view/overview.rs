@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use seawall_api::reports::Alert;
 use seawall_api::{
-    Backlog, CHART_STEP_MS, Cause, Flow, FlowPoint, LatestResults, Mark, Override, Overview, Priority, Receiver, State,
-    StuckCount, Time,
+    Backlog, CHART_RANGE_MS, CHART_STEP_MS, Cause, Flow, FlowPoint, LatestResults, Mark, Override, Overview, Priority,
+    Receiver, State, StuckCount, Time,
 };
 use seawall_policy::Ms;
 use seawall_policy::evidence::{Ending, Latest};
@@ -20,7 +20,6 @@ use super::vendor::{self, percent};
 use crate::config::Config;
 use crate::store::health::Situation;
 
-pub const CHART_RANGE: Ms = 15 * 60_000;
 /// Arrivals and finishes are averaged over this long: short enough to follow a rush.
 const PACE_RANGE: Ms = 15_000;
 
@@ -48,7 +47,7 @@ pub fn overview(config: &Config, recent: &Recent, demo: bool) -> Overview {
         Vec::from_iter(recent.vendors.iter().map(|(name, past)| vendor::read(judged, &flows, name, past)));
     // As the flows list them in the config, so that a change of priority moves none.
     let listed: Vec<&String> = flows.iter().flat_map(|flow| &flow.configured_vendors).collect();
-    vendors.sort_by_key(|vendor| listed.iter().position(|name| **name == vendor.name).unwrap_or(usize::MAX));
+    vendors.sort_by_cached_key(|vendor| listed.iter().position(|name| **name == vendor.name).unwrap_or(usize::MAX));
 
     let stuck_for =
         |cause: Cause| flows.iter().filter_map(|flow| shared.flow(&flow.name).counts.stuck.get(&cause)).sum();
@@ -157,7 +156,7 @@ fn backlog(limit: u64, Situation { shared, facts, .. }: &Situation, name: &str, 
 
 pub(super) fn chart<P>(series: &Series, now: Ms, point: impl Fn(Time, Tally) -> P) -> Vec<P> {
     let last = span_start(now, CHART_STEP_MS);
-    let starts = (0..CHART_RANGE / CHART_STEP_MS).rev().map(|steps_ago| last - steps_ago * CHART_STEP_MS);
+    let starts = (0..CHART_RANGE_MS / CHART_STEP_MS).rev().map(|steps_ago| last - steps_ago * CHART_STEP_MS);
     starts.map(|at| point(Time(at), Tally::sum(series.range(at..at + CHART_STEP_MS).map(|(_, tally)| tally)))).collect()
 }
 

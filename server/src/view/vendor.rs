@@ -1,8 +1,8 @@
 //! A vendor's figures, beside its health.
 
 use seawall_api::{
-    Answers, Bottleneck, Breaker, BreakerSpan, Flow, Mark, MarkKind, Outcome, Ping, Pool, PoolSuggestion, State, Time,
-    Vendor, VendorPoint, spoken_duration,
+    Answers, Bottleneck, Breaker, BreakerSpan, CHART_RANGE_MS, Flow, Mark, MarkKind, Outcome, Ping, Pool,
+    PoolSuggestion, State, Time, Vendor, VendorPoint, spoken_duration,
 };
 use seawall_policy::Ms;
 use seawall_policy::breaker::Phase;
@@ -12,7 +12,7 @@ use seawall_policy::tally::{STEP, Tally, span_start};
 
 use super::counted;
 use super::health::Judged;
-use super::overview::{CHART_RANGE, VendorPast, chart, overridden};
+use super::overview::{VendorPast, chart, overridden};
 
 const RATES_RANGE: Ms = 60_000;
 
@@ -64,7 +64,7 @@ pub(super) fn read(judged: Judged, flows: &[Flow], name: &str, past: &VendorPast
             outweighed: state.pings.are_outweighed(),
         }),
         chart: chart(series, now, |at, tally| point(at, &tally)),
-        breaker_history: breaker_history(&past.transitions, breaker.status(), now - CHART_RANGE),
+        breaker_history: breaker_history(&past.transitions, breaker.status(), now - CHART_RANGE_MS),
         marks: past.marks.clone(),
     }
 }

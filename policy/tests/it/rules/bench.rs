@@ -7,10 +7,10 @@ use seawall_policy::erasure::Unfinished;
 use seawall_policy::flag::{Finding, Flag};
 use seawall_policy::gate::Gate;
 use seawall_policy::lifecycle::{ActionRequest, Intervention, Refusal, Submission};
+use seawall_policy::memory::{FilesInFlight, PayloadsInFlight};
 use seawall_policy::overrides::{Change, Command, Conflict};
 use seawall_policy::process::Process;
 use seawall_policy::settings::*;
-use seawall_policy::upload::FilesInFlight;
 use seawall_policy::{Ms, ProcessId};
 
 use crate::support::node::{self, Conditions, Done, Event, Target};
@@ -33,6 +33,8 @@ pub struct Bench {
     pub connections: u32,
     pub lacks_token: Vec<&'static str>,
     pub files_in_flight: FilesInFlight,
+    pub payloads_in_flight: PayloadsInFlight,
+    pub has_replies_waiting: bool,
     pub max_timers: usize,
     wake_at: Option<Ms>,
     clock_step: Ms,
@@ -53,6 +55,8 @@ impl Bench {
             connections: u32::MAX,
             lacks_token: Vec::new(),
             files_in_flight: FilesInFlight::default(),
+            payloads_in_flight: PayloadsInFlight::default(),
+            has_replies_waiting: false,
             max_timers: 512,
             wake_at: None,
             clock_step: 0,
@@ -79,6 +83,8 @@ impl Bench {
             connections: self.connections,
             lacks_token: &self.lacks_token,
             files_in_flight: &self.files_in_flight,
+            payloads_in_flight: &self.payloads_in_flight,
+            has_replies_waiting: self.has_replies_waiting,
         };
         let (transaction, done) = node::run(&self.store, &conditions, events);
         self.store.commit(transaction);

@@ -14,6 +14,7 @@ mod files;
 mod flagged;
 mod late_news;
 mod line;
+mod memory;
 mod overrides;
 mod polls;
 mod pool;

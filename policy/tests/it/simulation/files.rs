@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use seawall_policy::ProcessId;
 use seawall_policy::effects::{Request, Send, Ticket};
-use seawall_policy::upload::FilesInFlight;
+use seawall_policy::memory::FilesInFlight;
 
 use super::world::World;
 use crate::support::node::Event;

@@ -346,6 +346,8 @@ impl World {
         let conditions = Conditions {
             lacks_token: &lacks_token,
             files_in_flight: &self.files.in_flight(),
+            payloads_in_flight: &Default::default(),
+            has_replies_waiting: false,
             settings: &self.settings,
             now: wall,
             seed: self.dice.0.u64(..),

@@ -13,11 +13,11 @@ use seawall_policy::call::CallName;
 use seawall_policy::effects::{OutageEdge, PingTicket, Send, Ticket};
 use seawall_policy::erasure::{self, Unfinished};
 use seawall_policy::lifecycle::{Intervention, Refusal, Submission};
+use seawall_policy::memory::{FilesInFlight, PayloadsInFlight};
 use seawall_policy::overrides::{Changed, Command, Conflict};
 use seawall_policy::preparation::Preparation;
 use seawall_policy::process::Process;
 use seawall_policy::settings::Settings;
-use seawall_policy::upload::FilesInFlight;
 use seawall_policy::{Ms, ProcessId};
 
 use super::next;
@@ -77,6 +77,9 @@ pub struct Conditions<'a> {
     pub connections: u32,
     pub lacks_token: &'a [&'a str],
     pub files_in_flight: &'a FilesInFlight,
+    pub payloads_in_flight: &'a PayloadsInFlight,
+    /// At every vendor.
+    pub has_replies_waiting: bool,
 }
 
 struct Node<'a> {
@@ -88,15 +91,17 @@ struct Node<'a> {
 }
 
 pub fn run(store: &Store, conditions: &Conditions, events: &[Event]) -> (Transaction, Done) {
-    let Conditions { settings, now, seed, max_timers, clock_step, connections, lacks_token, files_in_flight } =
-        *conditions;
+    let Conditions { settings, now, seed, max_timers, clock_step, connections, lacks_token, .. } = *conditions;
     let mut shared = store.shared().clone();
     shared.follow_clock(clock_step);
     shared.global.written_at = now;
+    let lacks_token = |vendor: &str| lacks_token.contains(&vendor);
     let mut batch = Batch::begin(now, settings, &mut shared, seed);
     (batch.connections, batch.max_timers) = (connections, max_timers);
-    batch.lacks_token.extend(lacks_token);
-    batch.files_in_flight = files_in_flight.clone();
+    batch.lacks_token = &lacks_token;
+    batch.files_in_flight = conditions.files_in_flight.clone();
+    batch.payloads_in_flight = conditions.payloads_in_flight.clone();
+    batch.has_replies_waiting = if conditions.has_replies_waiting { &|_| true } else { &|_| false };
 
     let completions = Vec::from_iter(events.iter().filter_map(Event::completion));
     let mut sorted = Events { completions: completions.iter().collect(), ..Events::default() };
@@ -306,7 +311,7 @@ impl Host for Node<'_> {
         for previous in succeeded {
             let flows = &self.batch.settings.flow(&self.batch.get(previous).unwrap().flow).next;
             if let Some((flow, hindrance)) = next::choose(flows, self.new_result(previous)) {
-                let step = self.batch.accept_step(previous, flow, hindrance);
+                let step = self.batch.accept_step(previous, flow, 0, hindrance);
                 self.done.accepted.push((step, Submission { flow: flow.to_owned(), ..Submission::default() }));
             }
         }

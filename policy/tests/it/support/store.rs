@@ -13,7 +13,7 @@ use seawall_policy::health::{self, BURN_WINDOWS, Facts, Health};
 use seawall_policy::lane::Lane;
 use seawall_policy::process::{Process, Rank};
 use seawall_policy::settings::Settings;
-use seawall_policy::shared::Shared;
+use seawall_policy::shared::{Shared, Tracked};
 use seawall_policy::tally::{Tallies, Tally};
 use seawall_policy::{Ms, ProcessId};
 use serde::Serialize;
@@ -92,14 +92,10 @@ impl Store {
         for call in confirmed {
             self.results.extend(flagged_result(&self.bodies, call).map(|result| (call.process, result.to_owned())));
         }
-        let before = &self.shared;
         shared.global = through_json(&shared.global);
-        for (_, vendor) in shared.vendors.iter_mut().filter(|(name, vendor)| before.vendor(name) != *vendor) {
-            *vendor = through_json(vendor);
-        }
-        for (_, flow) in shared.flows.iter_mut().filter(|(name, flow)| before.flow(name) != *flow) {
-            *flow = through_json(flow);
-        }
+        store_changed(&mut shared.vendors, &self.shared.vendors);
+        store_changed(&mut shared.flows, &self.shared.flows);
+        shared.mark_stored();
         self.roll_up(std::mem::take(&mut shared.global.tallies));
         (self.shared, self.indexes) = (shared, indexes);
         erased.into_iter().for_each(|id| self.erase(id));
@@ -162,4 +158,14 @@ impl Store {
             End::Newest => members.rev().take(limit as usize).collect(),
         }
     }
+}
+
+/// A change that is not reported would never reach the database.
+fn store_changed<T>(states: &mut Tracked<T>, before: &Tracked<T>)
+where
+    T: Clone + Default + PartialEq + Serialize + DeserializeOwned,
+{
+    let changed = BTreeMap::from_iter(states.changed().map(|(name, state)| (name.clone(), through_json(state))));
+    assert!(states.iter().all(|(name, state)| changed.contains_key(name) || before.get(name) == Some(state)));
+    changed.into_iter().for_each(|(name, state)| states.insert_stored(name, state));
 }

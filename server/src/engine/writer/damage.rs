@@ -8,7 +8,7 @@ use seawall_policy::batch::{Addressed, Callback, Completion, Events, Matched, Ta
 use seawall_policy::call::CallName;
 
 use super::Writer;
-use crate::engine::outgoing::Returned;
+use crate::engine::outgoing::{Returned, Unreadable};
 use crate::engine::submission::NewWork;
 use crate::store::damage::examine::{BAD_INPUT, BAD_RESULT};
 use crate::store::damage::held::{self, Held};
@@ -32,14 +32,13 @@ impl Damaged {
     /// Takes in what the sender could not read. It must come before anything is loaded.
     /// A poll or a delivery that was not sent needs nothing held: its lease runs out, and it goes again.
     pub fn learn_from(&mut self, returned: &[Returned]) {
-        for each in returned {
-            match *each {
-                Returned::BadInput { process, attempt } => {
+        for unreadable in returned.iter().filter_map(|each| each.outcome.as_ref().err()) {
+            match *unreadable {
+                Unreadable::Input { process, attempt } => {
                     self.add(process, BAD_INPUT);
                     self.held.extend(attempt.map(|ticket| (process, Held::Answer(Completion::NotSent(ticket)))));
                 }
-                Returned::BadResult { process } => self.add(process, BAD_RESULT),
-                Returned::Completed(_) => {}
+                Unreadable::Result { process } => self.add(process, BAD_RESULT),
             }
         }
     }

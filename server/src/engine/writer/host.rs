@@ -13,8 +13,10 @@ use seawall_policy::{Ms, ProcessId};
 use super::{Declined, Writer};
 use crate::store::audit::{self, Audited};
 use crate::store::damage::examine;
+use crate::store::lines::Fronts;
+use crate::store::payloads::Earlier;
 use crate::store::reports::outages;
-use crate::store::{call_bodies, early, lines, list, marks, payloads, processes, refs, terms, waiting};
+use crate::store::{arrivals, call_bodies, early, lines, list, marks, payloads, processes, refs, terms, waiting};
 use crate::vendor::review::ReviewRule;
 use crate::vendor::{Input, Notice};
 
@@ -39,11 +41,14 @@ impl Host for Writer<'_> {
             None => {}
         }
         ids.extend(refs::processes(self.tx, query.refs.iter().collect()).await?);
-        let earlier = payloads::earlier(self.tx, query.idempotency_hashes).await?;
+        let (earlier, lines) = self.look_up_arrivals(query.idempotency_hashes, query.lines).await?;
         ids.extend(earlier.iter().map(|earlier| earlier.process));
         self.earlier.extend(earlier);
         for (opening, rows) in &query.lanes {
-            ids.extend(lines::front_of_lane(self.tx, opening, *rows).await?);
+            ids.extend(match self.cache.front_of_lane(opening, *rows as usize) {
+                Some(front) => front,
+                None => lines::front_of_lane(self.tx, opening, *rows).await?,
+            });
         }
         let timers = due.len();
         match query.wall_timers {
@@ -63,7 +68,6 @@ impl Host for Writer<'_> {
         ids.extend(&outdated);
         due.retain(|process| !self.damaged.processes.contains_key(&process.id));
         due.extend(self.fetch(ids).await?);
-        let lines = self.fronts(query.lines).await?;
         let early = early::take(self.tx, query.early.iter().collect()).await?;
         Ok(Found { processes: due, timers, wall_timers, outdated, lines, early })
     }
@@ -81,14 +85,23 @@ impl Host for Writer<'_> {
     }
 
     async fn judge(&mut self, matched: &[Matched<Notice>]) -> sqlx::Result<Vec<Option<Answer>>> {
-        let ids = Vec::from_iter(matched.iter().map(|each| each.call.process));
-        let inputs = payloads::inputs(self.tx, ids).await?;
+        let config = self.config;
+        let reads_input = |call: &CallName| {
+            self.batch.call(*call).is_some_and(|(process, call)| {
+                config.vendors.get(&call.vendor).is_some_and(|vendor| vendor.judges_callbacks_by_input())
+                    || config.reviews_by_input(&process.flow)
+            })
+        };
+        let calls = BTreeSet::from_iter(matched.iter().map(|each| each.call).filter(reads_input));
+        let (inputs, unread) =
+            (payloads::inputs(self.tx, Vec::from_iter(calls.iter().map(|call| call.process))).await?, Input::null());
         let answer = |each @ Matched { call, notice, .. }: &Matched<Notice>| {
-            let Some(input) = inputs.get(&call.process).and_then(|input| Input::parse(input).ok()) else {
+            let stored = || inputs.get(&call.process).and_then(|input| Input::parse(input).ok());
+            let Some(input) = (if calls.contains(call) { stored() } else { Some(unread.clone()) }) else {
                 self.hold_for_input(each);
                 return None;
             };
-            let (config, process) = (self.config, self.batch.get(call.process)?);
+            let process = self.batch.get(call.process)?;
             let answer = config.vendors.get(&process.calls[call.call].vendor)?.judge(notice, &input);
             Some(ReviewRule::apply(config.review_rule(&process.flow).map(AsRef::as_ref), answer, &input))
         };
@@ -120,9 +133,10 @@ impl Host for Writer<'_> {
         let (tx, now, effects, changed) = (&mut *self.tx, self.batch.now, &self.batch.effects, self.batch.changed());
         self.has_changes |= !changed.is_empty();
         processes::save(tx, &changed).await?;
-        lines::save_lanes(tx, &changed).await?;
-        lines::release_keys(tx, &indexes.keys_released).await?;
-        lines::hold_keys(tx, &indexes.keys_taken).await?;
+        let (left, joined) = lines::lane_changes(&changed);
+        lines::move_in_lanes(tx, &left, &joined).await?;
+        self.cache.follow_lanes(left, joined, &self.batch.shared.global.lanes);
+        lines::move_on_keys(tx, &indexes.keys_released, &indexes.keys_taken).await?;
         self.cache.follow_lines(&indexes.keys_taken, &indexes.keys_released);
         refs::delete(tx, indexes.refs_spent.iter().collect()).await?;
         refs::save(tx, indexes.refs_learned.iter().collect()).await?;
@@ -173,11 +187,18 @@ impl Writer<'_> {
     }
 
     /// A line that turns out to be short is cached whole, so passing its key on costs no read.
-    async fn fronts(&mut self, asked: BTreeMap<String, usize>) -> sqlx::Result<BTreeMap<String, Vec<Rank>>> {
+    async fn look_up_arrivals(
+        &mut self,
+        hashes: Vec<i64>,
+        asked: BTreeMap<String, usize>,
+    ) -> sqlx::Result<(Vec<Earlier>, BTreeMap<String, Vec<Rank>>)> {
+        if hashes.is_empty() && asked.is_empty() {
+            return Ok(Default::default());
+        }
         let unknown =
             Vec::from_iter(asked.keys().map(String::as_str).filter(|key| !self.cache.lines.contains_key(*key)));
         let length = unknown.iter().map(|key| asked[*key]).max().unwrap_or(0);
-        let mut stored = lines::fronts(self.tx, unknown, length).await?;
+        let (earlier, mut stored) = arrivals::look_up(self.tx, hashes, Fronts { keys: unknown, length }).await?;
         let front = |key: String| {
             let front = self.cache.lines.get(&key).cloned().unwrap_or_else(|| {
                 let front = stored.remove(&key).unwrap_or_default();
@@ -186,7 +207,7 @@ impl Writer<'_> {
             });
             (key, front)
         };
-        Ok(asked.into_keys().map(front).collect())
+        Ok((earlier, asked.into_keys().map(front).collect()))
     }
 
     pub(super) async fn load_processes(&mut self, ids: BTreeSet<ProcessId>) -> sqlx::Result<()> {

@@ -71,6 +71,7 @@ impl Writer<'_> {
                 input,
                 upload: upload.and_then(|upload| Some((upload.id, files.get(&upload.id)?.clone()))),
                 file_bytes: file_bytes.unwrap_or(0),
+                load: process(ticket.process).load_for_vendor(ticket.call),
                 expires_in: expiry.map(|at| Duration::from_millis((at - self.batch.now).max(0) as u64)),
                 prepared: body(BodyKind::Prepared),
                 answer: body(BodyKind::Answer),

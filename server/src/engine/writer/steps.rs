@@ -50,7 +50,7 @@ impl Writer<'_> {
                 Submission { flow: flow.to_owned(), reference: process.reference.clone(), ..Submission::default() };
             let found_by = search_values.get(&previous).map_or(&[][..], Vec::as_slice);
             let work = NewWork::new(config, submission, input.unwrap_or_else(|_| Input::null()), found_by);
-            let step = self.batch.accept_step(previous, flow, hindrance);
+            let step = self.batch.accept_step(previous, flow, work.submission.input_bytes, hindrance);
             self.accepted.insert(step, Box::new(work));
             steps.push((step, previous));
         }

@@ -73,6 +73,6 @@ impl Keyring {
 
 async fn read(db: &Db) -> sqlx::Result<Keys> {
     let read_at = Instant::now();
-    let valid = keys::list(&mut db.read().await?).await?.into_iter().filter(|key| !key.revoked);
+    let valid = keys::list_now(db).await?.into_iter().filter(|key| !key.revoked);
     Ok(Keys { read_at, holders: valid.map(|key| (key.digest, Caller::of_key(key))).collect() })
 }

@@ -10,10 +10,11 @@ use sha2::{Digest as _, Sha256};
 use super::{AccessChange, AccessError, name, role_in};
 use crate::ids::random_bytes;
 use crate::store::audit::{Audited, By, Fact, Target};
-use crate::store::{Row, Sql, Tx, damage, fold, to_json};
+use crate::store::{Db, Row, Sql, Tx, damage, fold, to_json};
 
 /// How long a server trusts its copy of the keys, and so how long revoking one takes.
 pub const TRUSTED_FOR: Duration = Duration::from_millis(250);
+const SELECT: &str = "SELECT name, created_at, role, flows, digest, revoked FROM api_keys ORDER BY folded";
 
 pub type Digest = [u8; 32];
 
@@ -41,9 +42,17 @@ pub fn digest(secret: &str) -> Digest {
 }
 
 pub async fn list(tx: &mut Tx) -> sqlx::Result<Vec<Key>> {
-    let all = Sql::new("SELECT name, created_at, role, flows, digest, revoked FROM api_keys ORDER BY folded");
-    // A key whose limits cannot be read opens nothing.
-    Ok(tx.fetch(all).await?.iter().filter_map(|row| damage::readable(row, "api_keys", &[0], Key::from_row)).collect())
+    tx.fetch(Sql::new(SELECT)).await.map(readable)
+}
+
+/// The same, as quickly as can be, since a request waits for it.
+pub async fn list_now(db: &Db) -> sqlx::Result<Vec<Key>> {
+    db.read_once(SELECT).await.map(readable)
+}
+
+/// A key whose limits cannot be read opens nothing.
+fn readable(rows: Vec<Row>) -> Vec<Key> {
+    rows.iter().filter_map(|row| damage::readable(row, "api_keys", &[0], Key::from_row)).collect()
 }
 
 /// The key itself, which is never seen again, and the change that makes it work.

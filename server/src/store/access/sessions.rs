@@ -11,6 +11,7 @@ use tower_sessions_sqlx_store::SqliteStore;
 
 use super::users::User;
 use crate::store::postgres::{SessionRows, promptly};
+use crate::store::sqlite_writer::SqliteWriter;
 use crate::store::{Db, Sql};
 
 /// A working week, so that signing in again seldom interrupts a call.
@@ -19,7 +20,7 @@ const SESSION_LIFETIME: Duration = Duration::days(7);
 const SINGLE_SIGN_ON_LIFETIME: Duration = Duration::hours(12);
 
 pub enum Sessions {
-    Sqlite { read: SqliteStore, write: SqliteStore },
+    Sqlite { read: SqliteStore, write: SqliteStore, writer: SqliteWriter },
     Postgres(SessionRows),
 }
 
@@ -32,10 +33,10 @@ pub struct Owner {
 impl Sessions {
     pub async fn open(db: &Db) -> sqlx::Result<Self> {
         match db {
-            Db::Sqlite { read, write, .. } => {
-                let write = SqliteStore::new(write.clone());
-                write.migrate().await?;
-                Ok(Self::Sqlite { read: SqliteStore::new(read.clone()), write })
+            Db::Sqlite { read, writer, aside, .. } => {
+                let write = SqliteStore::new(aside.clone());
+                in_turn(writer, write.migrate()).await?;
+                Ok(Self::Sqlite { read: SqliteStore::new(read.clone()), write, writer: writer.clone() })
             }
             Db::Postgres(server) => Ok(Self::Postgres(server.sessions.clone())),
         }
@@ -46,7 +47,7 @@ impl Sessions {
         let lifetime = if user.subject.is_some() { SINGLE_SIGN_ON_LIFETIME } else { SESSION_LIFETIME };
         let record = Record { id, data, expiry_date: OffsetDateTime::now_utc() + lifetime };
         match self {
-            Self::Sqlite { write, .. } => in_time(write.save(&record)).await,
+            Self::Sqlite { write, writer, .. } => in_time(in_turn(writer, write.save(&record))).await,
             Self::Postgres(rows) => rows.save(&record).await.map_err(backend),
         }
     }
@@ -64,7 +65,7 @@ impl Sessions {
     pub async fn end(&self, id: Id) -> Result<()> {
         // Anyone may ask, so a made-up id must not cost a turn at the write connection.
         match (self.owner(id).await?, self) {
-            (Some(_), Self::Sqlite { write, .. }) => in_time(write.delete(&id)).await,
+            (Some(_), Self::Sqlite { write, writer, .. }) => in_time(in_turn(writer, write.delete(&id))).await,
             (Some(_), Self::Postgres(rows)) => rows.delete(id).await.map_err(backend),
             (None, _) => Ok(()),
         }
@@ -72,10 +73,16 @@ impl Sessions {
 
     pub async fn delete_expired(&self) -> Result<()> {
         match self {
-            Self::Sqlite { write, .. } => write.delete_expired().await,
+            Self::Sqlite { write, writer, .. } => in_turn(writer, write.delete_expired()).await,
             Self::Postgres(rows) => rows.delete_expired().await.map_err(backend),
         }
     }
+}
+
+/// A busy batch loop would otherwise hardly ever leave SQLite's lock free.
+async fn in_turn<T>(writer: &SqliteWriter, write: impl Future<Output = T>) -> T {
+    let _turn = writer.turn().await;
+    write.await
 }
 
 /// The store has no limit of its own on a disk that hangs.

@@ -31,7 +31,6 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
     if damaged.is_empty() {
         return Ok(shared);
     }
-    let stored = shared.clone();
     for ((kind, name), damage) in &mut damaged {
         let loss = match kind.as_str() {
             "vendor" => {
@@ -53,7 +52,7 @@ pub async fn load_or_replace(tx: &mut Tx, vendors: &[&str], flows: &[&str]) -> s
         damage.why = format!("{}, and was started afresh without {loss}", damage.why);
     }
     shared.global.revision += 1;
-    store::shared::save(tx, &shared, &stored).await?;
+    store::shared::save(tx, &mut shared).await?;
     register::add(tx, &Vec::from_iter(damaged.into_values())).await?;
     WANT_RECORD.raise();
     Ok(shared)

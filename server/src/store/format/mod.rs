@@ -55,9 +55,9 @@ pub(super) fn known(number: Option<String>) -> anyhow::Result<u32> {
 
 /// Brings the store to today's format in one transaction. Of nodes that start together one does it, and the rest wait.
 pub async fn upgrade(db: &Db) -> anyhow::Result<()> {
-    if let Db::Sqlite { write, .. } = db
+    if let Db::Sqlite { aside, .. } = db
         && stored(&mut db.read().await?).await? < 2
-        && let Err(error) = sqlite::vacuum(write).await
+        && let Err(error) = sqlite::vacuum(aside).await
     {
         tracing::warn!(%error, "cannot clear out rows that were deleted earlier, so an erasure may leave copies. Stop Seawall, and run VACUUM");
     }

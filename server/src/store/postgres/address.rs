@@ -14,8 +14,8 @@ use super::parameters::Parameters;
 use super::pooler::TRANSACTION_MODE;
 use super::tls::Tls;
 
-/// Every filter of a list is a statement of its own.
-const PREPARED_STATEMENTS: usize = 256;
+/// Every filter of a list is a statement of its own, and so is every set of tables that a batch changes.
+const PREPARED_STATEMENTS: usize = 512;
 const DEFAULT_PORT: u16 = 5432;
 /// Parameters of which only some values can be honoured, each with the reason.
 const LIMITED: [(&str, &[&str], &str); 6] = [

@@ -1,18 +1,19 @@
 //! Connections that are never waited on for long. One that errs or hangs is closed, so the next goes to wherever the
 //! server's name points by then. sqlx's pool would keep a hung one, since it pings each on return with no time limit.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection, Row};
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection, Row, SqlSafeStr};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::hosts::Hosts;
-use crate::store::has_code;
+use crate::store::{Given, has_code};
 
 /// A server that says nothing for this long counts as down.
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(8);
@@ -40,6 +41,10 @@ pub struct Transaction {
     generation: u64,
     home: Arc<Connections>,
     place: Option<OwnedSemaphorePermit>,
+    /// Changes that have not been sent yet, by table.
+    queued: BTreeMap<&'static str, Vec<Given>>,
+    /// What a write transaction read as it got the lock.
+    pub(in crate::store) found: Option<PgRow>,
 }
 
 impl Connections {
@@ -54,7 +59,14 @@ impl Connections {
         let (generation, mut idle) = (self.hosts.generation(), self.idle());
         idle.retain(|(_, opened_in)| *opened_in >= generation);
         let connection = idle.pop().map(|(connection, _)| connection);
-        Ok(Transaction { connection, generation, home: self.clone(), place: Some(place) })
+        let (home, place) = (self.clone(), Some(place));
+        Ok(Transaction { connection, generation, home, place, queued: BTreeMap::new(), found: None })
+    }
+
+    /// With connections of its own, and the same places.
+    pub fn apart(&self) -> Arc<Self> {
+        let (hosts, places) = (self.hosts.clone(), self.places.clone());
+        Arc::new(Self { hosts, settings: self.settings, places, idle: Mutex::default() })
     }
 
     pub async fn close(&self) {
@@ -76,12 +88,12 @@ impl Connections {
 
 impl Transaction {
     /// Connects anew if the server has closed the connection since it was last used, as after a restart.
-    pub(super) async fn begin(&mut self, statements: &'static str) -> sqlx::Result<()> {
+    pub(super) async fn begin(&mut self, statements: &'static str) -> sqlx::Result<Vec<PgRow>> {
         if self.connection.is_some() {
             match self.resume(statements).await {
-                Ok(false) => {}
-                Err(error) if is_closed(&error) => {}
-                begun => return begun.map(drop),
+                Ok(Some(rows)) => return Ok(rows),
+                Err(error) if !is_closed(&error) => return Err(error),
+                Ok(None) | Err(_) => {}
             }
         }
         self.generation = self.home.hosts.generation();
@@ -89,39 +101,64 @@ impl Transaction {
         self.run(statements).await
     }
 
-    /// `false` if the server has turned read-only and another must be sought. A node with nothing to write would
+    /// None if the server has turned read-only and another must be sought. A node with nothing to write would
     /// otherwise go on reading a former primary's stale rows.
-    async fn resume(&mut self, statements: &'static str) -> sqlx::Result<bool> {
+    async fn resume(&mut self, statements: &'static str) -> sqlx::Result<Option<Vec<PgRow>>> {
         if !self.home.hosts.must_take_writes() {
-            return self.run(statements).await.map(|()| true);
+            return self.run(statements).await.map(Some);
         }
-        let statements = AssertSqlSafe(format!("{statements}; SHOW default_transaction_read_only"));
-        let outcome = promptly(self.connection()?.fetch_all(statements)).await;
-        let read_only = self.close_on_error(outcome)?.pop().ok_or(sqlx::Error::RowNotFound)?;
-        let takes_writes = read_only.try_get::<&str, _>(0)? == "off";
+        let mut rows = self.run(AssertSqlSafe(format!("{statements}; SHOW default_transaction_read_only"))).await?;
+        let takes_writes = rows.pop().ok_or(sqlx::Error::RowNotFound)?.try_get::<&str, _>(0)? == "off";
         self.connection.take_if(|_| !takes_writes);
-        Ok(takes_writes)
+        Ok(takes_writes.then_some(rows))
     }
 
-    pub(super) async fn run(&mut self, statements: &'static str) -> sqlx::Result<()> {
-        let outcome = promptly(self.connection()?.execute(statements)).await;
-        self.close_on_error(outcome).map(drop)
+    async fn run(&mut self, statements: impl SqlSafeStr) -> sqlx::Result<Vec<PgRow>> {
+        let outcome = promptly(self.connection()?.fetch_all(statements.into_sql_str())).await;
+        self.close_on_error(outcome)
     }
 
     pub(in crate::store) async fn execute(&mut self, statement: Statement) -> sqlx::Result<u64> {
+        self.send_queued().await?;
         let outcome = promptly(statement.execute(self.connection()?)).await;
         self.close_on_error(outcome).map(|done| done.rows_affected())
     }
 
     pub(in crate::store) async fn fetch(&mut self, statement: Statement) -> sqlx::Result<Vec<PgRow>> {
+        self.send_queued().await?;
         let outcome = promptly(statement.fetch_all(self.connection()?)).await;
         self.close_on_error(outcome)
     }
 
-    pub(in crate::store) async fn commit(mut self) -> sqlx::Result<()> {
-        self.run("COMMIT").await?;
-        self.home.idle().extend(self.connection.take().map(|connection| (connection, self.generation)));
+    pub(in crate::store) async fn queue(&mut self, table: &'static str, changes: Vec<Given>) -> sqlx::Result<()> {
+        if !changes.is_empty() {
+            if self.queued.contains_key(table) {
+                self.send_queued().await?;
+            }
+            self.queued.insert(table, changes);
+        }
         Ok(())
+    }
+
+    async fn send_queued(&mut self) -> sqlx::Result<()> {
+        if self.queued.is_empty() {
+            return Ok(());
+        }
+        let statement = Given::changes_for_postgres(std::mem::take(&mut self.queued).values().flatten());
+        let outcome = promptly(statement.execute(self.connection()?)).await;
+        self.close_on_error(outcome).map(drop)
+    }
+
+    pub(in crate::store) async fn commit(mut self) -> sqlx::Result<()> {
+        self.send_queued().await?;
+        self.run("COMMIT").await?;
+        self.put_back();
+        Ok(())
+    }
+
+    /// For a connection that is in no transaction.
+    pub(super) fn put_back(mut self) {
+        self.home.idle().extend(self.connection.take().map(|connection| (connection, self.generation)));
     }
 
     fn connection(&mut self) -> sqlx::Result<&mut PgConnection> {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use sqlx::Connection;
+use sqlx::postgres::PgRow;
 
 use address::Address;
 use connections::Connections;
@@ -25,6 +26,8 @@ pub use sessions::SessionRows;
 pub(super) use write_lock::LOCK_NOT_AVAILABLE;
 
 use super::schema;
+
+pub(super) const NOW: &str = "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
 
 const READERS: usize = 6;
 const SESSION_CONNECTIONS: usize = 2;
@@ -63,7 +66,7 @@ const BEGIN_SETUP: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
 
 #[derive(Clone)]
 pub struct Postgres {
-    /// One connection: readers cannot take it, and a node that freezes has at most one place in the lock's queue.
+    /// One at a time: readers cannot take it, and a node that freezes has at most one place in the lock's queue.
     writer: Arc<Connections>,
     readers: Arc<Connections>,
     pub(super) sessions: SessionRows,
@@ -88,6 +91,15 @@ impl Postgres {
         let mut tx = self.readers.reserve().await?;
         tx.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
         Ok(tx)
+    }
+
+    pub(super) async fn read_once(&self, select: &'static str) -> sqlx::Result<Vec<PgRow>> {
+        let mut tx = self.readers.reserve().await?;
+        tx.begin(select).await.inspect(|_| tx.put_back())
+    }
+
+    pub(super) fn with_own_writer(&self) -> Self {
+        Self { writer: self.writer.apart(), ..self.clone() }
     }
 
     pub(super) async fn close(&self) {

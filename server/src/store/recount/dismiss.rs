@@ -29,8 +29,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
     let mut released = 0;
     for entries in entries.chunks(ENTRIES_PER_WRITE) {
         let mut tx = db.write_patiently().await?;
-        let (stored, now) = (load_or_replace(&mut tx, &[], &[]).await?, tx.now().await?);
-        let mut shared = stored.clone();
+        let (mut shared, now) = (load_or_replace(&mut tx, &[], &[]).await?, tx.now().await?);
         // A recount may have taken one back meanwhile.
         let aside =
             register::of_processes(&mut tx, &Vec::from_iter(entries.iter().filter_map(|entry| entry.process))).await?;
@@ -40,7 +39,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
         refs::delete(&mut tx, vendor_refs.map(|([vendor, vendor_ref], id)| (vendor, vendor_ref, id)).collect()).await?;
         let keys = Vec::from_iter(keys.iter().filter(|(_, holder)| aside.contains_key(&holder.process)).cloned());
         released += keys.len();
-        lines::release_keys(&mut tx, &keys).await?;
+        lines::move_on_keys(&mut tx, &keys, &[]).await?;
         line_up(&mut tx, &mut shared, keys.into_iter().map(|(key, _)| key).collect()).await?;
         register::dismiss(&mut tx, &Vec::from_iter(entries.iter().map(|entry| entry.name.as_str())), now).await?;
         let audited = |Damage { name, process, why, .. }: &Damage| {
@@ -48,7 +47,7 @@ pub async fn all(db: &Db, by: &By, entries: &[Damage]) -> sqlx::Result<usize> {
             Audited::new(by, AuditAction::Dismiss, target).change(Fact::Damaged(why.clone()), Fact::Dismissed)
         };
         audit::record(&mut tx, now, &Vec::from_iter(entries.iter().map(audited))).await?;
-        commit(tx, shared, &stored).await?;
+        commit(tx, shared).await?;
     }
     Ok(released)
 }

@@ -21,8 +21,7 @@ const SUSPECTS_PER_WRITE: usize = 200;
 /// Replaces the rows of `shared` that cannot be read, and mends what the global state knows of ids and timers.
 pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
     let mut tx = db.write_patiently().await?;
-    let stored = load_or_replace(&mut tx, &[], &[]).await?;
-    let (mut shared, last_id) = (stored.clone(), last_id(&mut tx).await?);
+    let (mut shared, last_id) = (load_or_replace(&mut tx, &[], &[]).await?, last_id(&mut tx).await?);
     if shared.global.last_id < last_id {
         shared.global.last_id = last_id;
         report.rows.insert("Raised the last id to the highest that is stored".to_owned());
@@ -33,7 +32,7 @@ pub(super) async fn global(db: &Db, report: &mut Report) -> sqlx::Result<()> {
     if shared.global.wall_wake_at.is_none() && processes::next_wall_timer(&mut tx).await?.is_some() {
         report.rows.insert("Restarted the schedule".to_owned());
     }
-    commit(tx, shared, &stored).await
+    commit(tx, shared).await
 }
 
 pub(super) async fn all(db: &Db, survey: Survey, repaired: Repaired, report: &mut Report) -> sqlx::Result<()> {
@@ -41,12 +40,11 @@ pub(super) async fn all(db: &Db, survey: Survey, repaired: Repaired, report: &mu
     let (vendors, flows) = owners(&corrections);
     loop {
         let mut tx = db.write_patiently().await?;
-        let stored = load_or_replace(&mut tx, &vendors, &flows).await?;
-        let mut shared = stored.clone();
+        let mut shared = load_or_replace(&mut tx, &vendors, &flows).await?;
         let some: Vec<_> = std::iter::from_fn(|| suspects.pop_first()).take(SUSPECTS_PER_WRITE).collect();
         mend_processes(&mut tx, &mut shared, some, repaired, report).await?;
         if !suspects.is_empty() {
-            commit(tx, shared, &stored).await?;
+            commit(tx, shared).await?;
             continue;
         }
         for (order_key, head) in &stalled_keys {
@@ -60,7 +58,7 @@ pub(super) async fn all(db: &Db, survey: Survey, repaired: Repaired, report: &mu
                 *report.counts.entry(count.clone()).or_default() += by;
             }
         }
-        return commit(tx, shared, &stored).await;
+        return commit(tx, shared).await;
     }
 }
 
@@ -132,8 +130,7 @@ async fn mend_processes(
         sound.push(Loaded { process, stored: None, index_entry, changed: true, entries: Vec::new() });
     }
     lines::move_in_lanes(tx, &old_lanes, &new_lanes).await?;
-    lines::release_keys(tx, &old_keys).await?;
-    lines::hold_keys(tx, &new_keys).await?;
+    lines::move_on_keys(tx, &old_keys, &new_keys).await?;
     processes::save(tx, &Vec::from_iter(&sound)).await?;
     // An upgrade passes over a damaged process, and so leaves its refs and terms out of their indexes.
     refs::save(tx, sound.iter().flat_map(|loaded| refs::rows_of(&loaded.process)).collect()).await?;
@@ -153,10 +150,10 @@ pub(super) async fn line_up(tx: &mut Tx, shared: &mut Shared, keys: Vec<String>)
 }
 
 /// The new revision makes every server read again, and the early timer makes it look for the true one.
-pub(super) async fn commit(mut tx: Tx, mut shared: Shared, stored: &Shared) -> sqlx::Result<()> {
+pub(super) async fn commit(mut tx: Tx, mut shared: Shared) -> sqlx::Result<()> {
     shared.global.revision += 1;
     (shared.global.wake_at, shared.global.wall_wake_at) = (Some(0), Some(0));
-    store::shared::save(&mut tx, &shared, stored).await?;
+    store::shared::save(&mut tx, &mut shared).await?;
     tx.commit().await?;
     WANT_RECORD.raise();
     Ok(())

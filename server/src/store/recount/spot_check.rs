@@ -5,7 +5,7 @@ use crate::store::{self, Rows, Tx};
 /// Whether the counts of open work and the lengths of the lanes agree with their rows.
 pub async fn counts_agree(tx: &mut Tx) -> sqlx::Result<bool> {
     let (shared, mut kinds) = (store::shared::load(tx).await?, Rows::default());
-    for (flow, stored) in &shared.flows {
+    for (flow, stored) in shared.flows.iter() {
         for (state, vendors) in stored.counts.processes.iter().filter(|(state, _)| !state.is_final()) {
             vendors.iter().for_each(|(vendor, count)| kinds.push((flow, state.as_str(), vendor, count)));
         }

@@ -36,12 +36,14 @@ pub async fn page(tx: &mut Tx, vendor: &str, range: &Range<Ms>, after: ProcessId
     let last_id = tx.fetch_optional(Sql::new(select).bind((after, beyond, PAGE_IDS))).await?;
     let last_id: Option<ProcessId> = last_id.map(|row| row.get(0)).transpose()?;
 
+    // Most processes never called this vendor, and their text shows that. A damaged one may have.
     let select =
         "SELECT id, data, (SELECT count(*) FROM wrong_results WHERE process = processes.id), state FROM processes
                   WHERE id > $1 AND id <= $2 AND vendor <> '' AND (settled_at IS NULL OR settled_at >= $3)
+                    AND (data LIKE $5 OR state = $6 OR data NOT LIKE '{\"flow\":%}')
                   ORDER BY id LIMIT $4";
     let select = Sql::new(select).bind((after, last_id.unwrap_or(beyond - 1), range.start));
-    let rows = tx.fetch(select.bind(PAGE_PROCESSES)).await?;
+    let rows = tx.fetch(select.bind((PAGE_PROCESSES, format!(r#"%"vendor":"{vendor}"%"#), SET_ASIDE))).await?;
     let next = rows.get(PAGE_PROCESSES as usize - 1).map(|row| row.get(0)).transpose()?.or(last_id);
 
     let (mut histories, mut damaged) = (BTreeMap::new(), BTreeSet::new());

@@ -22,7 +22,7 @@ use sha2::{Digest, Sha256};
 
 use self::phone::Phone;
 use self::text::Spelling;
-use super::{Rows, Tx, payloads, to_json};
+use super::{Given, Rows, Tx, payloads, to_json};
 
 /// For each process. A value is up to five rows of the index.
 pub const MAX_SEARCH_VALUES: usize = 256;
@@ -96,7 +96,7 @@ pub async fn save(tx: &mut Tx, terms: &[(ProcessId, impl AsRef<[Term]>)]) -> sql
         .flat_map(|(process, terms)| terms.as_ref().iter().map(move |term| (&term.text, process, term.country)))
         .collect();
     let insert = "INSERT INTO terms (term, process, country) SELECT * FROM given WHERE true ON CONFLICT DO NOTHING";
-    tx.write_rows("term TEXT, process BIGINT, country BIGINT", rows, insert).await
+    tx.change("terms", [Given::new("term TEXT, process BIGINT, country BIGINT", rows, insert)]).await
 }
 
 /// Indexes the `search` values that these processes have stored, less any that cannot be read.

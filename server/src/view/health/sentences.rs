@@ -196,7 +196,7 @@ impl Judged<'_> {
             Holdup::Throttling { vendor } => format!("{vendor} is throttling: it asks Seawall to slow down."),
             Holdup::Unusable { vendors } => self.why_unusable(vendors) + ".",
             Holdup::Files { vendor } => {
-                format!("Seawall is sending {vendor} as many files at once as fit in its memory.")
+                format!("Seawall is exchanging as much data with {vendor} at once as fits in its memory.")
             }
             Holdup::Order => "Earlier work on the same order keys must finish first.".to_owned(),
             Holdup::Connections => "Seawall is short of connections.".to_owned(),

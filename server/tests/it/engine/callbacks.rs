@@ -176,3 +176,16 @@ async fn a_batch_at_one_calls_address_settles_only_that_call() {
         assert_eq!(world.app.process(&id).await["state"], state);
     }
 }
+
+#[tokio::test]
+async fn every_item_of_a_long_callback_is_stored_before_it_is_acknowledged() {
+    let world = Setup { a: PER_ACCOUNT, ..Setup::default() }.start().await;
+    world.a.answer(|request| async move { Reply::json(202, json!({"id": request.json()["n"]})) });
+    let ids = world.submit_many(100).await;
+    world.await_count("waiting", 100).await;
+    let events = Value::from_iter((0..100).map(|n| json!({"id": n, "ok": true})));
+    assert_eq!(call_account(&world, "the-account-password", events).await, 200);
+    for (n, id) in ids.iter().enumerate().rev() {
+        assert_eq!(world.app.process(id).await["result"], json!({"n": n}));
+    }
+}

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Method, RequestBuilder};
+use seawall_api::Overview;
 use serde_json::{Value, json};
 
 use super::within_patience;
@@ -95,7 +96,7 @@ impl Client {
     pub async fn live(&self) -> LiveStream {
         let response = within_patience("a live stream", self.request(Method::GET, "/live").send()).await.unwrap();
         assert_eq!(response.status(), 200);
-        LiveStream { response, unread: Vec::new() }
+        LiveStream { response, unread: Vec::new(), overview: None, changes: Vec::new() }
     }
 }
 
@@ -135,17 +136,25 @@ impl Answer {
 pub struct LiveStream {
     response: reqwest::Response,
     unread: Vec<u8>,
+    overview: Option<Overview>,
+    /// The data of each event named `change`.
+    pub changes: Vec<Value>,
 }
 
 impl LiveStream {
-    /// The next event's data, or `None` once the stream has ended.
+    /// The overview after the next event, or `None` once the stream has ended.
     pub async fn next(&mut self) -> Option<Value> {
         loop {
-            while let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
-                let line: Vec<u8> = self.unread.drain(..=end).collect();
-                if let Some(data) = line.strip_prefix(b"data:") {
-                    return Some(serde_json::from_slice(data).unwrap_or_default());
+            if let Some(end) = self.unread.windows(2).position(|pair| pair == b"\n\n") {
+                let event = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();
+                match event.strip_prefix("event: change\ndata: ") {
+                    Some(change) => {
+                        self.overview.as_mut().unwrap().apply(serde_json::from_str(change).unwrap());
+                        self.changes.push(serde_json::from_str(change).unwrap());
+                    }
+                    None => self.overview = serde_json::from_str(event.strip_prefix("data: ").unwrap()).unwrap(),
                 }
+                return Some(json!(self.overview));
             }
             self.unread.extend(within_patience("a live event", self.response.chunk()).await.ok()??);
         }
