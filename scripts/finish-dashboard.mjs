@@ -1,5 +1,5 @@
 // Trunk's last step: leaves no inline script for the Content-Security-Policy to block, joins the style sheets, and
-// compresses every file.
+// shrinks and compresses every file.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -31,6 +31,14 @@ function moveLoaderToFile(folder, html) {
 }
 
 /**
+ * Drops indentation, and block comments that have their lines to themselves.
+ * @param {string} code
+ */
+function withoutLayout(code) {
+  return code.replace(/^\s*\/\*.*?\*\/\s*$/gms, "").replace(/^\s+/gm, "");
+}
+
+/**
  * Together they compress to half the size.
  * @param {string} folder
  * @param {string} html
@@ -38,7 +46,8 @@ function moveLoaderToFile(folder, html) {
 function joinStyleSheets(folder, html) {
   const link = /\s*<link rel="stylesheet" href="\/(.*?)"\/>/g;
   const files = [...html.matchAll(link)].map(([, name = ""]) => join(folder, name));
-  const name = writeHashed(folder, "style.css", files.map((file) => readFileSync(file, "utf8")).join(""));
+  const sheets = withoutLayout(files.map((file) => readFileSync(file, "utf8")).join(""));
+  const name = writeHashed(folder, "style.css", sheets.replace(/\s*([{};])\s+/g, "$1"));
   for (const file of files) rmSync(file);
   return html.replace(link, "").replace("</title>", `</title>\n    <link rel="stylesheet" href="/${name}"/>`);
 }
@@ -64,4 +73,7 @@ const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("Trunk runs this script: use `make dashboard`");
 const index = join(staging, "index.html");
 writeFileSync(index, joinStyleSheets(staging, moveLoaderToFile(staging, readFileSync(index, "utf8"))));
+for (const name of readdirSync(staging).filter((name) => name.endsWith(".js"))) {
+  writeFileSync(join(staging, name), withoutLayout(readFileSync(join(staging, name), "utf8")));
+}
 compress(staging, process.env.TRUNK_PROFILE === "release");

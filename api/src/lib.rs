@@ -29,7 +29,6 @@ pub use file::*;
 pub use health::*;
 pub use intervention::*;
 pub use list::*;
-pub use live::*;
 pub use overview::*;
 pub use problem::*;
 pub use process::*;

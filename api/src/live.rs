@@ -1,55 +1,30 @@
 //! What a live stream sends after its first event: only what has changed.
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use crate::reports::Alert;
-use crate::{
-    Attention, CHART_RANGE_MS, CHART_STEP_MS, Flow, FlowPoint, Level, Overview, StuckCount, Time, Vendor, VendorPoint,
-};
-
-/// The data of an event named `change`. Each field replaces the overview's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct OverviewChange {
-    pub at: Time,
-    pub revision: i64,
-    pub level: Level,
-    pub sentence: String,
-    pub stuck: Vec<StuckCount>,
-    /// Null if it is as it was.
-    pub attention: Option<Vec<Attention>>,
-    /// Null if they are as they were.
-    pub alerts: Option<Vec<Alert>>,
-    /// Only those that have changed, and of each `chart` only the points that have. A step with no point is empty.
-    pub flows: Vec<Flow>,
-    /// The same.
-    pub vendors: Vec<Vendor>,
-}
+use crate::{CHART_RANGE_MS, CHART_STEP_MS, Flow, FlowPoint, Overview, Time, Vendor, VendorPoint};
 
 impl Overview {
-    /// None if only the whole would do.
-    pub fn change_since(&self, earlier: &Self) -> Option<OverviewChange> {
-        (self.public_url == earlier.public_url && self.at >= earlier.at).then_some(())?;
-        Some(OverviewChange {
-            at: self.at,
-            revision: self.revision,
-            level: self.level,
+    /// The data of an event named `change`. It has only the flows and vendors that have changed, and of each `chart`
+    /// only the points that have. None if only the whole would do.
+    pub fn change_since(&self, earlier: &Self) -> Option<Self> {
+        (self.at >= earlier.at).then_some(())?;
+        Some(Self {
             sentence: self.sentence.clone(),
+            attention: self.attention.clone(),
             stuck: self.stuck.clone(),
-            attention: (self.attention != earlier.attention).then(|| self.attention.clone()),
-            alerts: (self.alerts != earlier.alerts).then(|| self.alerts.clone()),
+            alerts: self.alerts.clone(),
             flows: changed(&earlier.flows, &self.flows, self.at)?,
             vendors: changed(&earlier.vendors, &self.vendors, self.at)?,
+            public_url: self.public_url.clone(),
+            ..*self
         })
     }
 
-    pub fn apply(&mut self, change: OverviewChange) {
-        let OverviewChange { at, revision, level, sentence, stuck, attention, alerts, flows, vendors } = change;
-        (self.at, self.revision, self.level, self.sentence, self.stuck) = (at, revision, level, sentence, stuck);
-        attention.into_iter().for_each(|attention| self.attention = attention);
-        alerts.into_iter().for_each(|alerts| self.alerts = alerts);
-        merge(&mut self.flows, flows, at);
-        merge(&mut self.vendors, vendors, at);
+    /// Makes a change whole, with what it leaves out.
+    pub fn fill_in(&mut self, mut earlier: Self) {
+        merge(&mut earlier.flows, &mut self.flows, self.at);
+        merge(&mut earlier.vendors, &mut self.vendors, self.at);
+        std::mem::swap(&mut self.flows, &mut earlier.flows);
+        std::mem::swap(&mut self.vendors, &mut earlier.vendors);
     }
 }
 
@@ -69,10 +44,13 @@ trait Charted: Clone + PartialEq {
 }
 
 fn age_chart<T: Charted>(item: &mut T, now: Time) {
-    let chart = item.chart();
-    while let Some(last) = chart.last().map(T::start_of).filter(|last| last.0 + CHART_STEP_MS <= now.0) {
-        chart.remove(0);
-        chart.push(T::empty_point(Time((last.0 + CHART_STEP_MS).max(now.0 - now.0 % CHART_STEP_MS - CHART_RANGE_MS))));
+    let (chart, last) = (item.chart(), now.0 - now.0 % CHART_STEP_MS);
+    let steps = chart.last().map_or(0, |point| (last - T::start_of(point).0) / CHART_STEP_MS) as usize;
+    for place in 0..chart.len() {
+        match place + steps < chart.len() {
+            true => chart.swap(place, place + steps),
+            false => chart[place] = T::empty_point(Time(last - (chart.len() - 1 - place) as i64 * CHART_STEP_MS)),
+        }
     }
 }
 
@@ -89,18 +67,19 @@ fn changed<T: Charted>(earlier: &[T], later: &[T], now: Time) -> Option<Vec<T>> 
     Some(earlier.iter().zip(later).filter_map(change).collect())
 }
 
-/// `changed` are in the order of `all`.
-fn merge<T: Charted>(all: &mut [T], changed: Vec<T>, now: Time) {
-    let mut changed = changed.into_iter().peekable();
+/// `changed` are in the order of `all`, and are left with what they have replaced.
+fn merge<T: Charted>(all: &mut [T], changed: &mut [T], now: Time) {
+    let mut changed = changed.iter_mut().peekable();
     for item in all {
         item.age(now);
-        let Some(mut new) = changed.next_if(|new| new.name() == item.name()) else { continue };
-        for point in std::mem::replace(new.chart(), std::mem::take(item.chart())) {
-            if let Some(old) = new.chart().iter_mut().find(|old| T::start_of(old) == T::start_of(&point)) {
-                *old = point;
+        let Some(new) = changed.next_if(|new| new.name() == item.name()) else { continue };
+        for point in new.chart() {
+            if let Some(old) = item.chart().iter_mut().find(|old| T::start_of(old) == T::start_of(point)) {
+                std::mem::swap(old, point);
             }
         }
-        *item = new;
+        std::mem::swap(item.chart(), new.chart());
+        std::mem::swap(item, new);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     Attention, Breaker, Cause, FlowHealth, Level, Override, Priority, Share, Split, State, Time, Urgency, Vendor,
 };
 
-/// The answer of `GET /overview`, and the data of the first event of `GET /live`.
+/// The answer of `GET /overview`, and the data of each event of `GET /live`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Overview {
     /// The server's clock, for countdowns.

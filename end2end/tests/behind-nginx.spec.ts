@@ -76,6 +76,8 @@ for (const path of ["", "/tools/seawall"]) {
       ),
     );
 
+    const missing: string[] = [];
+    page.on("response", (reply) => reply.status() === 404 && missing.push(reply.url()));
     const { username, password } = await nodes[0].addUser("ada", "admin");
     await page.goto(`${url}/flows/notice`);
     await page.getByLabel("Username").fill(username);
@@ -112,5 +114,6 @@ for (const path of ["", "/tools/seawall"]) {
     await page.reload();
     await expect(page.getByText(`Config ${RELOADS + 1} has been in force since`)).toBeVisible();
     await expect(page.getByRole("row", { name: "Running" })).toHaveCount(2);
+    expect(missing).toEqual([]);
   });
 }

@@ -154,7 +154,7 @@ test("open alerts show in the dashboard and link to their pages, and an admin se
 
   await morning.chat.waitFor(2);
   await button(page, "Send a test").click();
-  await expect(page.locator(".toast")).toHaveText("The webhook took the test.");
+  await expect(page.locator(".toast")).toHaveText("The test was delivered.");
   expect(morning.chat.requests.at(-1)?.json).toMatchObject({ kind: "test", resolved: false });
   morning.chat.answer({ status: 403 });
   await button(page, "Send a test").click();

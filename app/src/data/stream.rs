@@ -140,18 +140,14 @@ fn text_of(event: &MessageEvent) -> String {
 impl Tab {
     fn follow(&mut self, leader: &str, event: &str) -> Option<Overview> {
         let streamed = self.streamed.take().filter(|(rank, _)| rank == leader);
-        let overview = match (Some(event).filter(|_| is_watching())?.strip_prefix(CHANGE), streamed) {
-            (None, _) => client::parse(event).ok()?,
-            (Some(change), Some((_, mut overview))) => {
-                overview.apply(client::parse(change).ok()?);
-                overview
-            }
-            (Some(_), None) => {
-                self.post(WANTS_WHOLE);
-                self.start_over();
-                return None;
-            }
-        };
+        let change = Some(event).filter(|_| is_watching())?.strip_prefix(CHANGE);
+        if change.is_some() && streamed.is_none() {
+            self.post(WANTS_WHOLE);
+            self.start_over();
+            return None;
+        }
+        let mut overview: Overview = client::parse(change.unwrap_or(event)).ok()?;
+        change.and(streamed).into_iter().for_each(|(_, earlier)| overview.fill_in(earlier));
         self.streamed = Some((leader.to_owned(), overview.clone()));
         Some(overview)
     }

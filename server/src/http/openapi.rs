@@ -1,7 +1,7 @@
 //! The API's description. It is made from the routes themselves, and the access tests walk it.
 
 use seawall_api::reports::{AlertMessage, Period};
-use seawall_api::{Order, OverviewChange, Problem};
+use seawall_api::{Order, Problem};
 use utoipa::OpenApi;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
@@ -13,7 +13,7 @@ use super::text::MAX_NAME_BYTES;
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Seawall", description = "Hand over work for outside vendors, follow it, and step in."),
-    components(schemas(Problem, Order, AlertMessage, Period, OverviewChange)),
+    components(schemas(Problem, Order, AlertMessage, Period)),
     security(("key" = []), ("session" = []))
 )]
 struct Document;

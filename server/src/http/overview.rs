@@ -33,7 +33,7 @@ pub(super) async fn respond(state: &AppState) -> Result<Response> {
 
 /// The overview as server-sent events, until the session or the key ends
 #[utoipa::path(get, path = "/live", tag = "overview",
-    responses((status = 200, description = "An event's data is an Overview, or an OverviewChange if it is named `change`", content_type = "text/event-stream", body = String)))]
+    responses((status = 200, description = "Each event's data is an Overview. One named `change` has only the flows, vendors and chart points that have changed", content_type = "text/event-stream", body = String)))]
 pub async fn live(state: AppState, Viewer(caller): Viewer) -> Result<Response> {
     if state.snapshots.live.receiver_count() >= MAX_LIVE_STREAMS {
         let detail = format!("{MAX_LIVE_STREAMS} live streams are open already.");

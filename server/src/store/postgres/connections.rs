@@ -97,7 +97,8 @@ impl Transaction {
             }
         }
         self.generation = self.home.hosts.generation();
-        self.connection = Some(self.home.connect().await?);
+        // Boxed, or every future that begins a transaction would carry its size.
+        self.connection = Some(Box::pin(self.home.connect()).await?);
         self.run(statements).await
     }
 

@@ -10,6 +10,8 @@ async fn a_stream_sends_only_what_has_changed_and_adds_up_to_the_overview() {
     let world = setup.start().await;
     let mut live = world.app.viewer.live().await;
     let first = live.next().await.unwrap();
+    live.next().await;
+    assert_eq!(json!([live.changes[0]["flows"], live.changes[0]["vendors"]]), json!([[], []]));
     world.published(&world.submit(0).await).await;
     world.a.always(Reply::status(503));
     world.submit(1).await;
@@ -31,7 +33,6 @@ async fn a_stream_sends_only_what_has_changed_and_adds_up_to_the_overview() {
         assert!(["work", "a"].contains(&item["name"].as_str().unwrap()), "{item}");
         assert!(item["chart"].as_array().unwrap().len() <= 2, "{item}");
     }
-    assert!(live.changes.iter().any(|change| change["attention"].is_null()));
 
     world.app.reload_with(&world.config(Setup { top: &top.replace("idle", "new"), ..setup })).await;
     while live.next().await.unwrap()["flows"][0]["name"] != json!("new") {}

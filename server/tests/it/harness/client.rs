@@ -149,7 +149,8 @@ impl LiveStream {
                 let event = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();
                 match event.strip_prefix("event: change\ndata: ") {
                     Some(change) => {
-                        self.overview.as_mut().unwrap().apply(serde_json::from_str(change).unwrap());
+                        let earlier = self.overview.replace(serde_json::from_str(change).unwrap());
+                        self.overview.as_mut().unwrap().fill_in(earlier.unwrap());
                         self.changes.push(serde_json::from_str(change).unwrap());
                     }
                     None => self.overview = serde_json::from_str(event.strip_prefix("data: ").unwrap()).unwrap(),
