@@ -12,6 +12,8 @@ use crate::{Ms, ProcessId};
 
 pub struct Events<'e, N> {
     pub completions: Vec<&'e Completion>,
+    /// Attempts that their sender is still busy with, near the end of their leases.
+    pub renewals: Vec<Ticket>,
     pub callbacks: Vec<Callback<N>>,
     /// The vendor of each callback that could not be verified or read.
     pub refused_callbacks: Vec<String>,
@@ -67,9 +69,18 @@ pub struct Early<N> {
 
 impl<N> Default for Events<'_, N> {
     fn default() -> Self {
-        let (completions, callbacks, refused_callbacks, pings, changed_keys, order_keys, idempotency_hashes) =
-            Default::default();
-        Self { completions, callbacks, refused_callbacks, pings, changed_keys, order_keys, idempotency_hashes }
+        let (completions, renewals, callbacks, refused_callbacks, pings) = Default::default();
+        let (changed_keys, order_keys, idempotency_hashes) = Default::default();
+        Self {
+            completions,
+            renewals,
+            callbacks,
+            refused_callbacks,
+            pings,
+            changed_keys,
+            order_keys,
+            idempotency_hashes,
+        }
     }
 }
 

@@ -46,6 +46,9 @@ pub async fn run<'a, H: HasBatch<'a>>(host: &mut H, mut events: Events<'_, H::No
     let found = load(host, query).await?;
     lines.remember(asked, found.lines);
     host.hold_callbacks(&events.callbacks).await?;
+    for ticket in events.renewals {
+        host.batch().step(ticket.process, |step| step.renew_lease(ticket));
+    }
 
     // Callbacks go first: one that names a ref which a reply in this batch brings is kept, and matched afterwards.
     let overflowed = callbacks.take(host, events.callbacks).await?;
@@ -120,6 +123,7 @@ fn first_query<N>(events: &mut Events<'_, N>) -> Query {
         lines: events.order_keys.iter().chain(&events.changed_keys).map(|key| (key.clone(), 1)).collect(),
         ..Query::default()
     };
+    query.processes.extend(events.renewals.iter().map(|ticket| ticket.process));
     for callback in &events.callbacks {
         for item in &callback.items {
             match &item.target {

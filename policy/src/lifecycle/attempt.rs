@@ -10,6 +10,7 @@ use crate::entry::Happened;
 use crate::lane::SubmitLane;
 use crate::process::{Attempt, Course};
 use crate::routing::{self, Route};
+use crate::settings::LEASE_MARGIN;
 use crate::shortage::Shortage;
 use crate::tally::{LAPSED, add_named};
 use crate::upload::time_to_load;
@@ -118,6 +119,13 @@ impl Step<'_> {
     /// Whether `ticket` names the attempt in flight, whose lease has not lapsed.
     pub(super) fn holds_lease(&self, ticket: Ticket) -> bool {
         self.process.in_flight.is_some() && ticket.serial == i64::from(self.process.attempts_begun)
+    }
+
+    pub fn renew_lease(&mut self, ticket: Ticket) {
+        let holds_lease = self.holds_lease(ticket);
+        if let Some(Attempt { lease, .. }) = self.process.in_flight.as_mut().filter(|_| holds_lease) {
+            lease.until = lease.until.max(self.now + LEASE_MARGIN);
+        }
     }
 
     pub(super) fn take_attempt(&mut self, ticket: Ticket) -> Option<Attempt> {

@@ -35,7 +35,8 @@ pub(super) struct ToVendor {
     pub file_bytes: u64,
     /// Its vendor, and the bytes that it holds besides those, if they are many.
     pub load: Option<(String, u64)>,
-    /// From the time of its batch.
+    /// These two are from the time of its batch. Only an attempt has a lease that can be renewed.
+    pub lapses_in: Option<Duration>,
     pub expires_in: Option<Duration>,
     pub prepared: Option<String>,
     pub answer: Option<String>,

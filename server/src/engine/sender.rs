@@ -1,6 +1,7 @@
 //! Sends what a committed batch decided. Every request ends in exactly one answer to the loop.
 
 use std::borrow::Cow;
+use std::future::pending;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -12,7 +13,7 @@ use seawall_policy::Ms;
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::Completion;
 use seawall_policy::call::CallName;
-use seawall_policy::effects::{PingTicket, Request};
+use seawall_policy::effects::{PingTicket, Request, Ticket};
 use seawall_policy::memory::{FilesInFlight, PayloadsInFlight};
 use seawall_policy::process::Process;
 use seawall_policy::publication::Publication;
@@ -21,7 +22,7 @@ use seawall_policy::upload::time_to_load;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep_until};
 
 use super::attachments;
 use super::context::Context;
@@ -36,6 +37,9 @@ use crate::view;
 
 /// An attempt leaves only while its whole timeout, and a second more, still fits in its lease.
 const LATEST_START: Duration = Duration::from_millis(LEASE_MARGIN as u64 - 1_000);
+/// Less than the margin, so a request that only runs into its timeout needs no renewal.
+const RENEW_WITH_LEFT: Duration = Duration::from_millis(LEASE_MARGIN as u64 - 1_000);
+const RENEW_EVERY: Duration = Duration::from_secs(1);
 /// A request that met a shortage goes straight back into its lane, so this is all that paces it.
 const WAIT_OUT_SHORTAGE: Duration = Duration::from_millis(500);
 
@@ -114,11 +118,36 @@ impl Sender {
         }
     }
 
-    async fn see_through(self: Arc<Self>, mut outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
+    async fn see_through(self: Arc<Self>, outgoing: Outgoing, config: Arc<Config>, leased: Instant) {
+        let lease = match &outgoing {
+            Outgoing::Vendor(to) => to.lapses_in.map(|lapses_in| (to.ticket, leased + lapses_in)),
+            Outgoing::Publication { .. } => None,
+        };
+        let returned = tokio::select! {
+            biased;
+            returned = self.get_answer(outgoing, &config, leased) => returned,
+            never = self.keep_lease(lease) => never,
+        };
+        // The loop outlives every request, unless the service is being torn down.
+        let _ = self.returned.send(returned);
+    }
+
+    /// A reply may wait for memory for longer than its lease lasts. That must not put its work in doubt.
+    async fn keep_lease<Never>(&self, lease: Option<(Ticket, Instant)>) -> Never {
+        let Some((ticket, lapses_at)) = lease else { return pending().await };
+        let mut wake_at = lapses_at - RENEW_WITH_LEFT;
+        loop {
+            sleep_until(wake_at).await;
+            let _ = Box::pin(self.messages.send(Message::RenewLease(ticket))).await;
+            wake_at = Instant::now() + RENEW_EVERY;
+        }
+    }
+
+    async fn get_answer(&self, mut outgoing: Outgoing, config: &Config, leased: Instant) -> Returned {
         let (files, load) = (outgoing.files().map(|(vendor, bytes)| (vendor.to_owned(), bytes)), outgoing.load());
         let vendor = if let Outgoing::Vendor(to) = &outgoing { config.vendors.get(&to.vendor) } else { None };
         let outcome = match outgoing.parse_stored() {
-            Ok(()) => Ok(self.exchange(&config, outgoing, leased).await),
+            Ok(()) => Ok(self.exchange(config, outgoing, leased).await),
             Err(unreadable) => Err(unreadable),
         };
         let bytes = outcome.as_ref().map_or(0, Completion::bytes);
@@ -132,8 +161,7 @@ impl Sender {
         if returned.completion().and_then(Completion::answer).is_some_and(|answer| answer.shortage.is_some()) {
             tokio::time::sleep(WAIT_OUT_SHORTAGE).await;
         }
-        // The loop outlives every request, unless the service is being torn down.
-        let _ = self.returned.send(returned);
+        returned
     }
 
     /// Large answers enter the inbox a few at a time, so that small ones and submitters get batches between them.
@@ -210,7 +238,6 @@ impl Sender {
     }
 
     async fn ask_vendor(&self, config: &Config, to: &ToVendor, files: &Files) -> Option<Completion> {
-        let started = Instant::now();
         let (ids, client, ticket) = (&self.context.ids, &*self.traced(&to.traceparent, &to.tracestate), to.ticket);
         let vendor = config.vendors.get(&to.vendor)?;
         let InputSource::Fresh(input) = &to.input else { return None };
@@ -227,7 +254,7 @@ impl Sender {
         // The rarer futures are boxed, so that every submit's task does not carry their size.
         Some(match to.request {
             Request::Submit => {
-                let (answer, latency) = (vendor.submit(client, &call).await, started.elapsed().as_millis() as Ms);
+                let (answer, latency) = large::timed(vendor.submit(client, &call)).await;
                 Completion::Reply { ticket, answer: judged(answer), latency }
             }
             Request::Token => Completion::Prepared { ticket, preparation: Box::pin(vendor.get_token(client)).await },

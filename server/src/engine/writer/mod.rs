@@ -27,7 +27,7 @@ pub use declined::Declined;
 use futures_util::future::BoxFuture;
 use seawall_policy::answer::Answer;
 use seawall_policy::batch::{self, Batch, Callback, Events};
-use seawall_policy::effects::{Marked, PingTicket};
+use seawall_policy::effects::{Marked, PingTicket, Ticket};
 use seawall_policy::{Ms, ProcessId};
 use tokio::sync::oneshot;
 
@@ -52,6 +52,7 @@ pub(super) enum Message {
     Callback(Callback<Notice>, oneshot::Sender<CallbackOutcome>),
     RefusedCallback { vendor: String },
     Pinged(PingTicket, Box<Answer>),
+    RenewLease(Ticket),
     Write(Write),
 }
 
@@ -106,7 +107,7 @@ impl Message {
         match self {
             Self::Submit(Submitter { work, .. }) => work.input.json().len() + work.terms.len() * TERM_BYTES,
             Self::Callback(callback, _) => callback.items.len() * NOTICE_BYTES,
-            Self::RefusedCallback { .. } | Self::Pinged(..) | Self::Write(_) => 0,
+            Self::RefusedCallback { .. } | Self::Pinged(..) | Self::RenewLease(_) | Self::Write(_) => 0,
         }
     }
 }
@@ -155,6 +156,7 @@ impl<'a> Writer<'a> {
                 }
                 Message::RefusedCallback { vendor } => events.refused_callbacks.push(vendor),
                 Message::Pinged(ticket, answer) => events.pings.push((ticket, *answer)),
+                Message::RenewLease(ticket) => events.renewals.push(ticket),
                 Message::Write(write) => self.writes.push(write),
             }
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use seawall_policy::ProcessId;
 use seawall_policy::call::Prepared;
 use seawall_policy::effects::{BodyKind, Request, Send, Ticket};
+use seawall_policy::{Ms, ProcessId};
 
 use super::Writer;
 use crate::engine::outgoing::{InputSource, Outgoing, ToVendor};
@@ -61,6 +61,8 @@ impl Writer<'_> {
             let file_bytes =
                 upload.map(|_| process(ticket.process).file_bytes_for(self.batch.settings.vendor(&call.vendor)));
             let expiry = process(ticket.process).expiry(self.batch.settings.flow(&process(ticket.process).flow));
+            let attempt = process(ticket.process).in_flight.filter(|_| request.is_attempt());
+            let time_until = |at: Ms| Duration::from_millis((at - self.batch.now).max(0) as u64);
             ToVendor {
                 request,
                 ticket,
@@ -72,7 +74,8 @@ impl Writer<'_> {
                 upload: upload.and_then(|upload| Some((upload.id, files.get(&upload.id)?.clone()))),
                 file_bytes: file_bytes.unwrap_or(0),
                 load: process(ticket.process).load_for_vendor(ticket.call),
-                expires_in: expiry.map(|at| Duration::from_millis((at - self.batch.now).max(0) as u64)),
+                lapses_in: attempt.map(|attempt| time_until(attempt.lease.until)),
+                expires_in: expiry.map(time_until),
                 prepared: body(BodyKind::Prepared),
                 answer: body(BodyKind::Answer),
                 review_when: self.config.review_rule(&process(ticket.process).flow).cloned(),

@@ -1,7 +1,9 @@
 use seawall::store::Sql;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpListener;
 
-use super::{Setup, hold};
+use super::{Setup, entries_of, hold};
 use crate::harness::{Folder, Reply, eventually};
 
 #[tokio::test]
@@ -26,6 +28,33 @@ async fn large_inputs_and_more_large_replies_than_fit_at_once_all_arrive_whole()
         assert!(publication.json()["data"]["result"] == result);
     }
     assert_eq!((world.a.count(), world.b.count()), (10, 0));
+}
+
+#[tokio::test]
+async fn a_reply_that_waits_for_memory_keeps_its_lease_and_its_vendor_is_not_called_slow() {
+    // These replies stall, and nine fit at a time. So the last waits for eight timeouts, and its lease is six.
+    const CALLS: usize = 81;
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let a = format!("base_url = 'http://{}'\ntimeout = '1s'\npool.core = {CALLS}", listener.local_addr().unwrap());
+    tokio::spawn(async move {
+        let mut open = Vec::new();
+        while let Ok((mut stream, _)) = listener.accept().await {
+            _ = stream.read(&mut [0; 4096]).await;
+            _ = stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 4000000\r\n\r\n{").await;
+            open.push(stream);
+        }
+    });
+    let flow = "vendors = ['a']\nsafe_to_repeat = false";
+    let world = Setup { flow, a: &a, ..Setup::default() }.start().await;
+    world.app.operator.post("/vendors/a/pause", json!({"reason": "r"})).await.expect(200);
+    let ids = world.submit_many(CALLS).await;
+    world.app.operator.post("/vendors/a/resume", json!({"reason": "r"})).await.expect(200);
+    for id in ids {
+        let process = world.app.await_state(&id, "review").await;
+        let reply = entries_of(&process, "reply").pop().unwrap();
+        assert!(reply["text"].as_str().unwrap().contains("timed out"), "{reply}");
+        assert!(reply["latency_ms"].as_u64().unwrap() < 8000, "{reply}");
+    }
 }
 
 #[tokio::test]
