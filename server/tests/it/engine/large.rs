@@ -51,8 +51,8 @@ async fn a_reply_that_waits_for_memory_keeps_its_lease_and_its_vendor_is_not_cal
     world.app.operator.post("/vendors/a/resume", json!({"reason": "r"})).await.expect(200);
     for id in ids {
         let process = world.app.await_state(&id, "review").await;
-        let reply = entries_of(&process, "reply").pop().unwrap();
-        assert!(reply["text"].as_str().unwrap().contains("timed out"), "{reply}");
+        let reply = entries_of(&process, "reply")[0];
+        assert_eq!(reply["reason"], "timed out after 1 s", "{reply}");
         assert!(reply["latency_ms"].as_u64().unwrap() < 8000, "{reply}");
     }
 }
