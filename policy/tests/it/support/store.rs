@@ -74,6 +74,7 @@ impl Store {
 
     pub fn follow_settings(&mut self, old: &Settings, new: &Settings) {
         self.shared.follow_settings(old, new);
+        self.shared.mark_stored();
     }
 
     pub fn commit(&mut self, transaction: Transaction) {
@@ -95,10 +96,10 @@ impl Store {
         shared.global = through_json(&shared.global);
         store_changed(&mut shared.vendors, &self.shared.vendors);
         store_changed(&mut shared.flows, &self.shared.flows);
-        shared.mark_stored();
         self.roll_up(std::mem::take(&mut shared.global.tallies));
         (self.shared, self.indexes) = (shared, indexes);
         erased.into_iter().for_each(|id| self.erase(id));
+        self.shared.mark_stored();
     }
 
     fn erase(&mut self, id: ProcessId) {
