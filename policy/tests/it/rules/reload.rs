@@ -1,6 +1,7 @@
 //! Open work follows a new config.
 
 use seawall_api::{Outcome, State};
+use seawall_policy::answer::Answer;
 use seawall_policy::settings::PollSettings;
 
 use super::bench::*;
@@ -36,6 +37,21 @@ fn a_new_deadline_counts_from_when_the_work_began() {
         bench.pass(10_000);
         bench.reload(|flow, _| flow.deadline = deadline);
         assert_eq!(bench.wait_for(id, State::Review), deadline - 10_000);
+    }
+}
+
+#[test]
+fn a_limit_that_is_raised_during_the_last_poll_keeps_the_work_at_its_vendor() {
+    for (deadline, answer_within) in [(5_000, None), (HOUR, Some(5_000))] {
+        let mut bench =
+            Bench::new(SAFE, |flow, a| (flow.deadline, a.poll, a.answer_within) = (deadline, POLL, answer_within));
+        let id = bench.submit();
+        bench.reply(id, Outcome::Pending);
+        bench.pass(5_000);
+        assert_eq!(bench.polls().len(), 1);
+        bench.reload(|flow, a| (flow.deadline, a.answer_within) = (HOUR, Some(60_000)));
+        bench.answer_polls(&Answer::new(Outcome::Pending));
+        assert_eq!((bench.state(id), bench.process(id).calls[0].silent), (State::Waiting, false));
     }
 }
 

@@ -23,9 +23,12 @@ pub struct Overrides {
 }
 
 impl World {
-    pub fn ordered_priority(&self, flow: &str) -> &[String] {
+    /// A vendor that the config has gained since comes last.
+    pub fn ordered_priority(&self, flow: &str) -> Vec<&String> {
         let latest = self.overrides.priorities.get(flow).and_then(|all| all.last());
-        latest.map_or(&self.settings.flow(flow).vendors, |(vendors, ..)| vendors)
+        let ordered = latest.map_or(&[][..], |(vendors, ..)| vendors);
+        let others = self.settings.flow(flow).vendors.iter().filter(|vendor| !ordered.contains(vendor));
+        ordered.iter().chain(others).collect()
     }
 
     pub fn ordered_split(&self, flow: &str) -> &Split {

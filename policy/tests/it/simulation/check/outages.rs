@@ -15,9 +15,9 @@ const WELL_BEFORE: Ms = 600_000;
 pub fn leave_no_work_for_a_person(world: &mut World, id: ProcessId) {
     let (record, timeline) = (&world.records[&id], &world.store.timelines[&id]);
     let has = |wanted: fn(&Happened) -> bool| timeline.iter().any(|Entry(_, happened)| wanted(happened));
-    let flow = world.settings.flow(&record.flow);
+    let (flow, calm_since) = (world.settings.flow(&record.flow), world.calm_since.unwrap());
     let is_covered = flow.retry.attempts.is_none()
-        && record.began.is_some_and(|began| began.at + flow.deadline >= world.calm_since.unwrap() + WELL_BEFORE)
+        && record.began.is_some_and(|began| began.at + flow.deadline >= began.at.max(calm_since) + WELL_BEFORE)
         && record.expires_at.or(flow.expires_after).is_none()
         && !record.met_more_than_outages
         && !has(|happened| matches!(happened, Happened::Lapsed { .. } | Happened::Intervened { .. }))

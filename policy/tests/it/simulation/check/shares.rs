@@ -13,11 +13,11 @@ impl World {
     pub fn choices(&self, id: ProcessId) -> Vec<&String> {
         let record = &self.records[&id];
         let (priority, split) = (self.ordered_priority(&record.flow), self.ordered_split(&record.flow));
-        let own = priority.iter().find(|vendor| {
+        let own = priority.iter().copied().find(|vendor| {
             record.share.as_ref() == Some(*vendor) && split.get(*vendor).is_some_and(|percent| *percent > 0)
         });
-        let first = own.or(priority.iter().find(|vendor| !split.contains_key(*vendor)));
-        first.into_iter().chain(priority.iter().filter(|vendor| Some(*vendor) != first)).collect()
+        let first = own.or(priority.iter().copied().find(|vendor| !split.contains_key(*vendor)));
+        first.into_iter().chain(priority.into_iter().filter(|vendor| Some(*vendor) != first)).collect()
     }
 }
 
