@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use seawall_api::{Breaker, FlowHealth, Level, Outcome, State, VendorHealth};
 use seawall_policy::effects::{OutageEdge, Send};
 use seawall_policy::entry::{Entry, Happened};
+use seawall_policy::lane::Lane;
 use seawall_policy::{Ms, ProcessId};
 
 use super::Before;
@@ -180,6 +181,16 @@ pub fn tells_the_truth(world: &mut World, at: Ms) {
             assert!(is_told, "health: {name} is {word:?} after {dead_pings} pings that got no reply");
             world.trace.count("vendors seen dead by ping");
         }
+    }
+}
+
+/// A time left over from a queue that has emptied would make the next one look old.
+pub fn only_a_queue_has_an_age(world: &World) {
+    let shared = world.store.shared();
+    for name in world.settings.flows.keys() {
+        let is_queued = shared.global.lanes.keys().any(|lane| matches!(lane, Lane::Submit(lane) if lane.flow == *name));
+        let since = shared.flow(name).evidence.queued_since;
+        assert!(since.is_some() == is_queued, "health: {name} is queued since {since:?}, and has a queue: {is_queued}");
     }
 }
 

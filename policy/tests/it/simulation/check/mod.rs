@@ -163,6 +163,7 @@ pub fn after_batch(world: &mut World, before: &Before, done: &Done, changed: &[P
     }
     limits::of_sends(world, done);
     health::remember(world, before, done, changed);
+    health::only_a_queue_has_an_age(world);
     counts::equal_a_recount(world);
     if done.wake_at.is_none_or(|at| at > world.now) {
         progress::nothing_is_overdue(world);
