@@ -18,6 +18,7 @@ mod sender;
 mod start;
 mod submission;
 mod sweep;
+mod tokens;
 mod upload;
 mod waiting_room;
 mod writer;

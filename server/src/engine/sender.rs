@@ -24,10 +24,10 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep_until};
 
-use super::attachments;
 use super::context::Context;
 use super::outgoing::{InputSource, Outgoing, Returned, ToVendor};
 use super::writer::Message;
+use super::{attachments, tokens};
 use crate::config::Config;
 use crate::ids::process_id;
 use crate::large::{self, LARGE};
@@ -102,7 +102,8 @@ impl Sender {
     pub fn ping(self: Arc<Self>, ticket: PingTicket, config: Arc<Config>) {
         tokio::spawn(async move {
             let vendor = config.vendors.get(&ticket.vendor)?;
-            let answer = vendor.ping(&self.client).await?;
+            let client = self.client_for(&config, &ticket.vendor, Cow::Borrowed(&self.client)).await;
+            let answer = vendor.ping(&client).await?;
             self.messages.send(Message::Pinged(ticket, Box::new(answer))).await.ok()
         });
     }
@@ -178,6 +179,13 @@ impl Sender {
         }
     }
 
+    async fn client_for<'a>(&self, config: &Config, name: &str, client: Cow<'a, Client>) -> Cow<'a, Client> {
+        let Some(vendor) = config.vendors.get(name).filter(|vendor| vendor.known_tokens().is_some()) else {
+            return client;
+        };
+        Cow::Owned(Box::pin(tokens::client_for(&self.context.db, name, vendor, client.into_owned())).await)
+    }
+
     async fn exchange(&self, config: &Config, outgoing: Outgoing, leased: Instant) -> Completion {
         match outgoing {
             Outgoing::Vendor(to) => self.send_to_vendor(config, &to, leased).await,
@@ -200,6 +208,7 @@ impl Sender {
     async fn send_to_vendor(&self, config: &Config, to: &ToVendor, leased: Instant) -> Completion {
         let (ticket, in_lease) = (to.ticket, LATEST_START + Duration::from_millis(time_to_load(to.file_bytes) as u64));
         let latest_start = to.expires_in.map_or(in_lease, |expires_in| expires_in.min(in_lease));
+        let client = self.client_for(config, &to.vendor, self.traced(&to.traceparent, &to.tracestate)).await;
         let asked = match self.files_of(config, to).await {
             Err(sqlx::Error::RowNotFound) => {
                 let process = process_id(ticket.process);
@@ -218,7 +227,7 @@ impl Sender {
                 return Completion::NotSent(ticket);
             }
             Ok(_) if to.request.is_attempt() && leased.elapsed() > latest_start => return Completion::NotSent(ticket),
-            Ok(files) => self.ask_vendor(config, to, &files).await,
+            Ok(files) => self.ask_vendor(config, &client, to, &files).await,
         };
         asked.unwrap_or_else(|| match to.request.is_attempt() {
             true => Completion::Reply { ticket, answer: unsendable(Outcome::Failover), latency: 0 },
@@ -237,8 +246,8 @@ impl Sender {
         }
     }
 
-    async fn ask_vendor(&self, config: &Config, to: &ToVendor, files: &Files) -> Option<Completion> {
-        let (ids, client, ticket) = (&self.context.ids, &*self.traced(&to.traceparent, &to.tracestate), to.ticket);
+    async fn ask_vendor(&self, config: &Config, client: &Client, to: &ToVendor, files: &Files) -> Option<Completion> {
+        let (ids, ticket) = (&self.context.ids, to.ticket);
         let vendor = config.vendors.get(&to.vendor)?;
         let InputSource::Fresh(input) = &to.input else { return None };
         let name = CallName { process: ticket.process, call: ticket.call };

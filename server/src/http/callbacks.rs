@@ -106,14 +106,22 @@ async fn read(
     body: &[u8],
     address: Address<'_>,
 ) -> Result<(Vec<Notice>, Response)> {
+    learn_tokens(state, vendor).await?;
     let mut outcome = large::work_on(body.len(), || read_by_config(&state.config, vendor, parts, body, address)).await;
     if outcome.is_err()
         && let Some(newer) = state.newer().await
     {
         *state = newer;
+        learn_tokens(state, vendor).await?;
         outcome = read_by_config(&state.config, vendor, parts, body, address);
     }
     outcome.map_err(|error| refuse(state, vendor, &error))
+}
+
+/// A callback may echo a token that another node fetched.
+async fn learn_tokens(state: &AppState, name: &str) -> Result<()> {
+    let Some(vendor) = state.config.vendors.get(name) else { return Ok(()) };
+    state.engine.learn_tokens(name, vendor).await.then_some(()).ok_or_else(ApiError::database_down)
 }
 
 fn read_by_config(

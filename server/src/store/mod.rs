@@ -48,6 +48,7 @@ mod sqlite_file;
 mod sqlite_row;
 mod sqlite_writer;
 pub mod terms;
+pub mod token_digests;
 mod tx;
 pub mod uploads;
 pub mod waiting;

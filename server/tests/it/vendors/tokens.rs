@@ -1,9 +1,11 @@
 //! A vendor's token: fetched once, renewed once, hidden, and never a cause of doubt.
 
+use seawall::store::{Sql, token_digests};
+use seawall::vendor::{Digest, KEPT_DIGESTS};
 use serde_json::json;
 
 use super::script::{Script, UNSAFE, named_requests, ok};
-use crate::harness::{Gate, Mock, Reply, eventually};
+use crate::harness::{Folder, Gate, Mock, Reply, eventually};
 
 const VENDOR: &str = r#"secrets.client = "the-client-secret"
 headers = { Authorization = "Bearer {{ token }}", X-Key = "{{ secrets.client }}", Content-Type = "application/json" }
@@ -19,6 +21,11 @@ async fn start(more: &str) -> Script {
     let script = Script::start(UNSAFE, &format!("{VENDOR}{more}")).await;
     script.on("/token", ["one", "two", "three"].map(token)).on("/work", [ok(json!({}))]);
     script
+}
+
+fn edit_config(script: &Script, from: &str, to: &str) {
+    let file = script.app.path("seawall.toml");
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace(from, to)).unwrap();
 }
 
 fn tokens_sent(script: &Script, path: &str) -> Vec<String> {
@@ -172,4 +179,102 @@ async fn an_echo_of_the_token_is_kept_nowhere() {
             && !written.contains("token-one")
             && !written.contains("token-two")
     );
+}
+
+#[tokio::test]
+async fn a_token_stays_hidden_after_a_restart_and_after_a_reload_that_changes_its_vendor() {
+    let mut script = start(
+        r#"submit.json.to = "{{ callback_url }}"
+        callback = { verify.scheme = "url", rules = [{ when = "true", then = "succeeded" }] }"#,
+    )
+    .await;
+    let mut ids = Vec::new();
+    for _ in 0..2 {
+        ids.push(script.run("f", "waiting").await["id"].as_str().unwrap().to_owned());
+        script.app.restart().await;
+    }
+    assert_eq!(tokens_sent(&script, "/work"), ["one", "two"]);
+    for (id, request) in ids.iter().zip(script.to("/work")) {
+        // The second is `user:token-two` in base64.
+        let echo = json!({"used": ["Bearer token-one", "dXNlcjp0b2tlbi10d28="], "unused": "token-six"});
+        script.call_back(request.json()["to"].as_str().unwrap(), echo).await.expect(200);
+        let result = json!({"used": ["Bearer [secret]", "dXNlcjp0[secret]d28="], "unused": "token-six"});
+        assert_eq!(script.app.await_state(id, "succeeded").await["result"], result);
+        edit_config(&script, "/work", "/moved");
+        assert!(script.app.reload().await);
+    }
+    for token in ["token-one", "token-two"] {
+        assert_eq!(script.app.columns_with(token).await, [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_poll_after_a_restart_hides_the_token_from_before() {
+    let mut script = start(
+        r#"submit.ref = "body.id"
+        poll = { path = "/status", every = "50ms", rules = [{ when = "body.used", then = "succeeded" }] }"#,
+    )
+    .await;
+    script.on("/work", [ok(json!({"id": "a"}))]).on("/status", [ok(json!({}))]);
+    let id = script.run("f", "waiting").await["id"].as_str().unwrap().to_owned();
+    script.app.terminate().await;
+    script.on("/status", [ok(json!({"used": "token-one"}))]);
+    script.app.restart().await;
+    assert_eq!(script.app.await_state(&id, "succeeded").await["result"], json!({"used": "[secret]"}));
+    assert_eq!(script.app.columns_with("token-one").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_ping_after_a_restart_hides_the_token_from_before() {
+    let ping = "ping = { path = '/ping', every = '100ms', rules = [{ when = 'body.why', then = 'retry', reason = 'body.why' }] }";
+    let mut script = start("").await;
+    script.run("f", "succeeded").await;
+    edit_config(&script, "submit.path", &format!("{ping}\nsubmit.path"));
+    script.on("/ping", [ok(json!({"why": "token-one was revoked"}))]);
+    script.app.restart().await;
+    let overview = async || script.app.viewer.get("/overview").await.body.to_string();
+    let told = eventually("its reason", async || Some(overview().await).filter(|text| text.contains("revoked"))).await;
+    assert!(told.contains("[secret] was revoked") && !told.contains("token-one"), "{told}");
+}
+
+#[tokio::test]
+async fn only_the_newest_digests_of_each_vendor_are_kept() {
+    let folder = Folder::new("");
+    let mut tx = folder.db().await.write().await.unwrap();
+    for (vendor, hint) in [("quiet", 0), ("busy", 1), ("busy", 2), ("busy", 3), ("busy", 4)] {
+        let digests = vec![Digest { hint, length: 9, sha256: String::new() }; KEPT_DIGESTS / 2];
+        token_digests::add(&mut tx, vendor, &digests).await.unwrap();
+    }
+    for (vendor, expected) in [("quiet", &[0][..]), ("busy", &[2, 3, 4])] {
+        let kept = token_digests::after(&mut tx, vendor, 0).await.unwrap();
+        let mut hints = Vec::from_iter(kept.iter().map(|(_, digest)| digest.hint));
+        hints.dedup();
+        assert_eq!(hints, expected);
+        assert_eq!(token_digests::after(&mut tx, vendor, kept.last().unwrap().0).await.unwrap(), []);
+    }
+}
+
+#[tokio::test]
+async fn a_token_is_not_used_until_its_digests_are_stored() {
+    let script = start("").await;
+    let rename = async |statement| {
+        let mut tx = script.app.db().await.write().await.unwrap();
+        tx.execute(Sql::new(statement)).await.unwrap();
+        tx.commit().await.unwrap();
+    };
+    let (login, gate) = (Mock::new(), Gate::default());
+    let held = gate.clone();
+    login.answer(move |_| held.then(token("one")));
+    edit_config(&script, "token = {", &format!("token = {{ base_url = '{}',", login.url()));
+    assert!(script.app.reload().await);
+    let id = script.app.submit("f", json!({})).await;
+    login.await_requests(1).await;
+    rename("ALTER TABLE token_digests RENAME TO away").await;
+    gate.open();
+    eventually("the failure", async || script.app.logs().contains("cannot store a token's digests").then_some(()))
+        .await;
+    assert_eq!(script.vendor.count(), 0);
+    rename("ALTER TABLE away RENAME TO token_digests").await;
+    assert_eq!(script.app.await_state(&id, "succeeded").await["attempts"], 1);
+    assert_eq!((login.count(), tokens_sent(&script, "/work")), (1, vec!["one".to_owned()]));
 }

@@ -12,6 +12,7 @@ mod restoring;
 mod sharing;
 mod takeover;
 mod tls;
+mod tokens;
 mod upgrading;
 
 use super::server::Server;
