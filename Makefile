@@ -43,7 +43,7 @@ chaos: tools ## Put release binaries on PostgreSQL through faults under load; KI
 
 test-end2end: dashboard ## Run the browser and interoperability tests; ARGS go to Playwright
 	@scripts/install browser interop
-	cargo build --locked --bin seawall
+	cargo build --locked --profile test --bin seawall
 	cd end2end && SEAWALL_BIN="$${SEAWALL_BIN:-$(TARGET)/debug/seawall}" npx playwright test $(ARGS)
 
 build: tools ## Build target/release/seawall, with the dashboard inside
