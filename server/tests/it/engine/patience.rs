@@ -53,8 +53,7 @@ async fn a_slow_debit_does_not_hold_the_only_probe_until_its_deadline() {
     let mut world = cards_and_debits("", limits).await;
     world.submit(1).await;
     world.await_vendor("a", "half-open", |a| a["breaker"] == "half_open").await;
-    let config = std::fs::read_to_string(world.app.path("seawall.toml")).unwrap();
-    std::fs::write(world.app.path("seawall.toml"), config.replace("\"3s\"", "\"20m\"")).unwrap();
+    world.app.edit_config("\"3s\"", "\"20m\"");
     world.app.restart().await;
 
     world.app.await_state(&world.submit(2).await, "waiting").await;

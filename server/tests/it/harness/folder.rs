@@ -75,8 +75,7 @@ impl Folder {
     }
 
     pub fn sibling_on(&self, database: impl Into<Arc<TestDatabase>>) -> Self {
-        let text = std::fs::read_to_string(self.path("seawall.toml")).unwrap();
-        Self { env: self.env.clone(), ..Self::on(database, text.splitn(3, '\n').last().unwrap()) }
+        Self { env: self.env.clone(), ..Self::on(database, &self.read_config()) }
     }
 
     /// Sets a variable for every command, `serve` included.
@@ -98,6 +97,17 @@ impl Folder {
     pub fn write_config(&self, config: &str) {
         let text = format!("listen = \"{}\"\ndatabase = \"{}\"\n{config}", self.address(), self.database_url());
         std::fs::write(self.path("seawall.toml"), text).unwrap();
+    }
+
+    /// All of the file but `listen` and `database`.
+    pub fn read_config(&self) -> String {
+        std::fs::read_to_string(self.path("seawall.toml")).unwrap().splitn(3, '\n').last().unwrap().to_owned()
+    }
+
+    pub fn edit_config(&self, from: &str, to: &str) {
+        let config = self.read_config();
+        assert!(config.contains(from), "the config has no {from}");
+        self.write_config(&config.replace(from, to));
     }
 
     pub fn database_url(&self) -> String {

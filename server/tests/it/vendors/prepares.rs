@@ -143,7 +143,6 @@ async fn a_credential_from_a_prepare_is_hidden_in_the_reply_that_echoes_it() {
 #[tokio::test]
 async fn retention_deletes_prepared_with_its_process() {
     let script = start(UNSAFE).await;
-    let config = std::fs::read_to_string(script.app.path("seawall.toml")).unwrap();
     let mut app = script.app;
     let id = app.submit("f", json!({"text": "hello"})).await;
     app.await_state(&id, "succeeded").await;
@@ -152,7 +151,7 @@ async fn retention_deletes_prepared_with_its_process() {
         db.read().await.unwrap().fetch(seawall::store::Sql::new("SELECT 1 FROM call_bodies")).await.unwrap().len()
     };
     assert_eq!(count().await, 1);
-    app.restart_with(&format!("retention = '1ms'\n{}", config.splitn(3, '\n').last().unwrap())).await;
+    app.restart_with(&format!("retention = '1ms'\n{}", app.read_config())).await;
     crate::harness::eventually("it to be deleted", async || (count().await == 0).then_some(())).await;
 }
 
@@ -164,10 +163,9 @@ async fn work_that_was_prepared_under_another_config_is_prepared_again() {
     script.vendor.await_requests(3).await;
     script.app.terminate().await;
     script.on("/submit", [ok(json!({}))]);
-    let config = std::fs::read_to_string(script.app.path("seawall.toml")).unwrap();
-    let renamed =
-        config.replace("prepared.session", "prepared.opened").replace("name = \"session\"", "name = \"opened\"");
-    script.app.restart_with(renamed.splitn(3, '\n').last().unwrap()).await;
+    script.app.edit_config("prepared.session", "prepared.opened");
+    script.app.edit_config("name = \"session\"", "name = \"opened\"");
+    script.app.restart().await;
     script.app.await_state(&id, "succeeded").await;
     assert_eq!(script.to("/sessions").len(), 2);
 }

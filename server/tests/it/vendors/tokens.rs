@@ -23,11 +23,6 @@ async fn start(more: &str) -> Script {
     script
 }
 
-fn edit_config(script: &Script, from: &str, to: &str) {
-    let file = script.app.path("seawall.toml");
-    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace(from, to)).unwrap();
-}
-
 fn tokens_sent(script: &Script, path: &str) -> Vec<String> {
     script.to(path).iter().map(|request| request.header("authorization").replace("Bearer token-", "")).collect()
 }
@@ -200,7 +195,7 @@ async fn a_token_stays_hidden_after_a_restart_and_after_a_reload_that_changes_it
         script.call_back(request.json()["to"].as_str().unwrap(), echo).await.expect(200);
         let result = json!({"used": ["Bearer [secret]", "dXNlcjp0[secret]d28="], "unused": "token-six"});
         assert_eq!(script.app.await_state(id, "succeeded").await["result"], result);
-        edit_config(&script, "/work", "/moved");
+        script.app.edit_config("/work", "/work/moved");
         assert!(script.app.reload().await);
     }
     for token in ["token-one", "token-two"] {
@@ -229,7 +224,7 @@ async fn a_ping_after_a_restart_hides_the_token_from_before() {
     let ping = "ping = { path = '/ping', every = '100ms', rules = [{ when = 'body.why', then = 'retry', reason = 'body.why' }] }";
     let mut script = start("").await;
     script.run("f", "succeeded").await;
-    edit_config(&script, "submit.path", &format!("{ping}\nsubmit.path"));
+    script.app.edit_config("submit.path", &format!("{ping}\nsubmit.path"));
     script.on("/ping", [ok(json!({"why": "token-one was revoked"}))]);
     script.app.restart().await;
     let overview = async || script.app.viewer.get("/overview").await.body.to_string();
@@ -265,7 +260,7 @@ async fn a_token_is_not_used_until_its_digests_are_stored() {
     let (login, gate) = (Mock::new(), Gate::default());
     let held = gate.clone();
     login.answer(move |_| held.then(token("one")));
-    edit_config(&script, "token = {", &format!("token = {{ base_url = '{}',", login.url()));
+    script.app.edit_config("token = {", &format!("token = {{ base_url = '{}',", login.url()));
     assert!(script.app.reload().await);
     let id = script.app.submit("f", json!({})).await;
     login.await_requests(1).await;

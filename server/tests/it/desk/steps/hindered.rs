@@ -70,8 +70,7 @@ async fn a_step_that_does_not_fit_its_vendor_goes_ahead_once_the_config_is_mende
     let step = world.next_of(clear(), "review").await;
     assert_waits(&step, "vendors.b.submit.json.name: input.fonud.name is missing");
 
-    let config = world.app.path("seawall.toml");
-    std::fs::write(&config, std::fs::read_to_string(&config).unwrap().replace("fonud", "found")).unwrap();
+    world.app.edit_config("fonud", "found");
     world.app.restart().await;
     assert_eq!(world.bulk_retry(&id_of(&step)).await.0, json!([1, 0]));
     assert_eq!(world.b.await_requests(1).await[0].json(), json!({"name": "Kim"}));
